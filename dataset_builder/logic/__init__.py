@@ -1,0 +1,1 @@
+"""Relations, lexicons, sentences and their formulas, the two deciders, and witness worlds."""

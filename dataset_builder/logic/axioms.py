@@ -1,0 +1,66 @@
+"""What a relation between two words says in logic (Mul and Zuidema's Table 3)."""
+
+from typing import NamedTuple
+
+from dataset_builder.logic.relations import Relation
+
+NOUNS, VERBS, PREDICATES = "nouns", "verbs", "predicates"
+
+
+class Term(NamedTuple):
+    """A word, with or without its own `not`."""
+
+    word: str
+    negated: bool = False
+
+    def __invert__(self) -> "Term":
+        return Term(self.word, not self.negated)
+
+    def __str__(self) -> str:
+        return f"not {self.word}" if self.negated else self.word
+
+
+class WordRelation(NamedTuple):
+    left: str
+    relation: Relation
+    right: str
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.relation.symbol} {self.right}"
+
+
+class Axiom(NamedTuple):
+    """If universal: whatever is the first term is the second. Otherwise: something is all the terms.
+
+    For verbs, "something" is an ordered pair of individuals.
+    """
+
+    table: str
+    universal: bool
+    terms: tuple[Term, ...]
+    reason: str
+
+
+def relation_axioms(table: str, stated: WordRelation) -> list[Axiom]:
+    a, b = Term(stated.left), Term(stated.right)
+    implications = {
+        Relation.FORWARD_ENTAILMENT: [(a, b)],
+        Relation.BACKWARD_ENTAILMENT: [(b, a)],
+        Relation.EQUIVALENCE: [(a, b), (b, a)],
+        Relation.ALTERNATION: [(a, ~b)],
+        Relation.NEGATION: [(a, ~b), (~a, b)],
+        Relation.COVER: [(~a, b)],
+        Relation.INDEPENDENCE: [],
+    }[stated.relation]
+    axioms = [Axiom(table, True, terms, str(stated)) for terms in implications]
+    if stated.relation is Relation.ALTERNATION:
+        axioms.append(Axiom(table, False, (~a, ~b), str(stated)))
+    return axioms
+
+
+def existence_axioms(table: str, word: str) -> list[Axiom]:
+    """The word is true of something and false of something."""
+    return [
+        Axiom(table, False, (Term(word),), f"{word} is true of something"),
+        Axiom(table, False, (~Term(word),), f"{word} is false of something"),
+    ]

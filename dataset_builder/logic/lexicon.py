@@ -1,0 +1,208 @@
+"""Lexicons: tables of words and the relations declared between them."""
+
+import json
+import os
+import re
+import tomllib
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from dataset_builder.errors import LexiconError, nearest
+from dataset_builder.logic.axioms import NOUNS, PREDICATES, VERBS, Axiom, WordRelation, relation_axioms
+from dataset_builder.logic.minimal import minimal_subset
+from dataset_builder.logic.relations import Relation
+from dataset_builder.logic.theory import Theory
+
+FORMAT_VERSION = 1
+RESERVED_WORDS = ("not", "all", "some", "no", "most", "two", "three")
+MAX_WORDS = 10_000  # Four literals must fit one 64-bit key.
+MAX_WORD_LENGTH = 100
+
+_RELATION = re.compile(r"\s*([^\s<>=|^]+)(?:\s*([<>=|^])\s*|\s+([vV])\s+)([^\s<>=|^]+)\s*")
+
+
+def fold(word: str) -> str:
+    """The form in which words are compared: letter case and the way accents are stored do not count."""
+    return unicodedata.normalize("NFC", word.casefold())
+
+
+@dataclass(frozen=True)
+class WordTable:
+    """The nouns, the verbs or the predicates."""
+
+    name: str
+    words: tuple[str, ...]
+    relations: tuple[WordRelation, ...]
+
+    @cached_property
+    def axioms(self) -> list[Axiom]:
+        return [axiom for stated in self.relations for axiom in relation_axioms(self.name, stated)]
+
+    @cached_property
+    def theory(self) -> Theory:
+        return Theory(self.words, self.axioms)
+
+    def relation(self, left: str, right: str) -> Relation:
+        """The relation of two words, declared or derived: Romans < Italians | Germans gives Romans | Germans."""
+        derived = self.theory.relation(left, right)
+        if derived is None:
+            raise LexiconError(f"[{self.name}] makes {left!r} or {right!r} true of nothing or of everything.")
+        return derived
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Nouns and verbs for the first-order language, predicates for the monotonicity one, or all three."""
+
+    tables: tuple[WordTable, ...]
+
+    def __contains__(self, name: str) -> bool:
+        return any(table.name == name for table in self.tables)
+
+    def __getitem__(self, name: str) -> WordTable:
+        return {table.name: table for table in self.tables}[name]
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Lexicon":
+        """Read a TOML lexicon file."""
+        try:
+            content = Path(path).read_bytes()
+            return cls.from_dict(tomllib.loads(content.decode(json.detect_encoding(content))))
+        except OSError as error:
+            raise LexiconError(f"Cannot read the lexicon {path}: {error.strerror}.") from None
+        except UnicodeDecodeError:
+            raise LexiconError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise LexiconError(f"{path} is not valid TOML: {error}.") from None
+        except LexiconError as error:
+            raise LexiconError(f"{path}: {error}") from None
+
+    @classmethod
+    def from_dict(cls, content: Mapping[str, Any]) -> "Lexicon":
+        """Check and read what a lexicon file holds."""
+        if content.get("version", FORMAT_VERSION) != FORMAT_VERSION:
+            raise LexiconError(f"Lexicon version {content['version']!r} is unknown; this release reads version 1.")
+        names = set(content) - {"version"}
+        if names not in ({NOUNS, VERBS}, {PREDICATES}, {NOUNS, VERBS, PREDICATES}):
+            found = ", ".join(f"[{name}]" for name in sorted(names)) or "no table"
+            raise LexiconError(f"A lexicon has [nouns] and [verbs], or [predicates], but this one has {found}.")
+        lexicon = cls(tuple(_read_table(name, content[name]) for name in (NOUNS, VERBS, PREDICATES) if name in names))
+        if NOUNS in lexicon:
+            _refuse_duplicates(lexicon[NOUNS].words + lexicon[VERBS].words, "both [nouns] and [verbs]")
+        return lexicon
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            table.name: {"words": list(table.words), "relations": [str(stated) for stated in table.relations]}
+            for table in self.tables
+        }
+
+
+@cache
+def builtin_lexicon() -> Lexicon:
+    """The words of both papers."""
+    folder = Path(__file__).parent / "lexicons"
+    return Lexicon(Lexicon.load(folder / "fol.toml").tables + Lexicon.load(folder / "monotonicity.toml").tables)
+
+
+LexiconSource = Lexicon | str | os.PathLike[str] | None
+
+
+def as_lexicon(source: LexiconSource) -> Lexicon:
+    if source is None:
+        return builtin_lexicon()
+    return source if isinstance(source, Lexicon) else Lexicon.load(source)
+
+
+def _read_table(name: str, content: object) -> WordTable:
+    if not isinstance(content, Mapping):
+        raise LexiconError(f"[{name}] must be a table with the keys `words` and `relations`.")
+    for key, value in content.items():
+        if key not in ("words", "relations"):
+            raise LexiconError(f"[{name}] has the unknown key {key!r}. Its keys are `words` and `relations`.")
+        if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
+            raise LexiconError(f"[{name}] `{key}` must be a list of strings.")
+    words = tuple(unicodedata.normalize("NFC", word.strip()) for word in content.get("words", ()))
+    if not 0 < len(words) <= MAX_WORDS:
+        raise LexiconError(f"[{name}] lists {len(words):,} words, and must list between 1 and {MAX_WORDS:,}.")
+    for word in words:
+        _check_word(name, word)
+    _refuse_duplicates(words, f"[{name}] twice")
+    spellings = {fold(word): word for word in words}
+    table = WordTable(
+        name, words, tuple(_read_relation(name, text, spellings) for text in content.get("relations", ()))
+    )
+    _refuse_conflicts(table)
+    _refuse_repeated_relations(table)
+    return table
+
+
+def _check_word(table: str, word: str) -> None:
+    if fold(word) in RESERVED_WORDS:
+        raise LexiconError(f"[{table}] lists {word!r}, which is reserved ({', '.join(RESERVED_WORDS)}).")
+    # Combining marks and the two joiners are part of ordinary spelling in many scripts.
+    spelt = all(unicodedata.category(character)[0] in "LMN" or character in "-_'’\u200c\u200d" for character in word)
+    if not (spelt and word[:1].isalnum() and len(word) <= MAX_WORD_LENGTH):
+        raise LexiconError(
+            f"[{table}] lists {word[:MAX_WORD_LENGTH]!r}, which is not one word. A word has at most "
+            f"{MAX_WORD_LENGTH} letters and digits of any script, and may hold - _ or ' after the first."
+        )
+
+
+def _refuse_duplicates(words: Sequence[str], where: str) -> None:
+    seen = set()
+    for word in words:
+        if fold(word) in seen:
+            raise LexiconError(f"Duplicate word: {word!r} is in {where} (letter case does not count).")
+        seen.add(fold(word))
+
+
+def _read_relation(table: str, text: str, spellings: Mapping[str, str]) -> WordRelation:
+    match = _RELATION.fullmatch(text)
+    if not match:
+        raise LexiconError(f"[{table}] relation {text!r} is not WORD SYMBOL WORD, with one of < > = | ^ v.")
+    left, right = match[1], match[4]
+    for word in (left, right):
+        if fold(word) not in spellings:
+            raise LexiconError(
+                f"[{table}] relation {text!r} has the unknown word {word!r}. "
+                f"The nearest listed word is {nearest(word, spellings.values())!r}."
+            )
+    if fold(left) == fold(right):
+        raise LexiconError(f"[{table}] relation {text!r} relates a word to itself.")
+    return WordRelation(spellings[fold(left)], Relation.parse(match[2] or match[3]), spellings[fold(right)])
+
+
+def _refuse_repeated_relations(table: WordTable) -> None:
+    seen: dict[frozenset[str], WordRelation] = {}
+    for stated in table.relations:
+        earlier = seen.setdefault(frozenset({stated.left, stated.right}), stated)
+        if earlier is not stated:
+            raise LexiconError(f"Duplicate relation in [{table.name}]: '{stated}' repeats '{earlier}'.")
+
+
+def _refuse_conflicts(table: WordTable) -> None:
+    def conflict_among(relations: Sequence[WordRelation]) -> str | None:
+        return _conflict(WordTable(table.name, table.words, tuple(relations)))
+
+    if _conflict(table):
+        culprits = minimal_subset(table.relations, lambda relations: conflict_among(relations) is not None)
+        listed = ", ".join(f"'{stated}'" for stated in culprits)
+        raise LexiconError(f"These [{table.name}] relations conflict: {listed}. Together {conflict_among(culprits)}.")
+
+
+def _conflict(table: WordTable) -> str | None:
+    """Why the relations cannot all hold, if they cannot. The relations exclude each other, so a < b < a is refused."""
+    theory = table.theory
+    for literal in range(2 * len(table.words)):
+        if not theory.consistent(theory.implied(literal)):
+            return f"they make {table.words[literal // 2]!r} true of {'everything' if literal % 2 else 'nothing'}"
+    for stated in table.relations:
+        derived = table.relation(stated.left, stated.right)
+        if derived is not stated.relation:
+            return f"they give '{stated._replace(relation=derived)}', not '{stated}'"
+    return None

@@ -1,0 +1,68 @@
+"""One pair with its axioms, ready to be decided."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from dataset_builder.errors import NoRelationError
+from dataset_builder.logic import census, counting
+from dataset_builder.logic.axioms import NOUNS, PREDICATES, VERBS, Axiom
+from dataset_builder.logic.formulas import Formula, axiom_formula, negated_if, sentence_formula
+from dataset_builder.logic.relations import CASES, Case, Relation
+from dataset_builder.logic.sentences import FOL, Sentence
+from dataset_builder.logic.theory import Theory
+
+
+@dataclass(frozen=True)
+class Problem:
+    premise: Sentence
+    hypothesis: Sentence
+    axioms: Sequence[Axiom]
+
+    @cached_property
+    def theories(self) -> dict[str, Theory]:
+        """One theory for each table, over the words that the pair and the axioms mention."""
+        slots = self.premise.grammar.slots
+        terms = [*zip(slots, self.premise.terms, strict=True), *zip(slots, self.hypothesis.terms, strict=True)]
+        return {
+            table: _theory(
+                tuple(axiom for axiom in self.axioms if axiom.table == table),
+                frozenset(term.word for slot, term in terms if slot.table == table),
+            )
+            for table in {slot.table for slot in slots if slot.table}
+        }
+
+    def claims(self, case: Case) -> list[Formula]:
+        """The two sentences as the case has them: each true, or else negated."""
+        sentences = self.premise, self.hypothesis
+        return [negated_if(not true, sentence_formula(one)) for one, true in zip(sentences, case, strict=True)]
+
+    def formulas(self, case: Case) -> list[Formula]:
+        """Together these are satisfiable exactly when the case has a model."""
+        return [*map(axiom_formula, self.axioms), *self.claims(case)]
+
+    def has_model(self, case: Case) -> bool:
+        if self.premise.grammar is FOL:
+            forms = census.normal_form(self.premise), census.normal_form(self.hypothesis)
+            return bool(census.censuses(self.theories[NOUNS], self.theories[VERBS], *forms, case))
+        return counting.population(self.theories[PREDICATES], self.premise, self.hypothesis, case) is not None
+
+    def relation(self) -> Relation:
+        impossible = frozenset(case for case in CASES if not self.has_model(case))
+        found = Relation.ruling_out(impossible)
+        if found is not None:
+            return found
+        sentence, value = next(
+            (sentence, value)
+            for side, sentence in enumerate((self.premise, self.hypothesis))
+            for value in (True, False)
+            if all(case in impossible for case in CASES if case[side] != value)
+        )
+        raise NoRelationError(
+            f"The pair has no relation: under its axioms '{sentence}' is always {str(value).lower()}."
+        )
+
+
+@lru_cache(maxsize=1 << 10)
+def _theory(axioms: tuple[Axiom, ...], words: frozenset[str]) -> Theory:
+    return Theory(sorted(words.union(term.word for axiom in axioms for term in axiom.terms)), axioms)

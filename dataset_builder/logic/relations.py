@@ -1,0 +1,104 @@
+"""The seven entailment relations, each defined by the cases that it rules out."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from dataset_builder.errors import InputError
+
+
+class Case(NamedTuple):
+    """A truth value for the premise and one for the hypothesis."""
+
+    premise: bool
+    hypothesis: bool
+
+    def __str__(self) -> str:
+        return f"premise {self.premise}, hypothesis {self.hypothesis}".lower()
+
+
+BOTH, PREMISE_ONLY, HYPOTHESIS_ONLY, NEITHER = CASES = (
+    Case(True, True),
+    Case(True, False),
+    Case(False, True),
+    Case(False, False),
+)
+
+NLI_LABELS = ("entailment", "neutral", "contradiction")
+
+
+class Relation(IntEnum):
+    """How a premise stands to a hypothesis. The values are the dataset's label ids."""
+
+    FORWARD_ENTAILMENT = 0
+    BACKWARD_ENTAILMENT = 1
+    EQUIVALENCE = 2
+    ALTERNATION = 3
+    NEGATION = 4
+    COVER = 5
+    INDEPENDENCE = 6
+
+    @property
+    def symbol(self) -> str:
+        return "<>=|^v#"[self]
+
+    @property
+    def label(self) -> str:
+        """The name in the dataset's `label` column."""
+        return self.name.lower()
+
+    @property
+    def spelt_out(self) -> str:
+        return f"{self.label} ({self.symbol})"
+
+    @property
+    def impossible_cases(self) -> frozenset[Case]:
+        return _IMPOSSIBLE_CASES[self]
+
+    @property
+    def nli_label(self) -> str:
+        if PREMISE_ONLY in self.impossible_cases:
+            return "entailment"
+        return "contradiction" if BOTH in self.impossible_cases else "neutral"
+
+    @property
+    def converse(self) -> "Relation":
+        """The relation of the same two sentences, swapped."""
+        return _BY_CASES[frozenset(Case(h, p) for p, h in self.impossible_cases)]
+
+    def negating(self, premise: bool = False, hypothesis: bool = False) -> "Relation":
+        """The relation after negating one sentence or both."""
+        return _BY_CASES[frozenset(Case(p != premise, h != hypothesis) for p, h in self.impossible_cases)]
+
+    @staticmethod
+    def ruling_out(cases: frozenset[Case]) -> "Relation | None":
+        """The relation under which just these cases have no model, if there is one."""
+        return _BY_CASES.get(cases)
+
+    @staticmethod
+    def parse(value: object) -> "Relation":
+        """Read a name, a symbol or an id, as a person or a spreadsheet may have written it."""
+        # A spreadsheet guards `=` with an apostrophe, and turns an id into 2.0.
+        text = str(value).strip().lstrip("'").casefold().removesuffix(".0")
+        found = _BY_SPELLING.get(text.replace(" ", "_").replace("-", "_"))
+        if found is None:
+            known = ", ".join(f"{relation.label} ({relation.symbol}, {relation.value})" for relation in Relation)
+            raise InputError(f"Unknown label {str(value)[:60]!r}. Use a name, symbol or id of: {known}.")
+        return found
+
+
+_IMPOSSIBLE_CASES = {
+    Relation.FORWARD_ENTAILMENT: frozenset({PREMISE_ONLY}),
+    Relation.BACKWARD_ENTAILMENT: frozenset({HYPOTHESIS_ONLY}),
+    Relation.EQUIVALENCE: frozenset({PREMISE_ONLY, HYPOTHESIS_ONLY}),
+    Relation.ALTERNATION: frozenset({BOTH}),
+    Relation.NEGATION: frozenset({BOTH, NEITHER}),
+    Relation.COVER: frozenset({NEITHER}),
+    Relation.INDEPENDENCE: frozenset[Case](),
+}
+_BY_CASES = {cases: relation for relation, cases in _IMPOSSIBLE_CASES.items()}
+_BY_SPELLING = {
+    spelling: relation for relation in Relation for spelling in (relation.label, relation.symbol, str(relation.value))
+}
+
+LABELS = tuple(relation.label for relation in Relation)
+NLI_IDS = [NLI_LABELS.index(relation.nli_label) for relation in Relation]
