@@ -1,0 +1,1 @@
+"""The two generators, their splits, and the table of configs."""

@@ -1,0 +1,1 @@
+"""Writes a build: parquet files, the manifest, the dataset card and the audit."""
