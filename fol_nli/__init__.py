@@ -1,0 +1,26 @@
+"""A benchmark that asks whether a neural network can learn logic.
+
+This folder is both the Python package and the dataset. Importing it loads nothing heavy.
+"""
+
+from dataset_builder import __version__
+from dataset_builder.errors import InputError, LexiconError, NoRelationError, SentenceError
+from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.logic.relations import Relation
+from fol_nli.labelling import explain, relation, relations
+from fol_nli.loading import baseline, load
+
+__all__ = [
+    "InputError",
+    "Lexicon",
+    "LexiconError",
+    "NoRelationError",
+    "Relation",
+    "SentenceError",
+    "__version__",
+    "baseline",
+    "explain",
+    "load",
+    "relation",
+    "relations",
+]

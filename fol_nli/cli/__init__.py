@@ -1,0 +1,59 @@
+"""The `fol-nli` command. Each command imports what it needs when it runs, so that start-up stays quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from dataset_builder import __version__
+from dataset_builder.errors import InputError
+from fol_nli.cli import data, hub, labels, models
+from fol_nli.extras import MissingExtraError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(data.build)
+app.command("list")(data.list_configs)
+app.command()(data.link)
+app.command()(data.audit)
+app.command()(labels.label)
+app.command()(labels.explain)
+app.command()(labels.verify)
+app.command()(models.train)
+app.command()(models.evaluate)
+app.command()(models.reproduce)
+app.add_typer(hub.app, name="push")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"fol-nli {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Can a neural network learn logic? Build, check and score the benchmark.
+
+    Exit status: 2 for bad input, and 1 when a check finds a fault or cannot decide a row.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # Formulas must not crash a terminal that lacks ∀.
+            stream.reconfigure(errors="backslashreplace")
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    try:
+        app(arguments, prog_name="fol-nli")
+    except (InputError, MissingExtraError) as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+
+
+def _fail(message: str) -> None:
+    print(f"Error: {message}", file=sys.stderr)
+    raise SystemExit(2)

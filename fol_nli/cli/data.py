@@ -1,0 +1,89 @@
+"""build, list, link and audit."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from fol_nli.cli import options
+from fol_nli.cli.output import note, print_json, print_table, progress_display
+from fol_nli.loading import data_folder
+
+Configs = Annotated[list[str] | None, Argument(metavar="[CONFIG]...", help="Default: all of them.", show_default=False)]
+
+
+def build(
+    configs: Configs = None,
+    out: Annotated[Path, Option(metavar="DIR", help="Where to write.")] = Path("fol_nli_data"),
+    seed: options.Seed = 0,
+    lexicon: options.Lexicon = None,
+    size: Annotated[int | None, Option(metavar="N", help="Training rows of each first-order config.")] = None,
+    workers: options.Workers = None,
+    json: options.Json = False,
+) -> None:
+    """Generate, label and split the pairs, and write them as a dataset."""
+    from dataset_builder.corpora.splits import Request
+    from dataset_builder.logic.lexicon import as_lexicon
+    from dataset_builder.release.build import build as build_into
+    from dataset_builder.workers import Workers, core_count
+
+    with Workers(workers or core_count()) as pool, progress_display() as progress:
+        built = build_into(out, configs or (), Request(seed, size, as_lexicon(lexicon), pool, progress))
+    _print_configs(built, json)
+    note(f"Load it with datasets.load_dataset({str(out)!r}, {next(iter(built))!r}).")
+
+
+def list_configs(data: options.Data = None, json: options.Json = False) -> None:
+    """Show the configs and their splits."""
+    from dataset_builder.release.manifest import Manifest
+
+    _print_configs(Manifest.load(data_folder(data)).configs, json)
+
+
+def link() -> None:
+    """Make load_dataset("fol_nli") work in the current directory."""
+    from fol_nli.loading import link as link_into
+
+    print(f'{link_into(Path.cwd())} is the dataset, so load_dataset("fol_nli") works here.')
+
+
+def audit(configs: Configs = None, data: options.Data = None, json: options.Json = False) -> None:
+    """Count labels and overlap with training, and score shortcuts."""
+    from dataset_builder.release.audit import audit_config, has_leak
+    from dataset_builder.release.card import AUDIT_HEADER, COUNTS_HEADER, audit_rows, count_rows
+    from dataset_builder.release.manifest import Manifest
+
+    manifest = Manifest.load(data_folder(data))
+    names = configs or list(manifest.configs)
+    audits: dict[str, dict[str, Any]] = {}
+    with progress_display() as progress:
+        for name in names:
+            progress("Auditing", len(audits), len(names))
+            audits[name] = audit_config(data_folder(data), manifest, name)
+    if json:
+        print_json(audits)
+    else:
+        print("Label counts")
+        print_table(COUNTS_HEADER, count_rows(audits))
+        print("\nShared with training, and the accuracy of shortcuts")
+        print_table(AUDIT_HEADER, audit_rows(audits))
+    if leaking := [name for name, splits in audits.items() if has_leak(name, splits)]:
+        note(f"Training data has leaked into: {', '.join(leaking)}.")
+        raise Exit(1)
+
+
+def _print_configs(configs: dict[str, Any], json: bool) -> None:
+    if json:
+        print_json(
+            {
+                name: {
+                    "description": config.description,
+                    "seed": config.seed,
+                    "rows_hash": config.rows_hash,
+                    "splits": {split: record.rows for split, record in config.splits.items()},
+                }
+                for name, config in configs.items()
+            }
+        )
+    else:
+        print_table(("config", "splits"), ((name, config.summary) for name, config in configs.items()))

@@ -1,0 +1,18 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Data = Annotated[Path | None, Option(metavar="DIR", help="A folder made by `build`. Default: the shipped data.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Seed = Annotated[int, Option(metavar="N", help="The random seed.")]
+Lexicon = Annotated[Path | None, Option(metavar="FILE", help="Your own words and their relations, in TOML.")]
+Semantics = Annotated[str, Option(metavar="complete|paper", help="How to read first-order sentences.")]
+Workers = Annotated[int | None, Option(min=1, metavar="N", help="How many processes to use. Default: all cores.")]
+Vectors = Annotated[
+    Path | None, Option(metavar="FILE", help="A GloVe text or zip file, for gru-glove. Default: from the Hub.")
+]
+Column = Annotated[str | None, Option(metavar="NAME", help="The file's name for this column.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's encoding, if it is not UTF-8 or UTF-16.")]

@@ -1,0 +1,45 @@
+"""Prints what `verify` found."""
+
+import sys
+from json import dumps
+from typing import TYPE_CHECKING
+
+from dataset_builder.logic.relations import Relation
+from fol_nli.cli.output import print_table
+
+if TYPE_CHECKING:
+    from fol_nli.verifying import Report
+
+_FAULT_HEADINGS = {"wrong": "Wrong labels", "undecided": "Undecided", "unjudged": "Rows that cannot be judged"}
+
+
+def print_reports(reports: list["Report"], prover: str) -> None:
+    for kind, heading in _FAULT_HEADINGS.items():
+        if any(report.counts[kind] for report in reports):
+            print(f"{heading}:")
+            for fault in (fault for report in reports for fault in report.faults(kind)):
+                if kind == "wrong":
+                    given, exact = (Relation.parse(fault[key]).spelt_out for key in ("label", "exact_label"))
+                    pair = " / ".join(" ".join(fault[side].split()) for side in ("premise", "hypothesis"))
+                    print(f"{fault['place']}: {given} should be {exact}: {pair}")
+                else:
+                    print(f"{fault['place']}: {fault['reason']}")
+            print()
+    for path in (path for report in reports for path in report.changed_files):
+        print(f"{path}: its rows are not those that the manifest records.")
+    rows = ((report.target, report.counts.total(), *report.counts.values()) for report in reports)
+    print_table((f"checked with {prover}", "rows", *reports[0].counts), rows)
+
+
+def print_reports_as_json(reports: list["Report"], prover: str) -> None:
+    """Written piece by piece, as the faults need not fit in memory."""
+    print(f'{{"prover": {dumps(prover)}, "targets": [', end="")
+    for number, report in enumerate(reports):
+        summary = {"target": report.target, "counts": report.counts, "changed_files": report.changed_files}
+        print(f"{',' * bool(number)}\n{dumps(summary)[:-1]}", end="")
+        for kind in _FAULT_HEADINGS:
+            print(f', "{kind}": [', end="")
+            sys.stdout.writelines(f"{',' * bool(n)}\n {dumps(fault)}" for n, fault in enumerate(report.faults(kind)))
+            print("]", end="")
+        print("}", end="")
+    print("\n]}")

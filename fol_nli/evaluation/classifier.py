@@ -1,0 +1,79 @@
+"""Any sequence-classification model, ours or pretrained, as a function from pairs to label ids."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from dataset_builder.arrays import Ints
+from dataset_builder.errors import InputError
+from dataset_builder.workers import Progress, silent
+from fol_nli.evaluation.labels import match_labels
+from fol_nli.evaluation.report import Rows
+from fol_nli.loading import baselines
+from fol_nli.models import SiameseTokenizer
+from fol_nli.models.vectors import VectorSource, add_words
+
+
+def load_pretrained(name: str, hint: str = "", **options: Any) -> tuple[Any, Any]:
+    """A model and its tokenizer, from a folder or the Hub."""
+    try:
+        model = AutoModelForSequenceClassification.from_pretrained(name, trust_remote_code=False, **options)
+        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+    except Exception as error:  # Missing files, damaged files and the network each raise their own kinds.
+        where = "that folder" if Path(name).is_dir() else "a folder or the Hub"
+        cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        raise InputError(f"Cannot load {name!r} as a classifier from {where}: {cause} {hint}".strip()) from None
+    if tokenizer.pad_token is None:  # GPT-2 and its kin have none.
+        tokenizer.pad_token = tokenizer.eos_token
+        model.config.pad_token_id = tokenizer.pad_token_id
+    return model, tokenizer
+
+
+class Classifier:
+    def __init__(self, model: Any, tokenizer: Any, vectors: VectorSource = None) -> None:
+        self.model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        self.tokenizer = tokenizer
+        self.column, self.label_ids = match_labels(model.config.id2label)
+        self._vectors = vectors
+
+    @classmethod
+    def load(cls, name: str | Path, vectors: VectorSource = None) -> "Classifier":
+        """`name` is a folder, a shipped baseline, or a model on the Hub."""
+        shipped = {} if Path(name).exists() else baselines()
+        hint = f"The shipped baselines are: {', '.join(baselines())}."
+        model, tokenizer = load_pretrained(str(shipped.get(str(name), name)), hint)
+        return cls(model, tokenizer, vectors)
+
+    @property
+    def is_siamese(self) -> bool:
+        return isinstance(self.tokenizer, SiameseTokenizer)
+
+    def prepare(self, splits: dict[str, Rows]) -> None:
+        """Fetch frozen vectors for the words that are new to a Siamese model."""
+        sentences = (text for rows in splits.values() for text in rows["premise"] + rows["hypothesis"])
+        if self.is_siamese and (unknown := self.tokenizer.unknown_words(dict.fromkeys(sentences))):
+            if not self.model.config.frozen_embeddings:
+                raise InputError(
+                    f"This model does not know the word {unknown[0]!r}. It reads only the words that it was trained "
+                    "on; for fol-unseen-words, train `gru-glove`."
+                )
+            self.tokenizer = add_words(self.model, self.tokenizer, unknown, self._vectors)
+
+    def covers(self, rows: Rows) -> bool:
+        return True
+
+    @torch.inference_mode()
+    def predict(self, rows: Rows, progress: Progress = silent, task: str = "") -> Ints:
+        """Ids of the dataset's `column`, whatever order the model has its labels in."""
+        premises, hypotheses = rows["premise"], rows["hypothesis"]
+        size, outputs = 1024 if self.is_siamese else 32, []
+        for start in range(0, len(premises), size):
+            batch = premises[start : start + size], hypotheses[start : start + size]
+            encoded = self.tokenizer(*batch, padding=True, return_tensors="np")
+            inputs = {name: torch.from_numpy(array).to(self.model.device) for name, array in encoded.items()}
+            outputs.append(self.model(**inputs).logits.argmax(-1).cpu().numpy())
+            progress(task, start + len(batch[0]), len(premises))
+        return self.label_ids[np.concatenate(outputs)]

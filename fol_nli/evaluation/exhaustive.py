@@ -1,0 +1,143 @@
+"""Scores a Siamese model on every pair of the first-order language, and on the logic of its own answers."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from dataset_builder.arrays import Ints
+from dataset_builder.corpora.population import Population
+from dataset_builder.errors import InputError
+from dataset_builder.logic.bulk import NO_RELATION, FolDecider
+from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.logic.relations import LABELS, Relation
+from dataset_builder.logic.semantics import Semantics
+from dataset_builder.logic.sentences import FOL, Language, languages_of
+from dataset_builder.workers import Progress, silent
+from fol_nli.evaluation.classifier import Classifier
+
+MAX_SENTENCES = 16_000
+_BLOCK = 256
+
+Answers = NDArray[np.uint8]
+"""A label id for each premise (row) and hypothesis (column)."""
+
+
+def score_whole_language(classifier: Classifier, lexicon: Lexicon, progress: Progress = silent) -> dict[str, Any]:
+    if not classifier.is_siamese or classifier.column != "label":
+        raise InputError("--exhaustive needs one of our Siamese models, which encode each sentence on its own.")
+    if FOL not in languages_of(lexicon):
+        raise InputError("--exhaustive covers the first-order language, and this lexicon has no words for it.")
+    population = Population(lexicon, agreed=False)
+    if population.sentence_count > MAX_SENTENCES:
+        raise InputError(f"--exhaustive takes up to {MAX_SENTENCES:,} sentences, not {population.sentence_count:,}.")
+    language, codes = population.language, np.sort(population.sentences(np.arange(population.sentence_count)))
+    texts = [str(language.sentence(code)) for code in codes.tolist()]
+    if unknown := classifier.tokenizer.unknown_words(texts):
+        raise InputError(f"--exhaustive covers the first-order language, and this model does not know {unknown[0]!r}.")
+    answers = answer_all_pairs(classifier, texts, progress)
+    progress("Checking the answers", 0, None)
+    return {
+        "sentences": len(codes),
+        "pairs": answers.size,
+        **{semantics.value: _against_truth(answers, language, codes, semantics) for semantics in Semantics},
+        "inconsistency": inconsistencies(answers, language, codes),
+    }
+
+
+@torch.inference_mode()
+def answer_all_pairs(classifier: Classifier, texts: list[str], progress: Progress = silent) -> Answers:
+    model = classifier.model
+    encoded = classifier.tokenizer(texts, padding=True, return_tensors="pt").to(model.device)
+    vectors = model.siamese(**encoded).pooler_output
+    compare = _against_all(model.head.comparison, vectors)
+    answers, label_ids = np.empty((len(texts), len(texts)), np.uint8), classifier.label_ids.astype(np.uint8)
+    for row, vector in enumerate(vectors):
+        answers[row] = label_ids[model.head.classify(compare(vector)).cpu().numpy().argmax(1)]
+        progress("Scoring every pair", row + 1, len(texts))
+    return answers
+
+
+def _against_all(layer: Any, hypotheses: Tensor) -> Callable[[Tensor], Tensor]:
+    """`layer(premise, each hypothesis)`. With the premise fixed, every term is linear in the hypothesis."""
+    size = hypotheses.shape[1]
+    on_premise, on_hypothesis, *on_product = layer.linear.weight.split(size, dim=1)
+    from_hypotheses = hypotheses @ on_hypothesis.T + layer.linear.bias
+
+    def compare(premise: Tensor) -> Tensor:
+        linear = from_hypotheses + on_premise @ premise
+        if layer.kind == "product":
+            linear = linear.addmm_(hypotheses, (on_product[0] * premise).T)
+        if layer.kind in ("linear", "product"):
+            return layer.activation(linear)
+        matrix = torch.einsum("olr,l->or", layer.tensor.weight.view(-1, size, size), premise)
+        bilinear = torch.nn.functional.linear(hypotheses, matrix, layer.tensor.bias)
+        if layer.kind == "tensor":
+            return layer.activation(linear + bilinear)
+        return layer.activation(linear) + layer.activation(bilinear)
+
+    return compare
+
+
+def _blocks(count: int, size: int = _BLOCK) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+def _against_truth(answers: Answers, language: Language, codes: Ints, semantics: Semantics) -> dict[str, Any]:
+    decide, count = FolDecider(language, semantics), len(LABELS)
+    confusion = np.zeros((NO_RELATION + 1) * count, np.int64)
+    for rows in _blocks(len(codes), 32):
+        cells = decide(codes[rows, None], codes[None]) * count + answers[rows]
+        confusion += np.bincount(cells.ravel(), minlength=len(confusion))
+    matrix = confusion.reshape(-1, count)[:count]
+    recall = matrix.diagonal() / np.maximum(matrix.sum(1), 1)
+    return {"accuracy": float(matrix.trace() / matrix.sum()), "recall": dict(zip(LABELS, recall.tolist(), strict=True))}
+
+
+def inconsistencies(answers: Answers, language: Language, codes: Ints) -> dict[str, dict[str, Any]]:
+    """How often the answers break a law that the labels of `complete` obey. `codes` must be sorted.
+
+    The first three laws tie two answers together. Two answers of independence obey them trivially, and are most
+    of the language, so the checks counted are those in which at least one answer is another relation.
+    """
+    first, subject, verb, second, object_ = language.literals(codes)
+    negation = np.searchsorted(codes, language.code([first ^ 1, subject, verb, second, object_]))
+    paraphrase = np.searchsorted(codes, language.code([first ^ 3, subject, verb ^ 1, second, object_]))
+    laws: dict[str, list[tuple[Callable[[Relation], Relation], Callable[[slice], Answers]]]] = {
+        "converse": [(lambda r: r.converse, lambda rows: answers[:, rows].T)],
+        "negation": [
+            (lambda r: r.negating(premise=True), lambda rows: answers[negation[rows]]),
+            (lambda r: r.negating(hypothesis=True), lambda rows: answers[rows][:, negation]),
+        ],
+        "paraphrase": [
+            (lambda r: r, lambda rows: answers[paraphrase[rows]]),
+            (lambda r: r, lambda rows: answers[rows][:, paraphrase]),
+        ],
+    }
+    found = {}
+    for law, forms in laws.items():
+        broken = checked = 0
+        for consequence, partners in forms:
+            expected = np.array([consequence(relation) for relation in Relation], np.uint8)
+            for rows in _blocks(len(codes)):
+                own, other = answers[rows], partners(rows)
+                broken += int(np.count_nonzero(expected[own] != other))
+                checked += int(np.count_nonzero(np.minimum(own, other) != Relation.INDEPENDENCE.value))
+        found[law] = _rate(broken, checked)
+    return found | {"transitivity": _intransitive(answers)}
+
+
+def _intransitive(answers: Answers) -> dict[str, Any]:
+    """Of the triples in which a entails b and b entails c, those in which a does not entail c."""
+    entails = (answers == Relation.FORWARD_ENTAILMENT.value) | (answers == Relation.EQUIVALENCE.value)
+    bits = np.packbits(entails, axis=1)
+    ones = np.array([byte.bit_count() for byte in range(256)], np.uint8)
+    broken = sum(int(ones[bits[row] & ~own].sum()) for row, own in zip(entails, bits, strict=True))
+    return _rate(broken, int(entails.sum(0) @ entails.sum(1)))
+
+
+def _rate(broken: int, checked: int) -> dict[str, Any]:
+    return {"broken": broken, "checked": checked, "rate": broken / checked if checked else 0.0}

@@ -1,0 +1,102 @@
+"""Generates a model's card from the record of its run."""
+
+import json
+import shlex
+from typing import Any
+
+from dataset_builder.corpora.configs import CONFIGS
+from dataset_builder.logic.sentences import FOL
+from dataset_builder.markdown import front_matter, table
+
+_USAGE = """\
+```python
+from transformers import pipeline
+
+import fol_nli.models  # Without the package, drop this line and pass trust_remote_code=True.
+
+classify = pipeline("text-classification", model={location})
+print(classify({{"text": "{premise}", "text_pair": "{hypothesis}"}}))
+```"""
+
+_LIMITS = """\
+- It was trained on an artificial language with a handful of words, and says nothing about natural text.
+- Its answers are predictions. `fol_nli.relation` gives the exact label.
+- It is one run. Other seeds score differently.
+- Other configs and other builds may test on pairs that it was trained on, so score it only on its own."""
+
+
+def training_command(record: dict[str, Any]) -> str:
+    words = ["fol-nli", "train", record["model"], "--config", record["config"], "--seed", str(record["seed"])]
+    if record["recipe_name"] not in ("paper", "fine-tuning"):
+        words += ["--recipe", record["recipe_name"]]
+    for name, value in record["settings"].items():
+        words += ["--set", f"{name}={value}"]
+    return shlex.join(words)
+
+
+def model_card(name: str, record: dict[str, Any], location: str, whole_language: dict[str, Any] | None = None) -> str:
+    """`location` is a Python expression for the model's path. Scores are shown if the record has them."""
+    config, scores = record["config"], record.get("scores", {})
+    splits = {split: score for split, score in scores.items() if " " not in split and split != "twins_both_right"}
+    if CONFIGS[config].grammar is FOL:
+        example = {"premise": "all Europeans love all Germans", "hypothesis": "some Italians like some Germans"}
+    else:
+        example = {"premise": "all animal European", "hypothesis": "some dog European"}
+    recipe = {key: value for key, value in record["recipe"].items() if key != "architecture"}
+    settings = ((f"`{key}`", json.dumps(value)) for key, value in (recipe | record["recipe"]["architecture"]).items())
+    by_trainer = record["engine"] == "trainer"
+    sections = [
+        front_matter(_metadata(name, config, splits)),
+        f"# {name}\n",
+        f"`{record['model']}` with the `{record['recipe_name']}` recipe, trained on `{config}` of the fol_nli "
+        "benchmark. It reads two sentences and names one of seven entailment relations.\n",
+        f"## Use\n\n{_USAGE.format(location=location, **example)}\n",
+    ]
+    if scores:
+        rows = [(f"`{split}`", f"{score:.2f}") for split, score in splits.items()]
+        if "twins_both_right" in scores:
+            rows.append(("contrast twins, both right", f"{scores['twins_both_right']:.2f}"))
+        majority = f"Always giving the commonest training label scores {scores['test majority']:.1f}% on `test`."
+        sections.append(f"## Scores\n\n{table(('split', 'accuracy %'), rows)}\n\n{majority}\n")
+    if whole_language:
+        sections.append(_whole_language(whole_language))
+    sections += [
+        f"## Training\n\n```sh\n{training_command(record)}\n```\n",
+        "That command made these weights" if by_trainer else "That command has the recipe of this stacked run",
+    ]
+    sections[-1] += (
+        f" ({record['hardware']}). They are the last epoch's. "
+        f"The rows of `{config}` had the hash `{record['data_hash'][:16]}`.\n"
+    )
+    sections += [table(("setting", "value"), settings) + "\n", f"## Limits\n\n{_LIMITS}\n"]
+    return "\n".join(sections)
+
+
+def _metadata(name: str, config: str, splits: dict[str, float]) -> dict[str, Any]:
+    results = [
+        {
+            "task": {"type": "text-classification"},
+            "dataset": {"name": "fol_nli", "type": "fol_nli", "config": config, "split": split},
+            "metrics": [{"type": "accuracy", "value": round(score / 100, 4)}],
+        }
+        for split, score in splits.items()
+        if split != "train"
+    ]
+    metadata = {"library_name": "transformers", "pipeline_tag": "text-classification", "tags": ["logic", "fol_nli"]}
+    return {"license": "mit", **metadata, "model-index": [{"name": name, "results": results}]} if results else metadata
+
+
+def _whole_language(report: dict[str, Any]) -> str:
+    recalls = (
+        (f"`{label}`", f"{100 * recall:.1f}", f"{100 * report['paper']['recall'][label]:.1f}")
+        for label, recall in report["complete"]["recall"].items()
+    )
+    laws = ((law, f["broken"], f["checked"], f"{100 * f['rate']:.1f}") for law, f in report["inconsistency"].items())
+    return (
+        f"## The whole language\n\nFrom `fol-nli evaluate --exhaustive`: all {report['pairs']:,} pairs, the training "
+        "pairs among them. The model was trained only on pairs on which the two semantics agree.\n\n"
+        f"{table(('relation', 'recall % under `complete`', 'recall % under `paper`'), recalls)}\n\n"
+        "How often its own answers break a law of logic. For the first three laws, a check counts when at least "
+        "one of its two answers is not independence. For transitivity, it is a chain of two predicted entailments.\n\n"
+        f"{table(('law', 'broken', 'checked', '%'), laws)}\n"
+    )

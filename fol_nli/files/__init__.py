@@ -1,0 +1,1 @@
+"""Users' tables: reads and writes CSV, TSV, JSON, JSON Lines and parquet, a batch at a time."""

@@ -1,0 +1,63 @@
+"""What every reader gives."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from dataset_builder.errors import InputError
+
+BATCH_ROWS = 10_000
+MAX_ROW_LENGTH = 1 << 22
+
+ABSENT: Any = type("Absent", (), {"__repr__": lambda self: "nothing"})()
+"""The value of a key that one JSON object lacks. It is not the same as null."""
+
+
+@dataclass
+class Batch:
+    lines: list[int]
+    """Where each row starts in the file, counted from 1."""
+    rows: list[list[Any]]
+    arrow: Any = None
+    """The batch as parquet had it, so that writing parquet changes no value."""
+
+    def column(self, index: int) -> list[Any]:
+        return [row[index] for row in self.rows]
+
+
+@dataclass
+class Table:
+    path: Path
+    format: str
+    columns: list[str]
+    batches: Callable[[], Iterator[Batch]]
+    delimiter: str = ","
+    schema: Any = None
+    class_names: dict[str, list[str]] = field(default_factory=dict)
+    """For a column that `datasets` wrote as a ClassLabel, what its numbers stand for."""
+    notes: list[str] = field(default_factory=list)
+    """What was passed over, for the user to see."""
+
+    def place(self, line: int) -> str:
+        return f"{self.path}, {'row' if self.format == 'parquet' else 'line'} {line}"
+
+    def labels(self, batch: Batch, index: int) -> list[Any]:
+        """A column's values, with ClassLabel numbers replaced by their names."""
+        names = dict(enumerate(self.class_names.get(self.columns[index], ())))
+        return [names.get(value, value) for value in batch.column(index)] if names else batch.column(index)
+
+
+def batched(rows: Iterable[tuple[int, list[Any]]]) -> Iterator[Batch]:
+    source = iter(rows)
+    while chunk := list(islice(source, BATCH_ROWS)):
+        yield Batch([line for line, _ in chunk], [row for _, row in chunk])
+
+
+def bounded_lines(file: TextIO, path: Path) -> Iterator[str]:
+    """The file's lines, without ever holding an endless one."""
+    for number, line in enumerate(iter(lambda: file.readline(MAX_ROW_LENGTH), ""), 1):
+        if len(line) == MAX_ROW_LENGTH:
+            raise InputError(f"{path}, line {number}: it is longer than the limit of {MAX_ROW_LENGTH:,} characters.")
+        yield line

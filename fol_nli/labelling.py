@@ -1,0 +1,48 @@
+"""Labels for your own pairs."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from dataset_builder.logic.lexicon import LexiconSource, as_lexicon
+from dataset_builder.logic.relations import Relation
+from dataset_builder.logic.semantics import Semantics
+
+if TYPE_CHECKING:
+    from dataset_builder.arrays import Ints
+    from dataset_builder.logic.explanation import Explanation
+    from dataset_builder.logic.labeller import Labeller
+
+
+def relation(premise: str, hypothesis: str, semantics: str = "complete", lexicon: LexiconSource = None) -> Relation:
+    """The exact relation of two sentences, plain or bracketed, of either language.
+
+    >>> relation("all Germans love all Romans", "some Europeans like some Italians").symbol
+    '<'
+
+    `semantics` is "complete" or "paper", and `lexicon` a `Lexicon` or the path of a lexicon file.
+    A pair that is malformed or has no relation raises an `InputError`, which is a `ValueError`.
+    """
+    return labeller(semantics, lexicon).relation(premise, hypothesis)
+
+
+def relations(
+    premises: Iterable[str], hypotheses: Iterable[str], semantics: str = "complete", lexicon: LexiconSource = None
+) -> "Ints":
+    """`relation` for many pairs at once, as an array of label ids. An error names the pair's index."""
+    return labeller(semantics, lexicon).relations(premises, hypotheses)
+
+
+def explain(premise: str, hypothesis: str, semantics: str = "complete", lexicon: LexiconSource = None) -> "Explanation":
+    """The relation with its evidence: for each of the four `cases`, a `world` or the `axioms` that rule it out.
+
+    Print the result to read it, or call its `to_dict` or `export`.
+    """
+    from dataset_builder.logic import explanation
+
+    return explanation.explain(labeller(semantics, lexicon).problem(premise, hypothesis))
+
+
+def labeller(semantics: str, lexicon: LexiconSource) -> "Labeller":
+    from dataset_builder.logic.labeller import labeller_for
+
+    return labeller_for(as_lexicon(lexicon), Semantics.parse(semantics))

@@ -1,0 +1,27 @@
+"""Both papers' models as `transformers` classes. Importing this registers them with the Auto classes.
+
+The modules that are saved beside a checkpoint import only their siblings, as remote code must.
+"""
+
+from fol_nli.extras import require_models_extra
+
+require_models_extra("torch", "transformers")
+
+from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer  # noqa: E402
+
+from .configuration_siamese import SiameseConfig  # noqa: E402
+from .modeling_siamese import SiameseForSequenceClassification, SiameseModel  # noqa: E402
+from .tokenization_siamese import SiameseTokenizer  # noqa: E402
+
+__all__ = ["SiameseConfig", "SiameseForSequenceClassification", "SiameseModel", "SiameseTokenizer"]
+
+AutoConfig.register(SiameseConfig.model_type, SiameseConfig)
+AutoTokenizer.register(SiameseConfig, SiameseTokenizer)
+AutoModel.register(SiameseConfig, SiameseModel)
+AutoModelForSequenceClassification.register(SiameseConfig, SiameseForSequenceClassification)
+
+# With these, `save_pretrained` copies the code, so that the folder also loads where this package is absent.
+SiameseConfig.register_for_auto_class("AutoConfig")
+SiameseTokenizer.register_for_auto_class("AutoTokenizer")
+SiameseModel.register_for_auto_class("AutoModel")
+SiameseForSequenceClassification.register_for_auto_class("AutoModelForSequenceClassification")

@@ -1,0 +1,1 @@
+"""Recipes, the Trainer, stacked runs, and the papers' experiments."""

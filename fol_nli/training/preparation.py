@@ -1,0 +1,89 @@
+"""What any way of training starts from: a fresh model, its tokenizer, and the pairs as tensors."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import set_seed
+
+from dataset_builder.corpora.configs import CONFIGS
+from dataset_builder.errors import InputError, look_up
+from dataset_builder.logic.relations import LABELS, Relation
+from dataset_builder.logic.sentences import FOL, Language
+from dataset_builder.release.manifest import Manifest
+from dataset_builder.release.parquet import read_split
+from fol_nli.evaluation.classifier import load_pretrained
+from fol_nli.models import SiameseConfig, SiameseForSequenceClassification, SiameseTokenizer
+from fol_nli.models.vectors import embedding_table
+from fol_nli.training.recipes import MODELS, OPTIMIZERS, Recipe
+from fol_nli.training.runs import Run
+
+_SET_BY_THE_VOCABULARY = ("vocab_size", "pad_token_id", "not_token_id")
+
+
+def fresh_model(run: Run) -> tuple[Any, Any]:
+    """The model as the run's seed initialises it, and its tokenizer."""
+    set_seed(run.seed)
+    if run.model not in MODELS:
+        names = {"id2label": dict(enumerate(LABELS)), "label2id": {name: index for index, name in enumerate(LABELS)}}
+        hint = f"Our own models are: {', '.join(MODELS)}."
+        return load_pretrained(run.model, hint, ignore_mismatched_sizes=True, dtype=torch.float32, **names)
+
+    language = Language(CONFIGS[run.config].grammar, Manifest.load(run.data).config(run.config).load_lexicon())
+    tokenizer = SiameseTokenizer.from_words(word for words in language.words for word in words)
+    config = _config(run.recipe, len(tokenizer))
+    if config.untied and language.grammar is FOL:
+        raise InputError(f"The untied model is defined for the monotonicity configs only, not for {run.config}.")
+    model = SiameseForSequenceClassification(config)
+    if config.frozen_embeddings:
+        model.siamese.embeddings.weight.copy_(embedding_table(tokenizer.words, config.embedding_size, run.vectors))
+    elif run.vectors:
+        raise InputError(f"{run.model} learns its own word vectors, so --vectors does not apply. Train `gru-glove`.")
+    return model, tokenizer
+
+
+def optimizer_for(recipe: Recipe) -> tuple[type[torch.optim.Optimizer], dict[str, Any]]:
+    options = {"lr": recipe.learning_rate, "weight_decay": recipe.weight_decay, "foreach": True}
+    return getattr(torch.optim, OPTIMIZERS[recipe.optimizer]), options
+
+
+class PairTensors(torch.utils.data.Dataset):
+    """A split, tokenised and padded once. A whole batch is one look-up in each tensor."""
+
+    def __init__(self, run: Run, tokenizer: Any, split: str = "train") -> None:
+        record = Manifest.load(run.data).config(run.config).split(split)
+        premises, hypotheses, labels = (
+            read_split(run.data, record, ["premise", "hypothesis", "label"]).to_pydict().values()
+        )
+        if run.recipe.mirror and split == "train":
+            premises, hypotheses = premises + hypotheses, hypotheses + premises
+            converses = [relation.converse.value for relation in Relation]
+            labels += [converses[label] for label in labels]
+        try:
+            encoded = tokenizer(premises, hypotheses, padding=True, return_tensors="np")
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        self.tensors = {name: torch.from_numpy(array) for name, array in encoded.items()}
+        self.tensors["labels"] = torch.tensor(labels)
+
+    def __len__(self) -> int:
+        return len(self.tensors["labels"])
+
+    def __getitem__(self, row: int | Tensor) -> dict[str, Tensor]:
+        return {name: tensor[row] for name, tensor in self.tensors.items()}
+
+    def __getitems__(self, rows: Sequence[int]) -> dict[str, Tensor]:
+        return self[torch.tensor(rows)]
+
+
+def _config(recipe: Recipe, vocab_size: int) -> SiameseConfig:
+    known = [setting.name for setting in fields(Recipe) if setting.name != "architecture"]
+    known += [name for name in SiameseConfig.__annotations__ if name not in _SET_BY_THE_VOCABULARY]
+    for name in recipe.architecture:
+        look_up(dict.fromkeys(known), name, "setting")
+    try:
+        return SiameseConfig(vocab_size=vocab_size, **recipe.architecture)
+    except ValueError as error:
+        raise InputError(str(error)) from None

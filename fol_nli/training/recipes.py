@@ -1,0 +1,127 @@
+"""The table of models and the table of recipes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from dataset_builder.errors import InputError, look_up
+
+OPTIMIZERS = {"adadelta": "Adadelta", "adagrad": "Adagrad", "adamw": "AdamW", "sgd": "SGD"}
+SCHEDULES = ("constant", "linear", "cosine")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to train. The defaults are Mul and Zuidema's."""
+
+    optimizer: str = "adadelta"
+    learning_rate: float = 1.0
+    weight_decay: float = 0.0
+    """On every parameter, biases included."""
+    schedule: str = "constant"
+    warmup_steps: int = 0
+    max_grad_norm: float = 0.0
+    """Zero means no clipping."""
+    batch_size: int = 32
+    """Over all processes together."""
+    epochs: int = 50
+    mirror: bool = False
+    """Whether each training pair is also shown swapped, with the converse label."""
+    architecture: Mapping[str, Any] = field(default_factory=dict)
+    """Settings of `SiameseConfig`."""
+
+    def __post_init__(self) -> None:
+        look_up(OPTIMIZERS, self.optimizer, "optimizer")
+        look_up(dict.fromkeys(SCHEDULES), self.schedule, "schedule")
+        for name in ("learning_rate", "weight_decay", "warmup_steps", "max_grad_norm", "batch_size", "epochs"):
+            value, least = getattr(self, name), int(name in ("batch_size", "epochs"))
+            if not least <= value < math.inf:
+                raise InputError(f"{name} must be at least {least}, not {value}.")
+
+    def overriding(self, settings: Mapping[str, Any]) -> "Recipe":
+        """With some settings changed. One that is not a recipe's goes to the architecture."""
+        kinds = {setting.name: setting.type for setting in fields(self) if setting.name != "architecture"}
+        own = {name: value for name, value in settings.items() if name in kinds}
+        for name, value in own.items():
+            if type(value) is not kinds[name] and not (kinds[name] is float and type(value) is int):
+                raise InputError(f"{name} must be of type {getattr(kinds[name], '__name__', '')}, not {value!r}.")
+        others = {name: value for name, value in settings.items() if name not in kinds}
+        return replace(self, **own, architecture={**self.architecture, **others})
+
+
+def _small(weight_decay: float, **architecture: str) -> Recipe:
+    return Recipe(weight_decay=weight_decay, architecture={"initialization": "small", **architecture})
+
+
+_RNTN = Recipe(
+    optimizer="adagrad",
+    learning_rate=0.2,
+    weight_decay=2e-4,
+    epochs=40,
+    mirror=True,
+    architecture={
+        "encoder": "tree",
+        "composition": "tensor",
+        "comparison": "tensor",
+        "embedding_size": 16,
+        "comparison_size": 45,
+        "initialization": "uniform",
+        "initializer_range": 0.1,
+    },
+)
+
+MODELS = {
+    "sumnn": _small(3e-4, encoder="sum"),
+    "trnn": _small(1e-3, encoder="tree"),
+    "trntn": _small(3e-4, encoder="tree", composition="two_term", comparison="two_term"),
+    "srn": Recipe(architecture={"encoder": "srn"}),
+    "gru": Recipe(architecture={"encoder": "gru"}),
+    "lstm": Recipe(architecture={"encoder": "lstm"}),
+    "gru-glove": Recipe(architecture={"encoder": "gru", "embedding_size": 50, "frozen_embeddings": True}),
+    "rntn": _RNTN,
+    "rntn-untied": _RNTN.overriding({"untied": True}),
+    "rntn-deep": _RNTN.overriding({"extra_layers": 1}),
+    "rntn-deeper": _RNTN.overriding({"extra_layers": 2}),
+}
+"""Each model with its paper's recipe."""
+
+FINE_TUNING = Recipe("adamw", 1e-4, weight_decay=0.01, schedule="linear", warmup_steps=100, max_grad_norm=1.0, epochs=3)
+"""The recipe of any model that is not in the table: a pretrained classifier from the Hub or a folder."""
+
+_TUNED = {
+    "optimizer": "adamw",
+    "learning_rate": 1e-2,
+    "weight_decay": 0.3,
+    "schedule": "cosine",
+    "batch_size": 256,
+    "epochs": 20,
+    "mirror": True,
+    "comparison": "product",
+    "comparison_size": 256,
+    "extra_layers": 1,
+    "initialization": "pytorch",
+}
+
+RECIPES: dict[str, Mapping[str, Any]] = {
+    "paper": {},
+    "bowman-code": {"embedding_size": 11, "weight_decay": 2e-5, "initializer_range": 0.01, "epochs": 30},
+    "tuned": _TUNED,
+    "tuned-tree": {**_TUNED, "embedding_size": 48, "composition": "product", "comparison_size": 128},
+}
+"""What each named recipe changes in a model's own."""
+
+
+def recipe_for(model: str, name: str | None = None, settings: Mapping[str, Any] | None = None) -> Recipe:
+    if model not in MODELS and name:
+        raise InputError(f"--recipe applies to our own models ({', '.join(MODELS)}), not to {model}.")
+    recipe = MODELS.get(model, FINE_TUNING).overriding(
+        {**look_up(RECIPES, name or "paper", "recipe"), **(settings or {})}
+    )
+    if model not in MODELS and recipe.architecture:
+        raise InputError(f"A pretrained model has no setting {next(iter(recipe.architecture))!r}.")
+    return recipe
+
+
+def default_config(model: str) -> str:
+    return "monotonicity-random" if model in MODELS and model.startswith("rntn") else "fol-random"

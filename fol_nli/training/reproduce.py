@@ -1,0 +1,169 @@
+"""Runs experiments: plans their runs, skips the finished ones, and records each as it ends."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import as_completed
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from dataset_builder import __version__
+from dataset_builder.atomic import lock_for
+from dataset_builder.corpora.configs import UNSEEN_WORDS
+from dataset_builder.errors import InputError
+from dataset_builder.workers import Progress, process_pool, silent
+from fol_nli.loading import SHIPPED
+from fol_nli.training.experiments import Entry, Experiment
+from fol_nli.training.recipes import MODELS
+from fol_nli.training.results import Results
+from fol_nli.training.runs import Run, describe_hardware, is_finished, read_record
+
+QUICK_EPOCHS, QUICK_SEEDS, QUICK_SAMPLE = 1, 2, 20
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to carry out experiments. `seeds` replaces each entry's own number."""
+
+    seeds: int | None = None
+    quick: bool = False
+    data: Path = SHIPPED
+    vectors: Path | None = None
+
+    def runs(self, entry: Entry) -> list[Run]:
+        count = self.seeds or (min(entry.seeds, QUICK_SEEDS) if self.quick else entry.seeds)
+        settings = {**entry.settings, **({"epochs": QUICK_EPOCHS} if self.quick else {})}
+        vectors = self.vectors if entry.model == "gru-glove" else None
+        seeds = range(1 if entry.untrained_sample else count)
+        return [Run(entry.model, entry.config, seed, entry.recipe, settings, self.data, vectors) for seed in seeds]
+
+    def sample(self, entry: Entry) -> int | None:
+        return QUICK_SAMPLE if self.quick and entry.untrained_sample else entry.untrained_sample
+
+    def identity(self, entry: Entry, run: Run) -> dict[str, Any]:
+        untrained = {"recipe": {"sample": self.sample(entry)}, "recipe_name": "no training"}
+        return run.identity() | (untrained if entry.untrained_sample else {})
+
+    def records(self, entry: Entry, results: Results) -> list[dict[str, Any]]:
+        """Those of the entry's runs that are done."""
+        return [record for run in self.runs(entry) if (record := results.find(self.identity(entry, run)))]
+
+
+@dataclass(frozen=True)
+class _Job:
+    entry: Entry
+    runs: list[Run]
+
+
+def reproduce(
+    experiments: Sequence[Experiment],
+    plan: Plan,
+    out: Path,
+    results_path: Path,
+    workers: int = 1,
+    announce: Callable[[str], None] = lambda message: None,
+    progress: Progress = silent,
+) -> None:
+    """`progress` is called in the worker processes, so it must be picklable. On a GPU there is one worker."""
+    import torch
+
+    done = Results.load(results_path)
+    jobs = [
+        _Job(entry, runs)
+        for experiment in experiments
+        for entry in experiment.entries
+        if (runs := [run for run in plan.runs(entry) if not done.find(plan.identity(entry, run))])
+    ]
+    workers = 1 if torch.cuda.is_available() else workers
+    jobs = _enough_for(workers, jobs)
+    announce(f"{sum(len(job.runs) for job in jobs)} runs to go.")
+    results_path.parent.mkdir(parents=True, exist_ok=True)
+    failures = []
+    for number, (job, outcome) in enumerate(_carry_out(jobs, partial(_work, plan, out, progress), workers), 1):
+        try:
+            records = outcome()
+        except InputError as error:  # A missing download should not cost the other experiments.
+            failures.append(f"{job.entry.model} on {job.entry.config}: {error}")
+            announce(f"Skipped {failures[-1]}")
+            continue
+        with lock_for(results_path):
+            results = Results.load(results_path)
+            results.runs += records
+            results.save(results_path)
+        announce(f"Finished {job.entry.model} on {job.entry.config} ({number} of {len(jobs)}).")
+    if failures:
+        raise InputError("\n".join([f"The other runs are in {results_path}, but these could not be done:", *failures]))
+
+
+def _enough_for(workers: int, jobs: list[_Job]) -> list[_Job]:
+    """Halve the largest stacks until no core would be idle."""
+    while 0 < len(jobs) < workers and len((largest := max(jobs, key=lambda job: len(job.runs))).runs) > 1:
+        halves = [replace(largest, runs=largest.runs[start::2]) for start in (0, 1)]
+        jobs = [job for job in jobs if job is not largest] + halves
+    return jobs
+
+
+def _carry_out(
+    jobs: list[_Job], work: Callable[[_Job, bool], list[dict[str, Any]]], workers: int
+) -> Iterator[tuple[_Job, Callable[[], list[dict[str, Any]]]]]:
+    if workers == 1 or len(jobs) <= 1:
+        yield from ((job, partial(work, job, False)) for job in jobs)
+        return
+    # Otherwise glibc hands a step's tensors back to the system, and every step faults them in again.
+    for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
+        os.environ.setdefault(name, str(1 << 28))
+    with process_pool(min(workers, len(jobs))) as pool:
+        futures = {pool.submit(work, job, True): job for job in jobs}
+        yield from ((futures[future], future.result) for future in as_completed(futures))
+
+
+def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool) -> list[dict[str, Any]]:
+    import torch
+    from transformers.utils.logging import disable_progress_bar
+
+    from fol_nli.training.stacked import train_stack
+    from fol_nli.training.trainer import train
+
+    disable_progress_bar()
+    if one_thread:
+        torch.set_num_threads(1)
+    if sample := plan.sample(job.entry):
+        run = job.runs[0]
+        facts = {"version": __version__, "hardware": describe_hardware(), "quick": plan.quick}
+        return [plan.identity(job.entry, run) | facts | {"scores": _scores(run, run.model, sample, progress)}]
+
+    pending = [run for run in job.runs if not is_finished(run, out / run.name)]
+    if job.entry.model not in MODELS:
+        for run in pending:
+            train(run, out / run.name, progress)
+    elif pending:
+        train_stack(pending, [out / run.name for run in pending], progress)
+    records = []
+    for run in job.runs:
+        record = read_record(out / run.name) or {}
+        kept = {
+            key: value for key, value in record.items() if key not in ("format_version", "finished", "epoch_losses")
+        }
+        records.append(kept | {"quick": plan.quick, "scores": _scores(run, out / run.name, None, progress)})
+    return records
+
+
+def _scores(run: Run, model: str | Path, sample: int | None, progress: Progress) -> dict[str, float]:
+    from dataset_builder.release.manifest import Manifest
+    from fol_nli.evaluation.classifier import Classifier
+    from fol_nli.evaluation.report import evaluate_config
+
+    classifier = Classifier.load(model, run.vectors)
+    splits = list(Manifest.load(run.data).config(run.config).splits) if classifier.is_siamese else []
+    scores = {}
+    for split, report in evaluate_config(classifier, run.data, run.config, splits, sample, progress)["splits"].items():
+        scores[split] = report["accuracy"]
+        if split == "test":
+            scores |= {f"test {name}": report[name] for name in ("majority", "macro_f1", "mcc")}
+        if "twins_both_right" in report:
+            scores["twins_both_right"] = report["twins_both_right"]
+    if run.recipe.architecture.get("frozen_embeddings"):
+        for split, report in evaluate_config(classifier, run.data, UNSEEN_WORDS.name)["splits"].items():
+            scores |= {f"{split} before": report["accuracy_before"], f"{split} after": report["accuracy"]}
+    return {name: round(100 * share, 2) for name, share in scores.items()}

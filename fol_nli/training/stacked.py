@@ -1,0 +1,171 @@
+"""Trains several seeds of one run at once. On a GPU each step is replayed as a CUDA graph."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import get_scheduler
+
+from dataset_builder.atomic import replacing
+from dataset_builder.corpora.shuffling import derive_key, shuffled_range
+from dataset_builder.workers import Progress, silent
+from fol_nli.training.preparation import PairTensors, fresh_model, optimizer_for
+from fol_nli.training.runs import Run, describe_hardware, write_record
+from fol_nli.training.stacked_layers import Stack
+
+_NO_ROW = -1
+_IGNORED_LABEL = -100
+_CHECKPOINT = "stack.pt"
+_EAGER_STEPS = 3
+
+
+class StackTrainer:
+    """The runs differ in their seeds alone."""
+
+    def __init__(self, runs: Sequence[Run], device: str | None = None) -> None:
+        self.runs, self.recipe = runs, runs[0].recipe
+        self.device = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+        self.members, (self.tokenizer, *_) = zip(*map(fresh_model, runs), strict=True)
+        self.stack = Stack(self.members).to(self.device)
+
+        data = PairTensors(runs[0], self.tokenizer).tensors
+        self.rows = len(data["labels"])
+        sentences = self.members[0].sentences(data["input_ids"], data["attention_mask"], data["token_type_ids"])
+        self._premises, self._hypotheses = sentences.contiguous().to(self.device).chunk(2)
+        self._labels = data["labels"].to(self.device)
+        self.steps_per_epoch = math.ceil(self.rows / self.recipe.batch_size)
+
+        kind, options = optimizer_for(self.recipe)
+        # A graph replays the numbers that it captured, so a rate that changes must live in a tensor.
+        self._rate = None
+        if self.device.type == "cuda" and self.recipe.optimizer in ("adadelta", "adamw"):
+            options["capturable"] = True
+        if self.device.type == "cuda" and self.recipe.optimizer == "adamw":
+            self._rate = options["lr"] = torch.tensor(self.recipe.learning_rate, device=self.device)
+        self.optimizer = kind(self.stack.parameters(), **options)
+        self._rate_factor = _rate_factor(runs[0], self.steps_per_epoch * self.recipe.epochs)
+        fixed_rate = self.recipe.schedule == "constant" and not self.recipe.warmup_steps
+        graphed = self.device.type == "cuda" and (fixed_rate or self._rate is not None)
+        self._update = _Graphed(self._eager_update) if graphed else self._eager_update
+        self.steps = 0
+
+    def batches(self, epoch: int) -> Tensor:
+        """Row numbers (steps, members, batch). A member's order depends on its own seed alone."""
+        orders = torch.full((len(self.runs), self.steps_per_epoch * self.recipe.batch_size), _NO_ROW)
+        for order, run in zip(orders, self.runs, strict=True):
+            order[: self.rows] = torch.from_numpy(shuffled_range(self.rows, derive_key(run.seed, "epoch", epoch)))
+        return orders.view(len(self.runs), self.steps_per_epoch, -1).transpose(0, 1).contiguous().to(self.device)
+
+    def step(self, rows: Tensor) -> Tensor:
+        """One update from the rows (members, batch), where -1 fills up a short batch. Returns each member's loss."""
+        rate = self.recipe.learning_rate * self._rate_factor(self.steps)
+        if self._rate is None:
+            self.optimizer.param_groups[0]["lr"] = rate
+        else:
+            self._rate.fill_(rate)
+        self.steps += 1
+        return self._update(rows)
+
+    def _eager_update(self, rows: Tensor) -> Tensor:
+        self.optimizer.zero_grad()
+        logits = self.stack(torch.cat([self._premises[rows], self._hypotheses[rows]], 1))
+        labels = self._labels[rows].masked_fill(rows == _NO_ROW, _IGNORED_LABEL)
+        by_row = nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="none")
+        losses = by_row.view_as(rows).sum(1) / (rows != _NO_ROW).sum(1)
+        losses.sum().backward()
+        if self.recipe.max_grad_norm:
+            self._clip_each_member()
+        self.optimizer.step()
+        return losses.detach()
+
+    def _clip_each_member(self) -> None:
+        gradients = [parameter.grad for parameter in self.stack.parameters() if parameter.grad is not None]
+        norms = torch.stack([gradient.flatten(1).norm(dim=1) for gradient in gradients]).norm(dim=0)
+        scales = (self.recipe.max_grad_norm / (norms + 1e-6)).clamp(max=1)
+        for gradient in gradients:
+            gradient.mul_(scales.view(-1, *[1] * (gradient.dim() - 1)))
+
+    def member(self, index: int) -> Any:
+        """An ordinary model with this member's present weights."""
+        self.members[index].load_state_dict(self.stack.member_weights(index))
+        return self.members[index]
+
+    def state(self) -> dict[str, Any]:
+        return {"stack": self.stack.state_dict(), "moments": self.optimizer.state_dict()["state"], "steps": self.steps}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.stack.load_state_dict(state["stack"])
+        self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": state["moments"]})
+        if self._rate is not None:
+            self.optimizer.param_groups[0]["lr"] = self._rate
+        self.steps = state["steps"]
+
+
+class _Graphed:
+    """Runs a step eagerly until its memory is allocated, captures it once, and replays it from then on."""
+
+    def __init__(self, update: Callable[[Tensor], Tensor]) -> None:
+        self._update = update
+        self._calls = 0
+        self._graph = torch.cuda.CUDAGraph()
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        self._calls += 1
+        if self._calls <= _EAGER_STEPS:
+            side = torch.cuda.Stream()
+            side.wait_stream(torch.cuda.current_stream())
+            with torch.cuda.stream(side):
+                losses = self._update(rows)
+            torch.cuda.current_stream().wait_stream(side)
+            return losses
+        if self._calls == _EAGER_STEPS + 1:
+            self._rows = rows.clone()
+            with torch.cuda.graph(self._graph):
+                self._losses = self._update(self._rows)
+        self._rows.copy_(rows)
+        self._graph.replay()
+        return self._losses
+
+
+def _rate_factor(run: Run, steps: int) -> Callable[[int], float]:
+    """The Trainer's own schedule, as a function of the step."""
+    name = "constant_with_warmup" if run.recipe.schedule == "constant" else run.recipe.schedule
+    stand_in = torch.optim.SGD([torch.zeros(1)])
+    factor: Callable[[int], float] = get_scheduler(name, stand_in, run.recipe.warmup_steps, steps).lr_lambdas[0]
+    return factor
+
+
+def train_stack(runs: Sequence[Run], folders: Sequence[Path], progress: Progress = silent) -> None:
+    """Train the runs together, going on from the last whole epoch, and save each as an ordinary model folder."""
+    torch.set_flush_denormal(True)
+    trainer = StackTrainer(runs)
+    for run, folder in zip(runs, folders, strict=True):
+        write_record(run, folder, finished=False)
+    checkpoint, seeds = folders[0] / _CHECKPOINT, [run.seed for run in runs]
+    history: list[list[float]] = []
+    seconds = 0.0
+    if checkpoint.exists() and (saved := torch.load(checkpoint, map_location="cpu"))["seeds"] == seeds:
+        trainer.restore(saved)
+        history, seconds = saved["history"], saved["seconds"]
+
+    for epoch in range(len(history), trainer.recipe.epochs):
+        started, total = time.monotonic(), torch.zeros(len(runs), device=trainer.device)
+        for rows in trainer.batches(epoch):
+            total += trainer.step(rows)
+        history.append([round(loss, 5) for loss in (total / trainer.steps_per_epoch).tolist()])
+        seconds += time.monotonic() - started
+        with replacing(checkpoint) as partial:
+            torch.save({**trainer.state(), "seeds": seeds, "history": history, "seconds": seconds}, partial)
+        progress(f"{runs[0].model} on {runs[0].config}, {len(runs)} seeds", epoch + 1, trainer.recipe.epochs)
+
+    for index, folder in enumerate(folders):
+        trainer.member(index).save_pretrained(folder)
+        trainer.tokenizer.save_pretrained(folder)
+    facts = {"engine": f"stack of {len(runs)}", "hardware": describe_hardware(), "seconds": round(seconds)}
+    for index, (run, folder) in enumerate(zip(runs, folders, strict=True)):
+        write_record(run, folder, finished=True, **facts, epoch_losses=[losses[index] for losses in history])
+    checkpoint.unlink()

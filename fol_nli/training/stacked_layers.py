@@ -1,0 +1,166 @@
+"""Many models of one architecture as one module, with each weight stacked along a new first dimension.
+
+Every product becomes a batched one, so a step for all the members costs about as many operations as
+a step for one. No value passes from one member to another.
+"""
+
+import copy
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from fol_nli.models import SiameseForSequenceClassification
+from fol_nli.models.encoders import RecurrentEncoder
+from fol_nli.models.layers import look_up
+
+
+class _Stacked(nn.Module):
+    """Holds the members' tensors under their own names. Matrices are kept transposed, as products want them."""
+
+    def __init__(self, members: Sequence[nn.Module], transpose: bool) -> None:
+        super().__init__()
+        self.transpose = transpose
+        for name, first in members[0].state_dict(keep_vars=True).items():
+            stacked = self.reoriented(torch.stack([getattr(member, name).detach() for member in members])).contiguous()
+            if isinstance(first, nn.Parameter):
+                self.register_parameter(name, nn.Parameter(stacked))
+            else:
+                self.register_buffer(name, stacked)
+
+    def reoriented(self, tensors: Tensor) -> Tensor:
+        return tensors.mT if self.transpose and tensors.dim() == 3 else tensors
+
+
+class _StackedLinear(_Stacked):
+    weight: Tensor
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        """(members, rows, in) → (members, rows, out)"""
+        return _affine(inputs, self.weight, getattr(self, "bias", None))
+
+
+def _affine(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    return torch.bmm(inputs, weight) if bias is None else torch.baddbmm(bias.unsqueeze(1), inputs, weight)
+
+
+class _StackedRecurrent(nn.Module):
+    """PyTorch's SRN, GRU and LSTM equations. On a CPU, sentences that begin alike share their first states."""
+
+    def __init__(self, members: Sequence[Any]) -> None:
+        super().__init__()
+        self.config = members[0].config
+        self.rnn: Any = _Stacked([member.rnn for member in members], transpose=True)
+
+    def forward(self, vectors: Tensor, tokens: Tensor) -> Tensor:
+        # A word's contribution to the gates is the same wherever it stands, so it is computed for the vocabulary.
+        by_word = _affine(vectors, self.rnn.weight_ih_l0, self.rnn.bias_ih_l0)
+        return (self._over_prefixes if tokens.is_cpu else self._over_positions)(by_word, tokens)
+
+    def _over_positions(self, by_word: Tensor, tokens: Tensor) -> Tensor:
+        """Fixed shapes and no look at the values, as a CUDA graph needs."""
+        state = self._start(by_word, tokens.shape[1])
+        last = state[0]
+        present = (tokens != self.config.pad_token_id).unsqueeze(-1).unbind(2)
+        for inputs, is_word in zip(look_up(by_word, tokens).unbind(2), present, strict=True):
+            state = self._step(inputs, state)
+            last = torch.where(is_word, state[0], last)
+        return last
+
+    def _over_prefixes(self, by_word: Tensor, tokens: Tensor) -> Tensor:
+        """Half the arithmetic: one state for each distinct prefix in a member's batch."""
+        words, parents, ends = prefix_tree(tokens.numpy(), self.config.vocab_size, self.config.pad_token_id)
+        members, size = len(tokens), self.config.hidden_size
+        by_level = by_word.flatten(0, 1).index_select(0, torch.cat(words)).split([len(level) for level in words])
+        state, hidden = self._start(by_word, 1), []
+        for inputs, parent in zip(by_level, parents, strict=True):
+            state = [part.view(-1, size).index_select(0, parent).view(members, -1, size) for part in state]
+            state = self._step(inputs.view(members, -1, inputs.shape[-1]), state)
+            hidden.append(state[0].view(-1, size))
+        return torch.cat(hidden).index_select(0, ends).view(members, -1, size)
+
+    def _start(self, like: Tensor, rows: int) -> list[Tensor]:
+        return [like.new_zeros(len(like), rows, self.config.hidden_size)] * (2 if self.config.encoder == "lstm" else 1)
+
+    def _step(self, inputs: Tensor, state: list[Tensor]) -> list[Tensor]:
+        recurrent = _affine(state[0], self.rnn.weight_hh_l0, self.rnn.bias_hh_l0)
+        if self.config.encoder == "srn":
+            return [torch.tanh(inputs + recurrent)]
+        # `tanh` is several times slower on a slice, so the gates that it takes are summed into tensors of their own.
+        if self.config.encoder == "gru":
+            sizes = [2 * self.config.hidden_size, self.config.hidden_size]
+            (input_gates, input_new), (state_gates, state_new) = inputs.split(sizes, -1), recurrent.split(sizes, -1)
+            reset, update = torch.sigmoid(input_gates + state_gates).chunk(2, -1)
+            return [torch.lerp(torch.tanh(torch.addcmul(input_new, reset, state_new)), state[0], update)]
+        enter, forget, new, leave = (inputs + recurrent).chunk(4, -1)
+        cell = torch.addcmul(forget.sigmoid() * state[1], enter.sigmoid(), new.contiguous().tanh())
+        return [leave.sigmoid() * cell.tanh(), cell]
+
+
+def prefix_tree(tokens: Any, vocab_size: int, pad: int) -> tuple[list[Tensor], list[Tensor], Tensor]:
+    """The distinct prefixes of each member's sentences (members, sentences, length), level by level.
+
+    A level has equally many nodes for each member; spare ones are computed and never read. Returns each
+    level's words (as rows of the stacked vocabularies), each level's parents (as nodes of the level
+    before), and each sentence's last node (counted over all levels).
+    """
+    members, count, length = tokens.shape
+    member = np.arange(members)[:, None]
+    # Sorting brings equal prefixes together. If the key overflows, fewer are shared, and nothing else changes.
+    order = np.argsort(tokens @ vocab_size ** np.arange(length)[::-1], axis=1)
+    tokens = tokens[member, order]
+    present = tokens != pad
+    new = present.copy()
+    new[:, 1:] &= np.logical_or.accumulate(tokens[:, 1:] != tokens[:, :-1], axis=2)
+    rank = new.cumsum(axis=1) - 1
+    widths = rank[:, -1].max(axis=0) + 1
+    nodes = rank + member[..., None] * widths
+    starts = np.concatenate([[0], np.cumsum(members * widths)])
+
+    words, parents = np.zeros((2, starts[-1]), np.int64)
+    places = (nodes + starts[:-1])[new]
+    words[places] = (tokens + member[..., None] * vocab_size)[new]
+    parents[places] = np.concatenate([np.broadcast_to(member[..., None], (members, count, 1)), nodes[..., :-1]], 2)[new]
+    ends, last = np.empty((members, count), np.int64), present.sum(axis=2) - 1
+    ends[member, order] = nodes[member, np.arange(count), last] + starts[last]
+    sizes = (members * widths[widths > 0]).tolist()
+    by_level = (list(torch.from_numpy(array).split(sizes)) for array in (words, parents))
+    return next(by_level), next(by_level), torch.from_numpy(ends.ravel())
+
+
+class Stack(nn.Module):
+    """Its tensors have the same names as a member's."""
+
+    def __init__(self, members: Sequence[SiameseForSequenceClassification]) -> None:
+        super().__init__()
+        self.siamese: Any = _stack([member.siamese for member in members])
+        self.head = _stack([member.head for member in members])
+
+    def forward(self, sentences: Tensor) -> Tensor:
+        """Each member's premises and then its hypotheses, (members, 2 × batch, width) → (members, batch, labels)."""
+        return self.head(*self.siamese.encode(sentences).chunk(2, 1))
+
+    def member_weights(self, index: int) -> dict[str, Tensor]:
+        return {
+            f"{prefix}.{name}": module.reoriented(tensors)[index].contiguous()
+            for prefix, module in self.named_modules()
+            if isinstance(module, _Stacked)
+            for name, tensors in module.state_dict().items()
+        }
+
+
+def _stack(members: Sequence[nn.Module]) -> nn.Module:
+    first = members[0]
+    if isinstance(first, nn.Linear):
+        return _StackedLinear(members, transpose=True)
+    if isinstance(first, RecurrentEncoder):
+        return _StackedRecurrent(members)
+    if hasattr(first, "weight"):
+        return _Stacked(members, transpose=False)
+    # The other modules have no weights of their own, and their code takes any leading dimensions.
+    stacked = copy.deepcopy(first)
+    for name, _ in first.named_children():
+        stacked.add_module(name, _stack([member.get_submodule(name) for member in members]))
+    return stacked

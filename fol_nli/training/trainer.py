@@ -1,0 +1,121 @@
+"""Trains one run with `transformers.Trainer`, set up to follow a recipe to the letter."""
+
+import json
+import os
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+
+from dataset_builder.errors import InputError
+from dataset_builder.workers import Progress, silent
+from fol_nli.training.preparation import PairTensors, fresh_model, optimizer_for
+from fol_nli.training.runs import Run, describe_hardware, is_finished, write_record
+
+CHECKPOINTS = "checkpoints"
+
+
+class RecipeTrainer(Trainer):
+    def get_decay_parameter_names(self, model: torch.nn.Module) -> list[str]:
+        """Both papers decay the biases too."""
+        return [name for name, _ in model.named_parameters()]
+
+    # For models this small, the two statistics below cost a tenth of a step, and nothing reads them.
+
+    def floating_point_ops(self, inputs: Any) -> int:
+        return 0
+
+    def _get_grad_norm(self, model: torch.nn.Module, grad_norm: Any = None) -> Any:
+        return grad_norm
+
+
+class _Report(TrainerCallback):
+    def __init__(self, task: str, progress: Progress) -> None:
+        self._task, self._progress = task, progress
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        if state.is_world_process_zero and (state.global_step % 20 == 0 or state.global_step == state.max_steps):
+            self._progress(self._task, state.global_step, state.max_steps)
+
+
+def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
+    """`arguments` are further `TrainingArguments`."""
+    recipe = run.recipe
+    model, tokenizer = fresh_model(run)
+    devices = int(os.environ.get("WORLD_SIZE", 0)) or max(torch.cuda.device_count(), 1)
+    if recipe.batch_size % devices:
+        raise InputError(f"A batch of {recipe.batch_size} cannot be shared among {devices} devices. Set --batch-size.")
+    on_cpu = not torch.cuda.is_available()
+    settings = {
+        "seed": run.seed,
+        "num_train_epochs": recipe.epochs,
+        "per_device_train_batch_size": recipe.batch_size // devices,
+        "learning_rate": recipe.learning_rate,
+        "weight_decay": recipe.weight_decay,
+        "lr_scheduler_type": "constant_with_warmup" if recipe.schedule == "constant" else recipe.schedule,
+        "warmup_steps": recipe.warmup_steps,
+        "max_grad_norm": recipe.max_grad_norm,
+        "use_cpu": on_cpu,
+        "dataloader_pin_memory": False,
+        "ddp_find_unused_parameters": False,
+        "save_strategy": "epoch",
+        "save_total_limit": 2,
+        "logging_strategy": "epoch",
+        "logging_nan_inf_filter": False,
+        "remove_unused_columns": False,
+        "disable_tqdm": True,
+        "report_to": "none",
+    }
+    trainer = RecipeTrainer(
+        model,
+        TrainingArguments(str(folder / CHECKPOINTS), **settings | arguments),
+        data_collator=_already_a_batch,
+        train_dataset=PairTensors(run, tokenizer),
+        processing_class=tokenizer,
+        optimizer_cls_and_kwargs=optimizer_for(recipe),
+    )
+    trainer.remove_callback(PrinterCallback)
+    return trainer
+
+
+def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
+    """Train into `folder`, going on from its last checkpoint if it has one. False if the run was already finished."""
+    if is_finished(run, folder):
+        return False
+    # Weight decay drives unused weights towards zero, where a CPU's arithmetic is many times slower.
+    torch.set_flush_denormal(True)
+    trainer = make_trainer(run, folder)
+    trainer.add_callback(_Report(run.name, progress))
+    trainer.accelerator.wait_for_everyone()
+    if trainer.is_world_process_zero():
+        write_record(run, folder, finished=False)
+    started, checkpoint = time.monotonic(), _last_checkpoint(folder / CHECKPOINTS)
+    trainer.train(resume_from_checkpoint=checkpoint)
+    trainer.accelerator.wait_for_everyone()
+    if trainer.is_world_process_zero():
+        trainer.model.save_pretrained(folder)
+        trainer.processing_class.save_pretrained(folder)
+        losses = [round(entry["loss"], 5) for entry in trainer.state.log_history if "loss" in entry]
+        facts = {"engine": "trainer", "hardware": describe_hardware(), "processes": trainer.args.world_size}
+        seconds = None if checkpoint else round(time.monotonic() - started)
+        write_record(run, folder, finished=True, **facts, seconds=seconds, epoch_losses=losses)
+        shutil.rmtree(folder / CHECKPOINTS)
+    return True
+
+
+def _already_a_batch(batch: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    return batch
+
+
+def _last_checkpoint(folder: Path) -> str | None:
+    """The Trainer writes its state last, so a checkpoint whose state can be read is whole."""
+    for path in sorted(folder.glob("checkpoint-*"), key=lambda path: -int(path.name.rpartition("-")[2])):
+        try:
+            json.loads((path / "trainer_state.json").read_bytes())
+        except (OSError, ValueError):
+            continue
+        return str(path)
+    return None
