@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from dataset_builder.arrays import Ints
     from dataset_builder.logic.explanation import Explanation
     from dataset_builder.logic.labeller import Labeller
+    from dataset_builder.logic.problem import Problem
 
 
 def relation(premise: str, hypothesis: str, semantics: str = "complete", lexicon: LexiconSource = None) -> Relation:
@@ -22,7 +23,7 @@ def relation(premise: str, hypothesis: str, semantics: str = "complete", lexicon
     `semantics` is "complete" or "paper", and `lexicon` a `Lexicon` or the path of a lexicon file.
     A pair that is malformed or has no relation raises an `InputError`, which is a `ValueError`.
     """
-    return labeller(semantics, lexicon).relation(premise, hypothesis)
+    return _problem(premise, hypothesis, semantics, lexicon).relation()
 
 
 def relations(
@@ -39,10 +40,17 @@ def explain(premise: str, hypothesis: str, semantics: str = "complete", lexicon:
     """
     from dataset_builder.logic import explanation
 
-    return explanation.explain(labeller(semantics, lexicon).problem(premise, hypothesis))
+    return explanation.explain(_problem(premise, hypothesis, semantics, lexicon))
 
 
 def labeller(semantics: str, lexicon: LexiconSource) -> "Labeller":
     from dataset_builder.logic.labeller import labeller_for
 
     return labeller_for(as_lexicon(lexicon), Semantics.parse(semantics))
+
+
+def _problem(premise: str, hypothesis: str, semantics: str, lexicon: LexiconSource) -> "Problem":
+    """One pair needs no arrays, and so does not wait for numpy to load."""
+    from dataset_builder.logic.problem import Problem
+
+    return Problem.read(premise, hypothesis, Semantics.parse(semantics), as_lexicon(lexicon))

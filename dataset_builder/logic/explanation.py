@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from dataset_builder.logic.axioms import Axiom
-from dataset_builder.logic.formulas import axiom_formula, readable, sentence_formula
+from dataset_builder.logic.formulas import Formula, axiom_formula, readable, sentence_formula
 from dataset_builder.logic.minimal import minimal_subset
 from dataset_builder.logic.problem import Problem
 from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.witnesses import witness
 from dataset_builder.logic.worlds import World
+
+_MAX_INDIVIDUALS_TO_TIDY = 10
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,25 @@ def _evidence(problem: Problem, case: Case) -> Evidence:
         return Evidence(case, None, tuple(needed))
     # The sentences come first, as they are the likeliest to fail in a smaller world.
     formulas = problem.formulas(case)[::-1]
-    kept = minimal_subset(range(len(world.nouns)), lambda individuals: world.keeping(individuals).satisfies(formulas))
-    return Evidence(case, world.keeping(kept))
+    world = _fewest_individuals(world, formulas)
+    if len(world.nouns) <= _MAX_INDIVIDUALS_TO_TIDY:
+        world = _fewest_individuals(_fewest_facts(world, formulas), formulas)
+    return Evidence(case, world)
+
+
+def _fewest_individuals(world: World, formulas: list[Formula]) -> World:
+    everyone = range(len(world.nouns))
+    return world.keeping(minimal_subset(everyone, lambda individuals: world.keeping(individuals).satisfies(formulas)))
+
+
+def _fewest_facts(world: World, formulas: list[Formula]) -> World:
+    def with_only(facts: list[tuple[tuple[int, int], str]]) -> World:
+        return World(
+            world.nouns, {pair: frozenset(verb for other, verb in facts if other == pair) for pair, _ in facts}
+        )
+
+    facts = [(pair, verb) for pair, verbs in world.verbs.items() for verb in sorted(verbs)]
+    return with_only(minimal_subset(facts, lambda fewer: with_only(fewer).satisfies(formulas)))
 
 
 def _describe(world: World) -> list[str]:

@@ -9,11 +9,10 @@ from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError, SentenceError
 from dataset_builder.logic.bulk import NO_RELATION, decider_for
 from dataset_builder.logic.lexicon import Lexicon
-from dataset_builder.logic.parser import Parser
+from dataset_builder.logic.parser import Parser, parser_for
 from dataset_builder.logic.problem import Problem
 from dataset_builder.logic.relations import Relation
-from dataset_builder.logic.semantics import Semantics, pair_axioms
-from dataset_builder.logic.sentences import Sentence
+from dataset_builder.logic.semantics import Semantics
 
 _MALFORMED = -1
 _CHUNK = 1 << 16  # Keeps the intermediate arrays in the processor's cache.
@@ -50,15 +49,12 @@ class Labeller:
     def __init__(self, lexicon: Lexicon, semantics: Semantics) -> None:
         self.lexicon = lexicon
         self.semantics = semantics
-        self.parser = Parser(lexicon)
+        self.parser = parser_for(lexicon)
         self._codes = _Codes(self.parser)
         self._deciders = [decider_for(language, semantics) for language in self.parser.languages.values()]
 
     def problem(self, premise: object, hypothesis: object) -> Problem:
-        return self.problem_of(*self.parser.parse_pair(premise, hypothesis))
-
-    def problem_of(self, premise: Sentence, hypothesis: Sentence) -> Problem:
-        return Problem(premise, hypothesis, pair_axioms(premise, hypothesis, self.semantics, self.lexicon))
+        return Problem.read(premise, hypothesis, self.semantics, self.lexicon)
 
     def relation(self, premise: object, hypothesis: object) -> Relation:
         return self.problem(premise, hypothesis).relation()

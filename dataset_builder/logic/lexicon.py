@@ -38,6 +38,10 @@ class WordTable:
     words: tuple[str, ...]
     relations: tuple[WordRelation, ...]
 
+    def __hash__(self) -> int:
+        # Tables key many caches, and hashing every word and relation would cost more than the work saved.
+        return hash((self.name, self.words[0], len(self.words), len(self.relations)))
+
     @cached_property
     def axioms(self) -> list[Axiom]:
         return [axiom for stated in self.relations for axiom in relation_axioms(self.name, stated)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NoReturn
 
@@ -25,7 +26,7 @@ class Parser:
 
     def parse(self, text: object) -> Sentence:
         if not isinstance(text, str):
-            raise SentenceError(f"A sentence must be text, not {type(text).__name__}.")
+            raise SentenceError(f"A sentence must be text, not {text!r:.60}.")
         if len(text) > MAX_LENGTH:
             raise SentenceError(f"The sentence has {len(text):,} characters. The limit is {MAX_LENGTH:,}.")
         tokens = list(_TOKEN.finditer(text))
@@ -128,3 +129,8 @@ def _check_groups(sentence: Sentence, text: str, groups: Sequence[tuple[Token, i
         if end - start != 1 and (start, end) not in phrases:
             problem = _point("This bracket groups words that are not a phrase.", text, token)
             raise SentenceError(f"{problem}\nThe sentence is bracketed: {sentence.bracketed}")
+
+
+@lru_cache(maxsize=8)
+def parser_for(lexicon: Lexicon) -> Parser:
+    return Parser(lexicon)

@@ -8,7 +8,10 @@ from dataset_builder.errors import NoRelationError
 from dataset_builder.logic import census, counting
 from dataset_builder.logic.axioms import NOUNS, PREDICATES, VERBS, Axiom
 from dataset_builder.logic.formulas import Formula, axiom_formula, negated_if, sentence_formula
+from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.logic.parser import parser_for
 from dataset_builder.logic.relations import CASES, Case, Relation
+from dataset_builder.logic.semantics import Semantics, pair_axioms
 from dataset_builder.logic.sentences import FOL, Sentence
 from dataset_builder.logic.theory import Theory
 
@@ -18,6 +21,11 @@ class Problem:
     premise: Sentence
     hypothesis: Sentence
     axioms: Sequence[Axiom]
+
+    @classmethod
+    def read(cls, premise: object, hypothesis: object, semantics: Semantics, lexicon: Lexicon) -> "Problem":
+        pair = parser_for(lexicon).parse_pair(premise, hypothesis)
+        return cls(*pair, pair_axioms(*pair, semantics, lexicon))
 
     @cached_property
     def theories(self) -> dict[str, Theory]:

@@ -1,6 +1,6 @@
 """Finite worlds, and a plain model checker. It knows nothing of the deciders."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,22 +18,24 @@ class World:
 
     def holds(self, formula: Formula, x: int = 0, y: int = 0) -> bool:
         """Tarski's definition of truth, with `x` and `y` as the values of the two variables."""
-        if isinstance(formula, Atom):
+        if type(formula) is Atom:
             if len(formula.variables) == 2:
                 return formula.word in self.verbs.get((x, y), ())
-            return formula.word in self.nouns[x if formula.variables == ("x",) else y]
-        if isinstance(formula, Not):
+            return formula.word in self.nouns[x if formula.variables[0] == "x" else y]
+        if type(formula) is Not:
             return not self.holds(formula.body, x, y)
-        if isinstance(formula, Implies):
+        if type(formula) is Implies:
             return not self.holds(formula.left, x, y) or self.holds(formula.right, x, y)
-        if isinstance(formula, And):
+        if type(formula) is And:
             return self.holds(formula.left, x, y) and self.holds(formula.right, x, y)
-        if isinstance(formula, ForAll):
-            return self._count(formula.variable, formula.body, x, y) == len(self.nouns)
-        if isinstance(formula, Exists):
-            return self._count(formula.variable, formula.body, x, y) >= formula.at_least
-        assert isinstance(formula, Outnumbers)
-        return self._count(formula.variable, formula.left, x, y) > self._count(formula.variable, formula.right, x, y)
+        if type(formula) is ForAll:
+            return all(self._each(formula.variable, formula.body, x, y))
+        if type(formula) is Exists:
+            truths = self._each(formula.variable, formula.body, x, y)
+            return any(truths) if formula.at_least == 1 else sum(truths) >= formula.at_least
+        assert type(formula) is Outnumbers
+        left, right = (sum(self._each(formula.variable, side, x, y)) for side in (formula.left, formula.right))
+        return left > right
 
     def satisfies(self, formulas: Sequence[Formula]) -> bool:
         return len(self.nouns) > 0 and all(map(self.holds, formulas))
@@ -53,11 +55,10 @@ class World:
             ],
         }
 
-    def _count(self, variable: str, body: Formula, x: int, y: int) -> int:
-        count = 0
+    def _each(self, variable: str, body: Formula, x: int, y: int) -> Iterator[bool]:
+        """The truth of `body` with each individual in turn as the value of `variable`."""
         for individual in range(len(self.nouns)):
-            count += self.holds(body, individual, y) if variable == "x" else self.holds(body, x, individual)
-        return count
+            yield self.holds(body, individual, y) if variable == "x" else self.holds(body, x, individual)
 
 
 def individual_name(index: int) -> str:

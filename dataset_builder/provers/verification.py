@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dataset_builder.errors import InputError
-from dataset_builder.logic.labeller import labeller_for
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.problem import Problem
 from dataset_builder.logic.relations import CASES, Relation
@@ -59,11 +58,11 @@ class Verifier:
     seconds: float = DEFAULT_SECONDS
 
     def __call__(self, pairs: list[tuple[object, object]]) -> list[Finding]:
-        labeller, prover = labeller_for(self.lexicon, self.semantics), prover_named(self.prover)
+        prover = prover_named(self.prover)
         findings = []
         for pair in pairs:
             try:
-                findings.append(establish(labeller.problem(*pair), prover, self.seconds))
+                findings.append(establish(Problem.read(*pair, self.semantics, self.lexicon), prover, self.seconds))
             except InputError as error:
                 findings.append(Finding(None, str(error)))
         return findings

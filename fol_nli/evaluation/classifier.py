@@ -17,15 +17,22 @@ from fol_nli.models import SiameseTokenizer
 from fol_nli.models.vectors import VectorSource, add_words
 
 
-def load_pretrained(name: str, hint: str = "", **options: Any) -> tuple[Any, Any]:
-    """A model and its tokenizer, from a folder or the Hub."""
+def load_pretrained(name: str, hint: str = "", to_train: bool = False, **options: Any) -> tuple[Any, Any]:
+    """A model and its tokenizer, from a folder or the Hub. Only a model `to_train` may lack weights."""
     try:
-        model = AutoModelForSequenceClassification.from_pretrained(name, trust_remote_code=False, **options)
+        model, loaded = AutoModelForSequenceClassification.from_pretrained(
+            name, trust_remote_code=False, output_loading_info=True, ignore_mismatched_sizes=to_train, **options
+        )
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except Exception as error:  # Missing files, damaged files and the network each raise their own kinds.
         where = "that folder" if Path(name).is_dir() else "a folder or the Hub"
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise InputError(f"Cannot load {name!r} as a classifier from {where}: {cause} {hint}".strip()) from None
+    if loaded["missing_keys"] and not to_train:
+        raise InputError(
+            f"{name} has no weights for {min(loaded['missing_keys'])}, so its answers would be random. "
+            "Fine-tune it first, with `fol-nli train`."
+        )
     if tokenizer.pad_token is None:  # GPT-2 and its kin have none.
         tokenizer.pad_token = tokenizer.eos_token
         model.config.pad_token_id = tokenizer.pad_token_id

@@ -18,6 +18,7 @@ from dataset_builder.logic.semantics import Semantics
 from dataset_builder.logic.sentences import FOL, Language, languages_of
 from dataset_builder.workers import Progress, silent
 from fol_nli.evaluation.classifier import Classifier
+from fol_nli.evaluation.report import FORMAT_VERSION
 
 MAX_SENTENCES = 16_000
 _BLOCK = 256
@@ -41,6 +42,7 @@ def score_whole_language(classifier: Classifier, lexicon: Lexicon, progress: Pro
     answers = answer_all_pairs(classifier, texts, progress)
     progress("Checking the answers", 0, None)
     return {
+        "format_version": FORMAT_VERSION,
         "sentences": len(codes),
         "pairs": answers.size,
         **{semantics.value: _against_truth(answers, language, codes, semantics) for semantics in Semantics},

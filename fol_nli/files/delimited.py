@@ -17,7 +17,7 @@ Opener = Callable[[], AbstractContextManager[TextIO]]
 DELIMITERS = "\t,;|"
 HEADERLESS_COLUMNS = ("label", "premise", "hypothesis")
 _LINES_ABOVE_THE_HEADER = 100
-_SYMBOLS = {relation.symbol for relation in Relation}
+_LABELS = {spelling for relation in Relation for spelling in (relation.symbol, relation.label)}
 
 
 def read_delimited(path: Path, open_text: Opener, wanted: Sequence[Wanted]) -> Table:
@@ -34,29 +34,41 @@ def read_delimited(path: Path, open_text: Opener, wanted: Sequence[Wanted]) -> T
     best: tuple[int, int, list[str]] = (-1, 0, [])
     for position, (number, line) in enumerate(opening):
         for delimiter in DELIMITERS:
-            cells = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+            cells = _cells(line, delimiter)
             found = sum(bool(column.candidates(cells)) for column in wanted)
-            headerless = _is_headerless_row(cells) and all(column.candidates(HEADERLESS_COLUMNS) for column in wanted)
-            if found == len(wanted) or headerless:
-                above = [
-                    f"{path}, line {n + 1}: passed over as a title: {text.strip()[:80]}"
-                    for n, text in opening[:position]
-                ]
-                columns = list(HEADERLESS_COLUMNS) if headerless else cells
-                return _table(path, open_text, delimiter, columns, number + (not headerless), headerless, above)
+            if found == len(wanted):
+                return _table(path, open_text, delimiter, cells, number + 1, False, opening[:position])
+            if _is_headerless_row(cells) and all(column.candidates(HEADERLESS_COLUMNS) for column in wanted):
+                # An earlier line with three fields is a row with a bad label, and must not pass for a title.
+                first = next(i for i, (_, text) in enumerate(opening) if sum(map(bool, _cells(text, delimiter))) >= 3)
+                return _table(
+                    path, open_text, delimiter, [*HEADERLESS_COLUMNS], opening[first][0], True, opening[:first]
+                )
             if (found, len(cells)) > best[:2] and (found or not position):
                 best = found, len(cells), cells
     # No line will do. Finding the columns in the likeliest one gives the message that says what is missing.
     return Table(path, "csv", best[2], lambda: iter(()))
 
 
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+
+
 def _is_headerless_row(cells: Sequence[str]) -> bool:
-    return len(cells) >= 3 and cells[0].lstrip("'").lower() in _SYMBOLS and all(cells[1:3]) and not any(cells[3:])
+    """An id does not count as a label here, since it could as well be a row number."""
+    return len(cells) >= 3 and cells[0].lstrip("'").lower() in _LABELS and all(cells[1:3]) and not any(cells[3:])
 
 
 def _table(
-    path: Path, open_text: Opener, delimiter: str, columns: list[str], skip: int, comments: bool, notes: list[str]
+    path: Path,
+    open_text: Opener,
+    delimiter: str,
+    columns: list[str],
+    skip: int,
+    comments: bool,
+    titles: list[tuple[int, str]],
 ) -> Table:
+    notes = [f"{path}, line {number + 1}: passed over as a title: {text.strip()[:80]}" for number, text in titles]
     width = len(columns)
 
     def rows() -> Iterator[tuple[int, list[Any]]]:

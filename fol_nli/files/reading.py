@@ -15,7 +15,7 @@ from dataset_builder.errors import InputError
 from fol_nli.files.columns import Wanted
 from fol_nli.files.delimited import read_delimited
 from fol_nli.files.json_rows import read_json
-from fol_nli.files.table import BATCH_ROWS, Batch, Table
+from fol_nli.files.table import BATCH_ROWS, FORMATS, Batch, Table
 
 _PACKED = {b"PK\x03\x04": "a zip archive or a workbook", b"\xd0\xcf\x11\xe0": "a workbook", b"\x1f\x8b": "compressed"}
 
@@ -49,7 +49,8 @@ def _read(path: Path, wanted: Sequence[Wanted], encoding: str | None) -> Table:
     except LookupError:
         raise InputError(f"Unknown encoding {encoding!r}. Common ones are utf-8, utf-16 and cp1252.") from None
     open_text = partial(_open_text, path, "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding)
-    if first in ("[", "{") and path.suffix.lower() not in (".csv", ".tsv"):
+    named = FORMATS.get(path.suffix.lower(), "")
+    if first and (named.startswith("json") or (not named and first in "[{")):
         return read_json(path, open_text, is_array=first == "[")
     return read_delimited(path, open_text, wanted)
 

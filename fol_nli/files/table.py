@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from dataset_builder.errors import InputError
 
+FORMATS = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
 BATCH_ROWS = 10_000
 MAX_ROW_LENGTH = 1 << 22
 

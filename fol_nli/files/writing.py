@@ -12,9 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dataset_builder.errors import InputError
-from fol_nli.files.table import ABSENT, Batch, Table
-
-FORMATS = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
+from fol_nli.files.table import ABSENT, FORMATS, Batch, Table
 
 # A spreadsheet runs a cell that starts like a formula. A plain number, such as -1, is harmless and stays a number.
 _FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[-+](?!(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*\Z)")

@@ -29,7 +29,7 @@ def fresh_model(run: Run) -> tuple[Any, Any]:
     if run.model not in MODELS:
         names = {"id2label": dict(enumerate(LABELS)), "label2id": {name: index for index, name in enumerate(LABELS)}}
         hint = f"Our own models are: {', '.join(MODELS)}."
-        return load_pretrained(run.model, hint, ignore_mismatched_sizes=True, dtype=torch.float32, **names)
+        return load_pretrained(run.model, hint, to_train=True, dtype=torch.float32, **names)
 
     language = Language(CONFIGS[run.config].grammar, Manifest.load(run.data).config(run.config).load_lexicon())
     tokenizer = SiameseTokenizer.from_words(word for words in language.words for word in words)

@@ -80,7 +80,7 @@ def is_finished(run: Run, folder: Path) -> bool:
     """Raises an error if the folder holds anything but this run."""
     identity, record = run.identity(), read_record(folder)
     if record is None:
-        if folder.is_file() or (folder.is_dir() and any(not path.name.startswith(".") for path in folder.iterdir())):
+        if folder.is_file() or (folder.is_dir() and any(path.is_file() for path in folder.rglob("[!.]*"))):
             raise InputError(f"{folder} is not empty and holds no fol-nli run. Choose another folder with --out.")
         return False
     if differing := [key for key in identity if record[key] != identity[key]]:

@@ -55,47 +55,55 @@ class _StackedRecurrent(nn.Module):
         self.rnn: Any = _Stacked([member.rnn for member in members], transpose=True)
 
     def forward(self, vectors: Tensor, tokens: Tensor) -> Tensor:
-        # A word's contribution to the gates is the same wherever it stands, so it is computed for the vocabulary.
-        by_word = _affine(vectors, self.rnn.weight_ih_l0, self.rnn.bias_ih_l0)
-        return (self._over_prefixes if tokens.is_cpu else self._over_positions)(by_word, tokens)
+        return (self.over_prefixes if tokens.is_cpu else self.over_positions)(vectors, tokens)
 
-    def _over_positions(self, by_word: Tensor, tokens: Tensor) -> Tensor:
+    def over_positions(self, vectors: Tensor, tokens: Tensor) -> Tensor:
         """Fixed shapes and no look at the values, as a CUDA graph needs."""
-        state = self._start(by_word, tokens.shape[1])
-        last = state[0]
+        by_position = zip(*(look_up(table, tokens).unbind(2) for table in self._word_tables(vectors)), strict=True)
         present = (tokens != self.config.pad_token_id).unsqueeze(-1).unbind(2)
-        for inputs, is_word in zip(look_up(by_word, tokens).unbind(2), present, strict=True):
+        state = self._step(next(by_position), [])
+        last = state[0]
+        for inputs, is_word in zip(by_position, present[1:], strict=True):
             state = self._step(inputs, state)
             last = torch.where(is_word, state[0], last)
         return last
 
-    def _over_prefixes(self, by_word: Tensor, tokens: Tensor) -> Tensor:
+    def over_prefixes(self, vectors: Tensor, tokens: Tensor) -> Tensor:
         """Half the arithmetic: one state for each distinct prefix in a member's batch."""
+
+        def pick(rows: Tensor, which: Tensor) -> Tensor:
+            return rows.index_select(0, which).view(len(tokens), -1, rows.shape[1])
+
         words, parents, ends = prefix_tree(tokens.numpy(), self.config.vocab_size, self.config.pad_token_id)
-        members, size = len(tokens), self.config.hidden_size
-        by_level = by_word.flatten(0, 1).index_select(0, torch.cat(words)).split([len(level) for level in words])
-        state, hidden = self._start(by_word, 1), []
-        for inputs, parent in zip(by_level, parents, strict=True):
-            state = [part.view(-1, size).index_select(0, parent).view(members, -1, size) for part in state]
-            state = self._step(inputs.view(members, -1, inputs.shape[-1]), state)
-            hidden.append(state[0].view(-1, size))
-        return torch.cat(hidden).index_select(0, ends).view(members, -1, size)
+        tables = [table.flatten(0, 1) for table in self._word_tables(vectors)]
+        levels: list[list[Tensor]] = [[]]
+        for word, parent in zip(words, parents, strict=True):
+            state = self._step([pick(table, word) for table in tables], [pick(part, parent) for part in levels[-1]])
+            levels.append([part.flatten(0, 1) for part in state])
+        return pick(torch.cat([state[0] for state in levels[1:]]), ends)
 
-    def _start(self, like: Tensor, rows: int) -> list[Tensor]:
-        return [like.new_zeros(len(like), rows, self.config.hidden_size)] * (2 if self.config.encoder == "lstm" else 1)
+    def _word_tables(self, vectors: Tensor) -> list[Tensor]:
+        """All that a step adds to its recurrent product depends on the word alone, so it is computed per word."""
+        inputs, bias = _affine(vectors, self.rnn.weight_ih_l0, self.rnn.bias_ih_l0), self.rnn.bias_hh_l0.unsqueeze(1)
+        if self.config.encoder != "gru":
+            return [inputs + bias]
+        # A GRU's reset gate scales the recurrent part of the new state, so the word's part is kept apart.
+        gates, new = inputs.split(2 * self.config.hidden_size, -1)
+        return [nn.functional.pad(gates, (0, self.config.hidden_size)) + bias, new]
 
-    def _step(self, inputs: Tensor, state: list[Tensor]) -> list[Tensor]:
-        recurrent = _affine(state[0], self.rnn.weight_hh_l0, self.rnn.bias_hh_l0)
+    def _step(self, inputs: Sequence[Tensor], state: list[Tensor]) -> list[Tensor]:
+        """The state before the first word is zero, and is given as an empty list."""
+        total = torch.baddbmm(inputs[0], state[0], self.rnn.weight_hh_l0) if state else inputs[0]
         if self.config.encoder == "srn":
-            return [torch.tanh(inputs + recurrent)]
-        # `tanh` is several times slower on a slice, so the gates that it takes are summed into tensors of their own.
+            return [total.tanh()]
         if self.config.encoder == "gru":
-            sizes = [2 * self.config.hidden_size, self.config.hidden_size]
-            (input_gates, input_new), (state_gates, state_new) = inputs.split(sizes, -1), recurrent.split(sizes, -1)
-            reset, update = torch.sigmoid(input_gates + state_gates).chunk(2, -1)
-            return [torch.lerp(torch.tanh(torch.addcmul(input_new, reset, state_new)), state[0], update)]
-        enter, forget, new, leave = (inputs + recurrent).chunk(4, -1)
-        cell = torch.addcmul(forget.sigmoid() * state[1], enter.sigmoid(), new.contiguous().tanh())
+            reset, update, recalled = total.chunk(3, -1)
+            new = torch.addcmul(inputs[1], reset.sigmoid(), recalled).tanh()
+            return [torch.lerp(new, state[0] if state else torch.zeros_like(new), update.sigmoid())]
+        enter, forget, new, leave = total.chunk(4, -1)
+        cell = enter.sigmoid() * new.contiguous().tanh()  # `tanh` is several times slower on a slice.
+        if state:
+            cell = torch.addcmul(cell, forget.sigmoid(), state[1])
         return [leave.sigmoid() * cell.tanh(), cell]
 
 

@@ -5,9 +5,11 @@ import os
 import shutil
 import time
 from pathlib import Path
+from types import MethodType
 from typing import Any
 
 import torch
+from accelerate.optimizer import AcceleratedOptimizer
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from dataset_builder.errors import InputError
@@ -23,7 +25,13 @@ class RecipeTrainer(Trainer):
         """Both papers decay the biases too."""
         return [name for name, _ in model.named_parameters()]
 
-    # For models this small, the two statistics below cost a tenth of a step, and nothing reads them.
+    # For models this small, the Trainer's bookkeeping is much of a step. These three cut it and change no update.
+
+    def create_scheduler(self, *args: Any, **kwargs: Any) -> Any:
+        # On every step, accelerate's wrapper searches the disk twice for an optional optimiser package.
+        if isinstance(self.optimizer, AcceleratedOptimizer) and self.optimizer.scaler is None:
+            self.optimizer.step = MethodType(lambda wrapper: wrapper.optimizer.step(), self.optimizer)
+        return super().create_scheduler(*args, **kwargs)
 
     def floating_point_ops(self, inputs: Any) -> int:
         return 0

@@ -10,10 +10,10 @@ from fol_nli.loading import SHIPPED
 
 
 @task
-def fol_nli_choice(name: str = "fol", data: str | None = None) -> Task:
-    """`name` is fol, monotonicity or nonce, and `data` a folder made by `fol-nli build prompts`."""
+def prompts(test: str = "fol", data: str | None = None) -> Task:
+    """`test` is fol, monotonicity or nonce, and `data` a folder made by `fol-nli build prompts`."""
     specs = {spec["id"]: spec for spec in yaml.safe_load((SHIPPED / "eval.yaml").read_bytes())["tasks"]}
-    spec = look_up(specs, name, "task")
+    spec = look_up(specs, test, "test")
     columns = spec["field_spec"]
     samples = [
         Sample(row[columns["input"]], row[columns["choices"]], chr(ord("A") + row[columns["target"]]), row["id"])
