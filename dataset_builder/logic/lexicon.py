@@ -7,7 +7,7 @@ import tomllib
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ MAX_WORD_LENGTH = 100
 _RELATION = re.compile(r"\s*([^\s<>=|^]+)(?:\s*([<>=|^])\s*|\s+([vV])\s+)([^\s<>=|^]+)\s*")
 
 
+@lru_cache(maxsize=1 << 12)
 def fold(word: str) -> str:
     """The form in which words are compared: letter case and the way accents are stored do not count."""
     return unicodedata.normalize("NFC", word.casefold())

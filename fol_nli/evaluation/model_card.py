@@ -12,7 +12,7 @@ _USAGE = """\
 ```python
 from transformers import pipeline
 
-import fol_nli.models  # Without the package, drop this line and pass trust_remote_code=True.
+import fol_nli.models  # Or, without the package: name this folder or repository, with trust_remote_code=True.
 
 classify = pipeline("text-classification", model={location})
 print(classify({{"text": "{premise}", "text_pair": "{hypothesis}"}}))

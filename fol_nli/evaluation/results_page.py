@@ -43,7 +43,8 @@ def results_page(results: Results) -> str:
         sections.append(f"## {experiment.title}\n\n{command}\n{experiment.remark}\n\n{rows}\n{plot}")
     sections.append(
         "## The whole language\n\n`fol-nli evaluate NAME --exhaustive`, for each shipped first-order baseline. "
-        "[scoring.md](scoring.md#the-whole-language) defines the columns, and each model's card has the detail.\n\n"
+        "Accuracy and recall are under `complete`. "
+        "[scoring.md](scoring.md#the-whole-language) defines the laws, and each model's card has the detail.\n\n"
         + table(
             ("model", "accuracy", "mean recall", "converse broken", "negation", "paraphrase", "transitivity"),
             (_whole_language_row(name, report) for name, report in results.whole_language.items()),

@@ -159,7 +159,8 @@ _ROWS = (
         "Pretrained transformers",
         "BART is not trained here. It is scored three ways, on `nli_label`, on a sample of 200 rows of each split, "
         "so its figures have a standard error of about 3.5 points and do not compare with the seven-way ones. "
-        "The two-layer BERT is fine-tuned on the seven relations.",
+        "The two-layer BERT is fine-tuned on the seven relations for eight epochs, at a rate of 1e-3 in batches of "
+        "128. No other setting was tried, so its figures are a floor for pretrained encoders.",
         tuple(
             entry
             for config, figures in (("fol-random", (Figure("test"), *_CONTRAST)), ("fol-longer", (Figure("test"),)))

@@ -1,0 +1,62 @@
+"""Regenerates the results page, its plots, the README's table and model_cards/ from docs/results.json.
+
+A baseline that has been trained under runs/ replaces the shipped one, and is scored on the whole language.
+"""
+
+import filecmp
+import re
+import shutil
+from pathlib import Path
+
+from dataset_builder.atomic import lock_for, write_text
+from dataset_builder.logic.lexicon import builtin_lexicon
+from fol_nli.evaluation import results_page
+from fol_nli.evaluation.classifier import Classifier
+from fol_nli.evaluation.exhaustive import score_whole_language
+from fol_nli.evaluation.plots import plot_bars
+from fol_nli.loading import SHIPPED
+from fol_nli.training.results import Results
+from fol_nli.training.runs import is_finished
+
+ROOT = Path(__file__).resolve().parent.parent
+RESULTS = ROOT / "docs" / "results.json"
+
+
+def refresh_baseline(name: str) -> None:
+    run, folder = results_page.BASELINES[name], ROOT / "model_cards" / name
+    trained, weights = ROOT / "runs" / run.name, "model.safetensors"
+    is_new = is_finished(run, trained) and not (
+        (folder / weights).exists() and filecmp.cmp(trained / weights, folder / weights, shallow=False)
+    )
+    if is_new:
+        shutil.copytree(trained, folder, dirs_exist_ok=True)
+    for code in folder.glob("*.py"):
+        shutil.copyfile(SHIPPED / "models" / code.name, code)
+    if run.config.startswith("fol") and (is_new or name not in Results.load(RESULTS).whole_language):
+        print(f"Scoring {name} on the whole language")
+        report = score_whole_language(Classifier.load(folder), builtin_lexicon())
+        with lock_for(RESULTS):
+            results = Results.load(RESULTS)
+            results.whole_language[name] = report
+            results.save(RESULTS)
+
+
+def main() -> None:
+    for name in results_page.BASELINES:
+        refresh_baseline(name)
+    results = Results.load(RESULTS)
+    for name in results_page.BASELINES:
+        write_text(ROOT / "model_cards" / name / "README.md", results_page.baseline_card(name, results))
+    write_text(ROOT / "docs" / "results.md", results_page.results_page(results))
+    (ROOT / "docs" / "plots").mkdir(exist_ok=True)
+    for name, (title, bars) in results_page.plots(results).items():
+        plot_bars(title, bars, ROOT / "docs" / "plots" / f"{name}.png")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    headline = f"<!-- results -->\n{results_page.headline_table(results)}\n<!-- /results -->"
+    write_text(
+        ROOT / "README.md", re.sub(r"<!-- results -->.*<!-- /results -->", lambda _: headline, readme, flags=re.S)
+    )
+
+
+if __name__ == "__main__":
+    main()
