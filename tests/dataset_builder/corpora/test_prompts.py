@@ -1,0 +1,130 @@
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import fol_nli
+from dataset_builder.corpora.configs import CONFIGS
+from dataset_builder.corpora.splits import Request
+from dataset_builder.logic.english import English
+from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not, sentence_formula
+from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.logic.parser import Parser
+from dataset_builder.logic.sentences import FOL, MONOTONICITY
+from dataset_builder.release.audit import restore
+from dataset_builder.release.manifest import Manifest
+from fol_nli.loading import SHIPPED
+from tests.support import rows
+
+PARSER = Parser(builtin_lexicon())
+TESTS = ("test_fol", "test_monotonicity", "test_nonce")
+
+
+def original_pairs(split):
+    record = Manifest.load(SHIPPED).configs["prompts"].splits[split]
+    return [(restore(row["premise"], record), restore(row["hypothesis"], record)) for row in rows("prompts", split)]
+
+
+def read(text):
+    """English → formula, strictly from left to right, so each word has scope over all that follows it."""
+
+    def noun(phrase, variable):
+        singular = phrase.removeprefix("non-")
+        atom = Atom("children" if singular == "child" else singular + "s", (variable,))
+        return Not(atom) if phrase.startswith("non-") else atom
+
+    def quantify(words, variable, restriction, scope):
+        return (
+            ForAll(variable, Implies(restriction, scope))
+            if words == "every"
+            else Exists(variable, And(restriction, scope))
+        )
+
+    if found := re.fullmatch(r"it is not the case that (.*)", text):
+        return Not(read(found[1]))
+    if found := re.fullmatch(r"for (every|at least one) (\S+) x, (.*)", text):
+        return quantify(found[1], "x", noun(found[2], "x"), read(found[3]))
+    found = re.fullmatch(r"x (\w+)s (every|at least one) (\S+)", text)
+    return quantify(found[2], "y", noun(found[3], "y"), Atom(found[1], ("x", "y")))
+
+
+def test_the_english_of_every_first_order_sentence_maps_back_to_its_formula():
+    language = PARSER.languages[FOL]
+    for sentence in map(language.sentence, range(language.code_count)):
+        text = English({}).sentence(sentence)
+        assert read(text[0].lower() + text[1:-1]) == sentence_formula(sentence)
+    assert (
+        English({}).sentence(PARSER.parse("some Romans not love all Germans"))
+        == "For at least one Roman x, it is not the case that x loves every German."
+    )
+
+
+def test_no_two_monotonicity_sentences_have_the_same_english():
+    language = PARSER.languages[MONOTONICITY]
+    sentences = [one for one in map(language.sentence, range(language.code_count)) if not one.terms[0].negated]
+    assert len({English({}).sentence(one) for one in sentences}) == len(sentences)
+    assert (
+        English({}).sentence(PARSER.parse("most not puppy not bark"))
+        == "More than half of the things that are not puppies are things that do not bark."
+    )
+
+
+@pytest.mark.parametrize("split", TESTS)
+def test_balanced_exact_and_self_contained(split):
+    table = rows("prompts", split)
+    assert Counter(row["label"] for row in table) == dict.fromkeys(range(7), 100)
+    assert fol_nli.relations(*zip(*original_pairs(split), strict=True)).tolist() == [row["label"] for row in table]
+    english = English(Manifest.load(SHIPPED).configs["prompts"].splits[split].substitution)
+    for row, pair in list(zip(table, original_pairs(split), strict=True))[:60]:
+        explanation = fol_nli.explain(*pair)
+        needed = [english.axiom(axiom) for evidence in explanation.cases for axiom in evidence.axioms]
+        needed += [
+            f"Sentence A: {english.sentence(explanation.problem.premise)}",
+            *(f"- {c}: " for c in row["choices"]),
+        ]
+        assert all(part in row["prompt"] for part in needed)
+
+
+def test_axioms_in_english():
+    prompt = rows("prompts", "test_fol")[0]["prompt"]
+    for fact in (
+        "Every Italian is a European.",
+        "Every Italian is a non-German.",
+        "Whenever x fears y, x does not like y.",
+        "There is at least one non-child.",
+    ):
+        assert f"- {fact}\n" in prompt
+
+
+def test_nonce_prompts_have_no_real_word_of_the_lexicon():
+    real = re.compile("Roman|Italian|German|European|child|love|like|fear|hate")
+    assert not any(real.search(row["prompt"] + row["premise"]) for row in rows("prompts", "test_nonce"))
+
+
+def test_no_two_splits_share_a_pair_or_its_mirror():
+    unordered = [frozenset(pair) for split in (*TESTS, "few_shot") for pair in original_pairs(split)]
+    assert len(set(unordered)) == len(unordered)
+
+
+@pytest.mark.parametrize("split", ["test_fol", "test_monotonicity"])
+def test_independent_pairs_are_one_word_from_a_related_pair(split):
+    for row in [row for row in rows("prompts", split) if row["label"] == 6]:
+        pair = [PARSER.parse(row[side]) for side in ("premise", "hypothesis")]
+        neighbours = [
+            (
+                one._replace(terms=(*one.terms[:slot], one.terms[slot]._replace(word=word), *one.terms[slot + 1 :])),
+                other,
+            )
+            for one, other in (pair, pair[::-1])
+            for slot, words in enumerate(PARSER.languages[one.grammar].words)
+            for word in words
+        ]
+        texts = ([str(sentence) for sentence in side] for side in zip(*neighbours, strict=True))
+        assert (fol_nli.labelling.labeller("complete", None).label_where_possible(*texts) < 6).any()
+
+
+def test_another_seed_gives_other_pairs_and_words():
+    (shipped,), (fresh,) = (CONFIGS["prompts"].draw(Request(seed))["test_nonce"] for seed in (0, 1))
+    assert np.isin(fresh.pairs.keys(fresh.language), shipped.pairs.keys(shipped.language)).mean() < 0.03
+    assert fresh.substitution != shipped.substitution

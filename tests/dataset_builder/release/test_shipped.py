@@ -1,0 +1,62 @@
+import hashlib
+import json
+
+import pyarrow.parquet as pq
+
+from dataset_builder.logic.formulas import readable, sentence_formula
+from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.logic.parser import Parser
+from dataset_builder.logic.relations import Relation
+from dataset_builder.release.card import dataset_card
+from dataset_builder.release.manifest import Manifest
+from dataset_builder.release.rows import pattern_name
+from fol_nli.loading import SHIPPED
+from tests.support import python, rows
+
+STALE = "The shipped data is not what the code builds. Run `fol-nli build --out fol_nli`."
+
+
+def test_the_shipped_data_is_what_the_code_builds(tmp_path):
+    python("-m", "fol_nli", "build", "--out", tmp_path, env={"PYTHONHASHSEED": "12345"})
+    built, shipped = Manifest.load(tmp_path), Manifest.load(SHIPPED)
+    for name, config in shipped.configs.items():
+        built.configs[name].verification = config.verification
+    assert built == shipped, STALE
+    assert sorted((SHIPPED / "data").rglob("*.*")) == sorted(SHIPPED / file.path for file in built.files())
+    for file in built.files():
+        assert pq.read_table(SHIPPED / file.path).equals(pq.read_table(tmp_path / file.path), check_metadata=True), (
+            STALE
+        )
+    assert (SHIPPED / "README.md").read_text(encoding="utf-8") == dataset_card(built, tmp_path.joinpath), STALE
+
+
+def test_every_shipped_config_was_verified_as_it_is_now():
+    unverified = [name for name, config in Manifest.load(SHIPPED).configs.items() if not config.verified]
+    assert not unverified, "Run `fol-nli verify --record`."
+
+
+def test_it_is_small_and_compressed():
+    files = list((SHIPPED / "data").rglob("*.parquet"))
+    assert sum(path.stat().st_size for path in files) < 20_000_000
+    assert {pq.read_metadata(path).row_group(0).column(0).compression for path in files} == {"ZSTD"}
+
+
+def test_each_column_follows_from_the_two_sentences():
+    parser = Parser(builtin_lexicon())
+    for row in rows("fol-complete", "validation") + rows("monotonicity-random", "test"):
+        pair = parser.parse_pair(row["premise"], row["hypothesis"])
+        assert row["id"] == hashlib.sha256(f"{row['premise']}\t{row['hypothesis']}".encode()).hexdigest()[:16]
+        assert row["pattern"] == pattern_name(*pair, Relation(row["label"]), builtin_lexicon())
+        assert row["related_id"] is None
+        for side, sentence in zip(("premise", "hypothesis"), pair, strict=True):
+            assert (row[f"{side}_parse"], row[f"{side}_formula"]) == (
+                sentence.bracketed,
+                readable(sentence_formula(sentence)),
+            )
+
+
+def test_audit_recomputes_what_the_manifest_records(cli):
+    names = ["fol-longer", "monotonicity-pair-out-two-all", "prompts"]
+    outcome, shipped = cli("audit", *names, "--json"), Manifest.load(SHIPPED).configs
+    assert outcome.status == 0
+    assert json.loads(outcome.out) == {n: {s: split.audit for s, split in shipped[n].splits.items()} for n in names}

@@ -1,0 +1,72 @@
+"""Helpers that several test files share."""
+
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+from dataset_builder.errors import LexiconError
+from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.release.manifest import Manifest
+from fol_nli.loading import SHIPPED
+
+ROOT = Path(__file__).parent.parent
+
+PETS = """
+[nouns]
+words = ["rabbits", "rodents", "cats", "mammals", "pets"]
+relations = ["rabbits < rodents", "rodents < mammals", "cats < mammals", "rodents | cats"]
+
+[verbs]
+words = ["chase", "follow", "avoid"]
+relations = ["chase < follow", "follow | avoid"]
+"""
+
+
+def rows(config, split, folder=SHIPPED):
+    files = Manifest.load(folder).configs[config].splits[split].files
+    return [row for file in files for row in pq.read_table(folder / file.path).to_pylist()]
+
+
+def python(*arguments, cwd=None, env=None, check=True, executable=sys.executable):
+    """Run a fresh interpreter."""
+    done = subprocess.run(
+        [executable, *map(str, arguments)], cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True
+    )
+    assert not check or done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
+    return done
+
+
+def random_lexicon(seed, nouns=5, verbs=3):
+    """Relations of all six kinds, each kept if it does not conflict with the earlier ones."""
+    dice = random.Random(seed)
+    content = {
+        name: {"words": [f"{name[0]}{number}" for number in range(count)], "relations": []}
+        for name, count in (("nouns", nouns), ("verbs", verbs), ("predicates", 6))
+    }
+    for table in content.values():
+        for _ in table["words"]:
+            left, right = dice.sample(table["words"], 2)
+            table["relations"].append(f"{left} {dice.choice('<<>||vv=^')} {right}")
+            try:
+                Lexicon.from_dict(content)
+            except LexiconError:
+                table["relations"].pop()
+    return Lexicon.from_dict(content)
+
+
+def random_sentence(dice, lexicon):
+    """Of the first-order language, with the object's quantifier negated now and then."""
+    nouns, verbs = lexicon["nouns"].words, lexicon["verbs"].words
+    words = [dice.choice(choices) for choices in (("all", "some"), nouns, verbs, ("all", "some"), nouns)]
+    return " ".join("not " * (dice.random() < 0.4) + word for word in words)
+
+
+def near_pair(dice, lexicon):
+    """Two sentences that share some words, since unrelated ones are nearly always independent."""
+    premise, other = (random_sentence(dice, lexicon).replace("not ", "not_").split() for _ in range(2))
+    hypothesis = [dice.choice(both) for both in zip(premise, other, strict=True)]
+    return tuple(" ".join(words).replace("not_", "not ") for words in (premise, hypothesis))
