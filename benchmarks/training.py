@@ -1,0 +1,155 @@
+"""A training step through the Trainer, beside a bare loop, recursion per example, and stacked runs.
+
+On a CPU it uses one core. With a GPU, only the comparison of stacks is made.
+"""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+import torch
+from torch import Tensor, nn
+from transformers import TrainerCallback
+
+from benchmarks.measuring import verdict
+from fol_nli.cli.output import print_table
+from fol_nli.loading import SHIPPED
+from fol_nli.training.experiments import EXPERIMENTS
+from fol_nli.training.preparation import fresh_model
+from fol_nli.training.runs import Run
+from fol_nli.training.stacked import StackTrainer
+from fol_nli.training.trainer import make_trainer
+
+ROWS = pq.read_table(SHIPPED / "data/fol-random/train.parquet").to_pydict()
+ROUNDS, STEPS_PER_ROUND = 12, 25
+
+Step = Callable[[int], object]
+
+
+def now() -> float:
+    if torch.cuda.is_available():
+        torch.cuda.synchronize()
+    return time.perf_counter()
+
+
+def milliseconds(step: Step, numbers: Iterator[int], steps: int) -> float:
+    started = now()
+    for _ in range(steps):
+        step(next(numbers))
+    return 1000 * (now() - started) / steps
+
+
+def beside_the_trainer(model: str, other: Step, steps: int = STEPS_PER_ROUND) -> tuple[float, float]:
+    """Median milliseconds a step. The two take turns, so that a busy machine slows both alike."""
+    ours: list[float] = []
+    theirs: list[float] = []
+    numbers = count()
+
+    class TakeTurns(TrainerCallback):
+        started = now()
+
+        def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+            if state.global_step % STEPS_PER_ROUND == 0:
+                ours.append(1000 * (now() - self.started) / STEPS_PER_ROUND)
+                theirs.append(milliseconds(other, numbers, steps))
+                self.started = now()
+
+    with tempfile.TemporaryDirectory() as folder:
+        trainer = make_trainer(
+            Run(model, "fol-random"), Path(folder), max_steps=ROUNDS * STEPS_PER_ROUND, save_strategy="no"
+        )
+        trainer.add_callback(TakeTurns())
+        trainer.train()
+    return statistics.median(ours[1:]), statistics.median(theirs[1:])
+
+
+def bare_gru() -> Step:
+    """Plain PyTorch on tensors that were padded beforehand, with the two sides of a batch encoded together."""
+    tokenizer = fresh_model(Run("gru", "fol-random"))[1]
+    sides = torch.stack(
+        [tokenizer(ROWS[side], padding=True, return_tensors="pt").input_ids for side in ("premise", "hypothesis")]
+    )
+    last, labels, order = (
+        (sides != 0).sum(-1) - 1,
+        torch.tensor(ROWS["label"]),
+        torch.randperm(len(ROWS["label"])).split(32),
+    )
+    embed, gru = nn.Embedding(len(tokenizer), 25), nn.GRU(25, 128)
+    head = nn.Sequential(nn.Linear(256, 75), nn.LeakyReLU(), nn.Linear(75, 7))
+    optimizer = torch.optim.Adadelta(nn.ModuleList([embed, gru, head]).parameters())
+
+    def step(number: int) -> None:
+        rows = order[number]
+        states = gru(embed(sides[:, rows].flatten(0, 1).T))[0][last[:, rows].flatten(), torch.arange(64)]
+        optimizer.zero_grad()
+        nn.functional.cross_entropy(head(torch.cat(states.chunk(2), 1)), labels[rows]).backward()
+        optimizer.step()
+
+    return step
+
+
+def recursive_trntn() -> Step:
+    """The same layers and the same batch of 32, with each tree walked on its own."""
+    model, tokenizer = fresh_model(Run("trntn", "fol-random"))
+    vocabulary, (compose,) = tokenizer.get_vocab(), model.siamese.encoder.compositions
+    optimizer = torch.optim.Adadelta(model.parameters(), weight_decay=3e-4)
+
+    def encode(tokens: Iterator[str]) -> Tensor:
+        if (token := next(tokens)) != "(":
+            return model.siamese.embeddings.weight[vocabulary[token]]
+        left, right, _ = encode(tokens), encode(tokens), next(tokens)
+        return compose(left, right)
+
+    def step(number: int) -> None:
+        rows = slice(32 * number, 32 * number + 32)
+        sides = (ROWS[f"{side}_parse"][rows] for side in ("premise", "hypothesis"))
+        vectors = [torch.stack([encode(iter(parse.lower().split())) for parse in side]) for side in sides]
+        optimizer.zero_grad()
+        nn.functional.cross_entropy(model.head(*vectors), torch.tensor(ROWS["label"][rows])).backward()
+        optimizer.step()
+
+    return step
+
+
+def stack(model: str, members: int) -> Step:
+    trainer = StackTrainer([Run(model, "fol-random", seed) for seed in range(members)])
+    batches = trainer.batches(0)
+    return lambda number: trainer.step(batches[number])
+
+
+def main() -> None:
+    on_gpu, table = torch.cuda.is_available(), []
+    torch.set_flush_denormal(True)
+    if not on_gpu:
+        torch.set_num_threads(1)
+        ours, bare = beside_the_trainer("gru", bare_gru())
+        table.append(
+            ("GRU, bare loop", ours, bare, f"{ours / bare:.2f}× its time", "1.2× at most", verdict(ours <= 1.2 * bare))
+        )
+        ours, slow = beside_the_trainer("trntn", recursive_trntn(), steps=2)
+        table.append(("tRNTN, recursion", ours, slow, f"{slow / ours:.1f}× as fast", "15×", verdict(slow >= 15 * ours)))
+    for members, target in ((5, 40), (30, 150)):
+        ours, stacked = beside_the_trainer("gru", stack("gru", members), STEPS_PER_ROUND if on_gpu else 2)
+        gain = members * ours / stacked
+        judged = verdict(gain >= target) if on_gpu else "no GPU"
+        table.append(
+            (f"GRU, stack of {members}", ours, stacked, f"{gain:.1f}× the throughput", f"{target}× on a GPU", judged)
+        )
+    print_table(("beside", "Trainer ms", "other ms", "ratio", "target", ""), table)
+    if on_gpu:
+        from fol_nli.training.reproduce import Plan, reproduce
+
+        with tempfile.TemporaryDirectory() as folder:
+            started = now()
+            reproduce([EXPERIMENTS["table4"]], Plan(), Path(folder), Path(folder, "results.json"))
+            seconds = now() - started
+        print(f"All of Table 4: {seconds:.0f} s, against a target of 300 s: {verdict(seconds <= 300)}")
+
+
+if __name__ == "__main__":
+    main()
