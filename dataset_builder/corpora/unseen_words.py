@@ -50,8 +50,10 @@ class UnseenWordsConfig:
         return self.source.semantics
 
     def draw(self, request: Request) -> Corpus:
-        test = self.source.draw(request)["test"]
-        splits = {name: _substituted(test, substitution) for name, substitution in SUBSTITUTIONS.items()}
+        return self.derive(self.source.draw(request))
+
+    def derive(self, source: Corpus) -> Corpus:
+        splits = {name: _substituted(source["test"], substitution) for name, substitution in SUBSTITUTIONS.items()}
         # At a tiny size a word may not occur, and `datasets` cannot load an empty split.
         return {name: split for name, split in splits.items() if len(split.pairs)}
 

@@ -1,7 +1,8 @@
 """Draws configs and writes them to a folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,6 +11,7 @@ from dataset_builder import __version__
 from dataset_builder.corpora.configs import CONFIGS, FOL_RANDOM, UNSEEN_WORDS, Config, configs_for
 from dataset_builder.corpora.prompts import PromptsConfig
 from dataset_builder.corpora.splits import Corpus, Pairs, Request, Split
+from dataset_builder.corpora.unseen_words import UnseenWordsConfig
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.release.audit import audit_split, label_counts
 from dataset_builder.release.folder import Transaction, transaction
@@ -32,8 +34,9 @@ def build(folder: Path, names: Sequence[str] = (), request: Request | None = Non
     with transaction(folder) as current:
         previous = dict(current.manifest.configs)
         built: dict[str, ConfigRecord] = {}
+        fol_random = cache(partial(FOL_RANDOM.draw, request))
         for config in _with_companions(configs, current, request):
-            record = built[config.name] = _write_config(config, request, current)
+            record = built[config.name] = _write_config(config, request, current, fol_random)
             if config.name in previous and previous[config.name].rows_hash == record.rows_hash:
                 record.verification = previous[config.name].verification
         records = current.manifest.configs | built
@@ -56,14 +59,19 @@ def _with_companions(configs: list[Config], current: Transaction, request: Reque
     return [config for config in CONFIGS.values() if config.name in names]
 
 
-def _write_config(config: Config, request: Request, current: Transaction) -> ConfigRecord:
+def _write_config(
+    config: Config, request: Request, current: Transaction, fol_random: Callable[[], Corpus]
+) -> ConfigRecord:
+    """`fol_random` gives that corpus, drawn once for itself and for fol-unseen-words."""
     folder = f"{current.stage}/data/{config.name}"
     if isinstance(config, PromptsConfig):
         splits = _write_prompts(config.draw(request), current.folder, folder)
+    elif isinstance(config, UnseenWordsConfig):
+        source = fol_random()
+        splits = _write_corpus(config.derive(source), source["train"].pairs, request, current.folder, folder)
     else:
-        corpus = config.draw(request)
-        train = (corpus if "train" in corpus else FOL_RANDOM.draw(request))["train"].pairs
-        splits = _write_corpus(corpus, train, request, current.folder, folder)
+        corpus = fol_random() if config is FOL_RANDOM else config.draw(request)
+        splits = _write_corpus(corpus, corpus["train"].pairs, request, current.folder, folder)
     return ConfigRecord(
         version=__version__,
         description=config.description,

@@ -34,11 +34,11 @@ Scores are accuracies in percent, after the last epoch. "Ours" is the mean ± th
 
 
 def results_page(results: Results) -> str:
-    sections = [_OPENING]
+    sections, plotted = [_OPENING], plots(results)
     for experiment in EXPERIMENTS.values():
         hardware = sorted({record["hardware"] for e in experiment.entries for record in Plan().records(e, results)})
         command = f"`fol-nli reproduce {experiment.name}`" + (f", on: {'; '.join(hardware)}." if hardware else ".")
-        plot = f"\n![Each seed's score](plots/{experiment.name}.png)\n" * (experiment.name in plots(results))
+        plot = f"\n![Each seed's score](plots/{experiment.name}.png)\n" * (experiment.name in plotted)
         rows = table(HEADER, summarise(experiment, results))
         sections.append(f"## {experiment.title}\n\n{command}\n{experiment.remark}\n\n{rows}\n{plot}")
     sections.append(

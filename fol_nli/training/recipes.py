@@ -39,6 +39,11 @@ class Recipe:
             if not least <= value < math.inf:
                 raise InputError(f"{name} must be at least {least}, not {value}.")
 
+    @property
+    def scheduler_type(self) -> str:
+        """The schedule's name in `transformers`, whose plain `constant` ignores the warm-up."""
+        return "constant_with_warmup" if self.schedule == "constant" else self.schedule
+
     def overriding(self, settings: Mapping[str, Any]) -> "Recipe":
         """With some settings changed. One that is not a recipe's goes to the architecture."""
         kinds = {setting.name: setting.type for setting in fields(self) if setting.name != "architecture"}

@@ -14,6 +14,7 @@ from dataset_builder.atomic import replacing
 from dataset_builder.corpora.shuffling import derive_key, shuffled_range
 from dataset_builder.workers import Progress, silent
 from fol_nli.training.preparation import PairTensors, fresh_model, optimizer_for
+from fol_nli.training.recipes import Recipe
 from fol_nli.training.runs import Run, describe_hardware, write_record
 from fol_nli.training.stacked_layers import Stack
 
@@ -47,7 +48,7 @@ class StackTrainer:
         if self.device.type == "cuda" and self.recipe.optimizer == "adamw":
             self._rate = options["lr"] = torch.tensor(self.recipe.learning_rate, device=self.device)
         self.optimizer = kind(self.stack.parameters(), **options)
-        self._rate_factor = _rate_factor(runs[0], self.steps_per_epoch * self.recipe.epochs)
+        self._rate_factor = _rate_factor(self.recipe, self.steps_per_epoch * self.recipe.epochs)
         fixed_rate = self.recipe.schedule == "constant" and not self.recipe.warmup_steps
         graphed = self.device.type == "cuda" and (fixed_rate or self._rate is not None)
         self._update = _Graphed(self._eager_update) if graphed else self._eager_update
@@ -131,11 +132,10 @@ class _Graphed:
         return self._losses
 
 
-def _rate_factor(run: Run, steps: int) -> Callable[[int], float]:
+def _rate_factor(recipe: Recipe, steps: int) -> Callable[[int], float]:
     """The Trainer's own schedule, as a function of the step."""
-    name = "constant_with_warmup" if run.recipe.schedule == "constant" else run.recipe.schedule
-    stand_in = torch.optim.SGD([torch.zeros(1)])
-    factor: Callable[[int], float] = get_scheduler(name, stand_in, run.recipe.warmup_steps, steps).lr_lambdas[0]
+    scheduler = get_scheduler(recipe.scheduler_type, torch.optim.SGD([torch.zeros(1)]), recipe.warmup_steps, steps)
+    factor: Callable[[int], float] = scheduler.lr_lambdas[0]
     return factor
 
 

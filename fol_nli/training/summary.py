@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from statistics import mean, stdev
+from typing import Any
 
 from fol_nli.training.experiments import Entry, Experiment
 from fol_nli.training.reproduce import Plan
@@ -15,7 +16,11 @@ def entry_name(entry: Entry) -> str:
 
 
 def values(entry: Entry, score: str, results: Results, plan: Plan | None = None) -> list[float]:
-    return [record["scores"][score] for record in (plan or Plan()).records(entry, results) if score in record["scores"]]
+    return _scores((plan or Plan()).records(entry, results), score)
+
+
+def _scores(records: Sequence[dict[str, Any]], score: str) -> list[float]:
+    return [record["scores"][score] for record in records if score in record["scores"]]
 
 
 def mean_and_spread(scores: Sequence[float]) -> str:
@@ -30,7 +35,7 @@ def summarise(experiment: Experiment, results: Results, plan: Plan | None = None
     for entry in experiment.entries:
         records = (plan or Plan()).records(entry, results)
         for figure in entry.figures:
-            scores = [record["scores"][figure.score] for record in records if figure.score in record["scores"]]
+            scores = _scores(records, figure.score)
             extent = f"{min(scores):.1f} to {max(scores):.1f}" if len(scores) > 1 else ""
             rows.append(
                 (

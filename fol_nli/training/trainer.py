@@ -63,7 +63,7 @@ def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
         "per_device_train_batch_size": recipe.batch_size // devices,
         "learning_rate": recipe.learning_rate,
         "weight_decay": recipe.weight_decay,
-        "lr_scheduler_type": "constant_with_warmup" if recipe.schedule == "constant" else recipe.schedule,
+        "lr_scheduler_type": recipe.scheduler_type,
         "warmup_steps": recipe.warmup_steps,
         "max_grad_norm": recipe.max_grad_norm,
         "use_cpu": on_cpu,
