@@ -7,9 +7,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from multiprocessing.connection import Connection, wait
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -37,8 +38,8 @@ class Workers:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        self._exits.close()
+    def __exit__(self, *exception: Any) -> None:
+        self._exits.__exit__(*exception)
 
     def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
         if self.count == 1:
@@ -63,6 +64,10 @@ def process_pool(count: int) -> Iterator[ProcessPoolExecutor]:
     pool = ProcessPoolExecutor(count, context, initializer=_live_while_open, initargs=(lifeline,))
     try:
         yield pool
+    except BrokenProcessPool as error:
+        raise ChildProcessError(
+            "A worker process ended abruptly, perhaps for lack of memory. Run this again, or with fewer --workers"
+        ) from error
     finally:
         held.close()
         pool.shutdown(cancel_futures=True)
