@@ -1,4 +1,4 @@
-"""A training step through the Trainer, beside a bare loop, recursion per example, and stacked runs.
+"""A step through our Trainer beside a bare loop and recursion per example, and stacks beside the stock Trainer.
 
 On a CPU it uses one core. With a GPU, only the comparison of stacks is made.
 """
@@ -14,7 +14,7 @@ from typing import Any
 import pyarrow.parquet as pq
 import torch
 from torch import Tensor, nn
-from transformers import TrainerCallback
+from transformers import PrinterCallback, Trainer, TrainerCallback
 
 from benchmarks.measuring import verdict
 from fol_nli.cli.output import print_table
@@ -44,7 +44,17 @@ def milliseconds(step: Step, numbers: Iterator[int], steps: int) -> float:
     return 1000 * (now() - started) / steps
 
 
-def beside_the_trainer(model: str, other: Step, steps: int = STEPS_PER_ROUND) -> tuple[float, float]:
+def without_shortcuts(ours: Trainer) -> Trainer:
+    """The stock Trainer, with the same model, data and settings."""
+    parts = ours.model, ours.args, ours.data_collator, ours.train_dataset
+    stock = Trainer(*parts, optimizer_cls_and_kwargs=ours.optimizer_cls_and_kwargs)
+    stock.remove_callback(PrinterCallback)
+    return stock
+
+
+def beside_the_trainer(
+    model: str, other: Step, steps: int = STEPS_PER_ROUND, stock: bool = False
+) -> tuple[float, float]:
     """Median milliseconds a step. The two take turns, so that a busy machine slows both alike."""
     ours: list[float] = []
     theirs: list[float] = []
@@ -63,6 +73,8 @@ def beside_the_trainer(model: str, other: Step, steps: int = STEPS_PER_ROUND) ->
         trainer = make_trainer(
             Run(model, "fol-random"), Path(folder), max_steps=ROUNDS * STEPS_PER_ROUND, save_strategy="no"
         )
+        if stock:
+            trainer = without_shortcuts(trainer)
         trainer.add_callback(TakeTurns())
         trainer.train()
     return statistics.median(ours[1:]), statistics.median(theirs[1:])
@@ -134,7 +146,7 @@ def main() -> None:
         ours, slow = beside_the_trainer("trntn", recursive_trntn(), steps=2)
         table.append(("tRNTN, recursion", ours, slow, f"{slow / ours:.1f}× as fast", "15×", verdict(slow >= 15 * ours)))
     for members, target in ((5, 40), (30, 150)):
-        ours, stacked = beside_the_trainer("gru", stack("gru", members), STEPS_PER_ROUND if on_gpu else 2)
+        ours, stacked = beside_the_trainer("gru", stack("gru", members), STEPS_PER_ROUND if on_gpu else 2, stock=True)
         gain = members * ours / stacked
         judged = verdict(gain >= target) if on_gpu else "no GPU"
         table.append(
