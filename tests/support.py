@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from dataset_builder.corpora.unseen_words import SUBSTITUTIONS
 from dataset_builder.errors import LexiconError
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.release.manifest import Manifest
@@ -24,6 +25,8 @@ relations = ["rabbits < rodents", "rodents < mammals", "cats < mammals", "rodent
 words = ["chase", "follow", "avoid"]
 relations = ["chase < follow", "follow | avoid"]
 """
+
+KNOWN = ["not", "all", "some", "romans", "italians", "germans", "europeans", "children", "love", "like", "fear", "hate"]
 
 
 def rows(config, split, folder=SHIPPED):
@@ -70,3 +73,13 @@ def near_pair(dice, lexicon):
     premise, other = (random_sentence(dice, lexicon).replace("not ", "not_").split() for _ in range(2))
     hypothesis = [dice.choice(both) for both in zip(premise, other, strict=True)]
     return tuple(" ".join(words).replace("not_", "not ") for words in (premise, hypothesis))
+
+
+def write_vectors(path, seed=0):
+    """Each substitute gets the very vector of the word that it replaces, so substitution must change nothing."""
+    dice = random.Random(seed)
+    vectors = {word: " ".join(f"{dice.gauss(0, 1):.4f}" for _ in range(50)) for word in KNOWN}
+    for substitution in SUBSTITUTIONS.values():
+        vectors |= {new.lower(): vectors[old.lower()] for old, new in substitution.items()}
+    path.write_text("".join(f"{word} {vector}\n" for word, vector in vectors.items()))
+    return path

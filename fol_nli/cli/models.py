@@ -11,7 +11,7 @@ from typer import Argument, Option
 from dataset_builder.errors import InputError, look_up
 from fol_nli.cli import options
 from fol_nli.cli.evaluate_output import print_report, print_whole_language
-from fol_nli.cli.output import LogProgress, note, print_json, print_table, progress_display
+from fol_nli.cli.output import LogProgress, note, print_json, progress_display
 from fol_nli.extras import require_models_extra
 from fol_nli.loading import baselines, data_folder
 
@@ -136,25 +136,21 @@ def reproduce(
 ) -> None:
     """Run the papers' experiments, and show our scores beside theirs. Finished runs are skipped."""
     from dataset_builder.workers import core_count
+    from fol_nli.cli.reproduce_output import print_experiments
     from fol_nli.training import reproduce as runner
     from fol_nli.training.experiments import EXPERIMENTS
-    from fol_nli.training.results import Results
-    from fol_nli.training.summary import HEADER, summarise
 
     require_models_extra("torch", "transformers", "accelerate")
     names = dict.fromkeys(experiments or (name for name, row in EXPERIMENTS.items() if row.by_default))
     chosen = [look_up(EXPERIMENTS, name, "experiment") for name in names]
     plan, folder = runner.Plan(seeds, quick, data_folder(data), vectors), out / "quick" if quick else out
     path = results or folder / "results.json"
-    runner.reproduce(chosen, plan, folder, path, workers or core_count(), note, LogProgress(30))
-    tables = {experiment.name: summarise(experiment, Results.load(path), plan) for experiment in chosen}
-    if json:
-        rows = {name: [dict(zip(HEADER, row, strict=True)) for row in table] for name, table in tables.items()}
-        return print_json({"quick": quick, "experiments": rows})
-    for experiment in chosen:
-        print(experiment.title + " [QUICK: one epoch, not comparable with the paper]" * quick)
-        print_table(HEADER, tables[experiment.name])
-        print()
+    try:
+        runner.reproduce(chosen, plan, folder, path, workers or core_count(), note, LogProgress(30))
+    except runner.IncompleteError:
+        print_experiments(chosen, plan, path, json)
+        raise
+    print_experiments(chosen, plan, path, json)
     note(f"Every run is recorded in {path}.")
 
 

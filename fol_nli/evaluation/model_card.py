@@ -15,7 +15,7 @@ from transformers import pipeline
 import fol_nli.models  # Or, without the package: name this folder or repository, with trust_remote_code=True.
 
 classify = pipeline("text-classification", model={location})
-print(classify({{"text": "{premise}", "text_pair": "{hypothesis}"}}))
+print(classify({pair}))
 ```"""
 
 _LIMITS = """\
@@ -31,6 +31,10 @@ def training_command(record: dict[str, Any]) -> str:
         words += ["--recipe", record["recipe_name"]]
     for name, value in record["settings"].items():
         words += ["--set", f"{name}={value}"]
+    if "own_data_example" in record:
+        words += ["--data", "DIR"]
+    if "vectors_hash" in record:
+        words += ["--vectors", "FILE"]
     return shlex.join(words)
 
 
@@ -38,19 +42,14 @@ def model_card(name: str, record: dict[str, Any], location: str, whole_language:
     """`location` is a Python expression for the model's path. Scores are shown if the record has them."""
     config, scores = record["config"], record.get("scores", {})
     splits = {split: score for split, score in scores.items() if " " not in split and split != "twins_both_right"}
-    if CONFIGS[config].grammar is FOL:
-        example = {"premise": "all Europeans love all Germans", "hypothesis": "some Italians like some Germans"}
-    else:
-        example = {"premise": "all animal European", "hypothesis": "some dog European"}
     recipe = {key: value for key, value in record["recipe"].items() if key != "architecture"}
     settings = ((f"`{key}`", json.dumps(value)) for key, value in (recipe | record["recipe"]["architecture"]).items())
-    by_trainer = record["engine"] == "trainer"
     sections = [
         front_matter(_metadata(name, config, splits)),
         f"# {name}\n",
         f"`{record['model']}` with the `{record['recipe_name']}` recipe, trained on `{config}` of the fol_nli "
         "benchmark. It reads two sentences and names one of seven entailment relations.\n",
-        f"## Use\n\n{_USAGE.format(location=location, **example)}\n",
+        f"## Use\n\n{_USAGE.format(location=location, pair=_example(record))}\n",
     ]
     if scores:
         rows = [(f"`{split}`", f"{score:.2f}") for split, score in splits.items()]
@@ -62,14 +61,35 @@ def model_card(name: str, record: dict[str, Any], location: str, whole_language:
         sections.append(_whole_language(whole_language))
     sections += [
         f"## Training\n\n```sh\n{training_command(record)}\n```\n",
-        "That command made these weights" if by_trainer else "That command has the recipe of this stacked run",
+        _provenance(record) + "\n",
+        table(("setting", "value"), settings) + "\n",
+        f"## Limits\n\n{_LIMITS}\n",
     ]
-    sections[-1] += (
-        f" ({record['hardware']}). They are the last epoch's. "
-        f"The rows of `{config}` had the hash `{record['data_hash'][:16]}`.\n"
-    )
-    sections += [table(("setting", "value"), settings) + "\n", f"## Limits\n\n{_LIMITS}\n"]
     return "\n".join(sections)
+
+
+def _example(record: dict[str, Any]) -> str:
+    """A pair in the model's own words, as a pipeline takes it."""
+    if own := record.get("own_data_example"):
+        premise, hypothesis = own["premise"], own["hypothesis"]
+    elif CONFIGS[record["config"]].grammar is FOL:
+        premise, hypothesis = "all Europeans love all Germans", "some Italians like some Germans"
+    else:
+        premise, hypothesis = "all animal European", "some dog European"
+    return json.dumps({"text": premise, "text_pair": hypothesis}, ensure_ascii=False)
+
+
+def _provenance(record: dict[str, Any]) -> str:
+    made = "made these weights" if record["engine"] == "trainer" else "has the recipe of this stacked run"
+    sentences = [
+        f"That command {made} ({record['hardware']}). They are the last epoch's.",
+        f"The rows of `{record['config']}` had the hash `{record['data_hash'][:16]}`.",
+    ]
+    if "own_data_example" in record:
+        sentences.append("They came from `fol-nli build` and are not the shipped rows.")
+    if "vectors_hash" in record:
+        sentences.append(f"The frozen word vectors had the hash `{record['vectors_hash'][:16]}`.")
+    return " ".join(sentences)
 
 
 def _metadata(name: str, config: str, splits: dict[str, float]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from transformers import set_seed
 from dataset_builder.corpora.configs import CONFIGS
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.relations import LABELS, Relation
-from dataset_builder.logic.sentences import FOL, Language
+from dataset_builder.logic.sentences import FOL
 from dataset_builder.release.manifest import Manifest
 from dataset_builder.release.parquet import read_split
 from fol_nli.evaluation.classifier import load_pretrained
@@ -31,10 +31,9 @@ def fresh_model(run: Run) -> tuple[Any, Any]:
         hint = f"Our own models are: {', '.join(MODELS)}."
         return load_pretrained(run.model, hint, to_train=True, dtype=torch.float32, **names)
 
-    language = Language(CONFIGS[run.config].grammar, Manifest.load(run.data).config(run.config).load_lexicon())
-    tokenizer = SiameseTokenizer.from_words(word for words in language.words for word in words)
+    tokenizer = SiameseTokenizer.from_words(run.words())
     config = _config(run.recipe, len(tokenizer))
-    if config.untied and language.grammar is FOL:
+    if config.untied and CONFIGS[run.config].grammar is FOL:
         raise InputError(f"The untied model is defined for the monotonicity configs only, not for {run.config}.")
     model = SiameseForSequenceClassification(config)
     if config.frozen_embeddings:

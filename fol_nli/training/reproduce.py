@@ -22,6 +22,10 @@ from fol_nli.training.runs import Run, describe_hardware, is_finished, read_reco
 QUICK_EPOCHS, QUICK_SEEDS, QUICK_SAMPLE = 1, 2, 20
 
 
+class IncompleteError(InputError):
+    """Some runs could not be done. All the others are recorded."""
+
+
 @dataclass(frozen=True)
 class Plan:
     """How to carry out experiments. `seeds` replaces each entry's own number."""
@@ -56,6 +60,10 @@ class _Job:
     runs: list[Run]
 
 
+_Outcome = list[dict[str, Any]] | InputError
+"""The record of each of a job's runs, or why there is none."""
+
+
 def reproduce(
     experiments: Sequence[Experiment],
     plan: Plan,
@@ -77,23 +85,25 @@ def reproduce(
     ]
     workers = 1 if torch.cuda.is_available() else workers
     jobs = _enough_for(workers, jobs)
-    announce(f"{sum(len(job.runs) for job in jobs)} runs to go.")
+    to_go = sum(len(job.runs) for job in jobs)
+    announce(f"{to_go} run{'s' * (to_go != 1)} to go.")
     results_path.parent.mkdir(parents=True, exist_ok=True)
     failures = []
-    for number, (job, outcome) in enumerate(_carry_out(jobs, partial(_work, plan, out, progress), workers), 1):
-        try:
-            records = outcome()
-        except InputError as error:  # A missing download should not cost the other experiments.
-            failures.append(f"{job.entry.model} on {job.entry.config}: {error}")
+    for number, (job, outcome) in enumerate(_carry_out(jobs, partial(_attempt, plan, out, progress), workers), 1):
+        if isinstance(outcome, InputError):
+            failures.append(f"{job.entry.model} on {job.entry.config}: {outcome}")
             announce(f"Skipped {failures[-1]}")
             continue
         with lock_for(results_path):
             results = Results.load(results_path)
-            results.runs += records
+            for run, record in zip(job.runs, outcome, strict=True):
+                if not results.find(plan.identity(job.entry, run)):  # Another process may have been quicker.
+                    results.runs.append(record)
             results.save(results_path)
         announce(f"Finished {job.entry.model} on {job.entry.config} ({number} of {len(jobs)}).")
     if failures:
-        raise InputError("\n".join([f"The other runs are in {results_path}, but these could not be done:", *failures]))
+        heading = f"The other runs are in {results_path}, but these could not be done:"
+        raise IncompleteError("\n".join([heading, *failures]))
 
 
 def _enough_for(workers: int, jobs: list[_Job]) -> list[_Job]:
@@ -105,25 +115,32 @@ def _enough_for(workers: int, jobs: list[_Job]) -> list[_Job]:
 
 
 def _carry_out(
-    jobs: list[_Job], work: Callable[[_Job, bool], list[dict[str, Any]]], workers: int
-) -> Iterator[tuple[_Job, Callable[[], list[dict[str, Any]]]]]:
+    jobs: list[_Job], work: Callable[[_Job, bool], _Outcome], workers: int
+) -> Iterator[tuple[_Job, _Outcome]]:
     if workers == 1 or len(jobs) <= 1:
-        yield from ((job, partial(work, job, False)) for job in jobs)
+        yield from ((job, work(job, False)) for job in jobs)
         return
     # Otherwise glibc hands a step's tensors back to the system, and every step faults them in again.
     for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
         os.environ.setdefault(name, str(1 << 28))
     with process_pool(min(workers, len(jobs))) as pool:
         futures = {pool.submit(work, job, True): job for job in jobs}
-        yield from ((futures[future], future.result) for future in as_completed(futures))
+        yield from ((futures[future], future.result()) for future in as_completed(futures))
+
+
+def _attempt(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool) -> _Outcome:
+    try:
+        return _work(plan, out, progress, job, one_thread)
+    except InputError as error:  # A missing download should not cost the other experiments.
+        return error
 
 
 def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool) -> list[dict[str, Any]]:
     import torch
     from transformers.utils.logging import disable_progress_bar
 
-    from fol_nli.training.stacked import train_stack
-    from fol_nli.training.trainer import train
+    from fol_nli.training.stacked_runs import train_stack
+    from fol_nli.training.trainer import CHECKPOINTS, train
 
     disable_progress_bar()
     if one_thread:
@@ -133,11 +150,11 @@ def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool
         facts = {"version": __version__, "hardware": describe_hardware(), "quick": plan.quick}
         return [plan.identity(job.entry, run) | facts | {"scores": _scores(run, run.model, sample, progress)}]
 
-    pending = [run for run in job.runs if not is_finished(run, out / run.name)]
-    if job.entry.model not in MODELS:
-        for run in pending:
+    for run in job.runs:
+        # The Trainer takes the models that cannot be stacked, and the runs that `fol-nli train` began.
+        if run.model not in MODELS or (out / run.name / CHECKPOINTS).is_dir():
             train(run, out / run.name, progress)
-    elif pending:
+    if pending := [run for run in job.runs if not is_finished(run, out / run.name)]:
         train_stack(pending, [out / run.name for run in pending], progress)
     records = []
     for run in job.runs:

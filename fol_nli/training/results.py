@@ -8,6 +8,7 @@ from typing import Any
 from dataset_builder import __version__
 from dataset_builder.atomic import write_text
 from dataset_builder.errors import InputError
+from fol_nli.training.runs import differences, is_record
 
 FORMAT = "fol-nli-results"
 FORMAT_VERSION = 1
@@ -26,7 +27,8 @@ class Results:
             return cls()
         try:
             content = json.loads(path.read_bytes())
-            if (content["format"], content["format_version"]) == (FORMAT, FORMAT_VERSION):
+            is_ours = (content["format"], content["format_version"]) == (FORMAT, FORMAT_VERSION)
+            if is_ours and all(is_record(run) and isinstance(run["scores"], dict) for run in content["runs"]):
                 return cls(content["runs"], content["whole_language"])
         except (ValueError, KeyError, TypeError):
             pass
@@ -43,4 +45,4 @@ class Results:
         write_text(path, f'{{{heading},\n"runs": [\n{lines}\n],\n"whole_language": {whole_language}}}\n')
 
     def find(self, identity: dict[str, Any]) -> dict[str, Any] | None:
-        return next((run for run in self.runs if all(run[key] == value for key, value in identity.items())), None)
+        return next((run for run in self.runs if not differences(run, identity)), None)

@@ -1,5 +1,6 @@
 """A run is one model trained once. Its folder holds the checkpoint and a record of how it was made."""
 
+import hashlib
 import json
 import platform
 import re
@@ -10,14 +11,17 @@ from typing import Any
 
 from dataset_builder import __version__
 from dataset_builder.atomic import write_text
-from dataset_builder.corpora.configs import training_config
+from dataset_builder.corpora.configs import CONFIGS, training_config
 from dataset_builder.errors import InputError
+from dataset_builder.logic.sentences import Language
 from dataset_builder.release.manifest import Manifest
+from dataset_builder.release.parquet import read_split
 from fol_nli.loading import SHIPPED
 from fol_nli.training.recipes import MODELS, Recipe, recipe_for
 
 RECORD = "run.json"
 FORMAT_VERSION = 1
+_REQUIRED = {"model": str, "config": str, "seed": int, "recipe": dict, "recipe_name": str, "data_hash": str}
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,26 @@ class Run:
         model = re.sub(r"[^\w.-]+", "-", self.model).strip("-.")
         return f"{self.config}/{model}-{self.recipe_label}-seed{self.seed}"
 
+    def words(self) -> list[str]:
+        language = Language(CONFIGS[self.config].grammar, Manifest.load(self.data).config(self.config).load_lexicon())
+        return [word for words in language.words for word in words]
+
+    def frozen_vectors(self) -> dict[str, str]:
+        """The hash of the word vectors, if the model is given them. Without a file, this downloads GloVe."""
+        if not self.recipe.architecture.get("frozen_embeddings"):
+            return {}
+        from fol_nli.models import SiameseConfig, SiameseTokenizer
+        from fol_nli.models.vectors import embedding_table
+
+        size = self.recipe.architecture.get("embedding_size", SiameseConfig.embedding_size)
+        table = embedding_table(SiameseTokenizer.from_words(self.words()).words, size, self.vectors)
+        return {"vectors_hash": hashlib.sha256(table.numpy().tobytes()).hexdigest()}
+
     def identity(self) -> dict[str, Any]:
-        """All that decides the weights. Two runs with the same identity are the same run."""
+        """All that decides the weights. Two runs with the same identity are the same run.
+
+        Vectors count only when a file is named, so that looking up a result needs no download.
+        """
         record = Manifest.load(self.data).config(self.config)
         if "train" not in record.splits:
             other = training_config(self.config)
@@ -61,7 +83,17 @@ class Run:
             "seed": self.seed,
             "recipe": asdict(self.recipe),
             "data_hash": record.rows_hash,
+            **(self.frozen_vectors() if self.vectors else {}),
         }
+
+
+def differences(record: Mapping[str, Any], identity: Mapping[str, Any]) -> list[str]:
+    """The parts of the identity that the record contradicts."""
+    return [key for key, value in identity.items() if record.get(key, value) != value]
+
+
+def is_record(content: Any) -> bool:
+    return isinstance(content, dict) and all(isinstance(content.get(key), kind) for key, kind in _REQUIRED.items())
 
 
 def read_record(folder: Path) -> dict[str, Any] | None:
@@ -69,7 +101,7 @@ def read_record(folder: Path) -> dict[str, Any] | None:
         return None
     try:
         record: dict[str, Any] = json.loads((folder / RECORD).read_bytes())
-        if record["format_version"] == FORMAT_VERSION:
+        if record["format_version"] == FORMAT_VERSION and is_record(record) and "finished" in record:
             return record
     except (ValueError, KeyError, TypeError):
         pass
@@ -83,7 +115,7 @@ def is_finished(run: Run, folder: Path) -> bool:
         if folder.is_file() or (folder.is_dir() and any(path.is_file() for path in folder.rglob("[!.]*"))):
             raise InputError(f"{folder} is not empty and holds no fol-nli run. Choose another folder with --out.")
         return False
-    if differing := [key for key in identity if record[key] != identity[key]]:
+    if differing := differences(record, identity):
         raise InputError(
             f"{folder} holds a run with another {' and '.join(differing)}. Choose another folder with --out."
         )
@@ -95,13 +127,24 @@ def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
         "format_version": FORMAT_VERSION,
         "version": __version__,
         **run.identity(),
+        **run.frozen_vectors(),
         "recipe_name": run.recipe_label,
         "settings": dict(run.settings),
+        **_own_data(run),
         "finished": finished,
         **facts,
     }
     folder.mkdir(parents=True, exist_ok=True)
     write_text(folder / RECORD, json.dumps(record, indent=1) + "\n")
+
+
+def _own_data(run: Run) -> dict[str, Any]:
+    """For rows that are not the shipped ones, a pair that the model can read. Its card needs one."""
+    record, shipped = Manifest.load(run.data).config(run.config), Manifest.load(SHIPPED).configs.get(run.config)
+    if shipped and shipped.rows_hash == record.rows_hash:
+        return {}
+    (row,) = read_split(run.data, record.split("validation"), ["premise", "hypothesis"]).slice(0, 1).to_pylist()
+    return {"own_data_example": row}
 
 
 def describe_hardware() -> str:

@@ -1,26 +1,21 @@
 """Trains several seeds of one run at once. On a GPU each step is replayed as a CUDA graph."""
 
 import math
-import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from transformers import get_scheduler
 
-from dataset_builder.atomic import replacing
 from dataset_builder.corpora.shuffling import derive_key, shuffled_range
-from dataset_builder.workers import Progress, silent
 from fol_nli.training.preparation import PairTensors, fresh_model, optimizer_for
 from fol_nli.training.recipes import Recipe
-from fol_nli.training.runs import Run, describe_hardware, write_record
+from fol_nli.training.runs import Run
 from fol_nli.training.stacked_layers import Stack
 
 _NO_ROW = -1
 _IGNORED_LABEL = -100
-_CHECKPOINT = "stack.pt"
 _EAGER_STEPS = 3
 
 
@@ -61,6 +56,13 @@ class StackTrainer:
             order[: self.rows] = torch.from_numpy(shuffled_range(self.rows, derive_key(run.seed, "epoch", epoch)))
         return orders.view(len(self.runs), self.steps_per_epoch, -1).transpose(0, 1).contiguous().to(self.device)
 
+    def train_epoch(self, epoch: int) -> list[float]:
+        """Returns each member's mean loss."""
+        total = torch.zeros(len(self.runs), device=self.device)
+        for rows in self.batches(epoch):
+            total += self.step(rows)
+        return (total / self.steps_per_epoch).tolist()
+
     def step(self, rows: Tensor) -> Tensor:
         """One update from the rows (members, batch), where -1 fills up a short batch. Returns each member's loss."""
         rate = self.recipe.learning_rate * self._rate_factor(self.steps)
@@ -95,15 +97,35 @@ class StackTrainer:
         self.members[index].load_state_dict(self.stack.member_weights(index))
         return self.members[index]
 
-    def state(self) -> dict[str, Any]:
-        return {"stack": self.stack.state_dict(), "moments": self.optimizer.state_dict()["state"], "steps": self.steps}
+    def member_state(self, index: int) -> dict[str, Any]:
+        """All that this member needs to go on, in any stack."""
+        moments = self.optimizer.state_dict()["state"]
+        return {
+            "weights": _share(self.stack.state_dict(), index),
+            "moments": {number: _share(tensors, index) for number, tensors in moments.items()},
+            "steps": self.steps,
+        }
 
-    def restore(self, state: dict[str, Any]) -> None:
-        self.stack.load_state_dict(state["stack"])
-        self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": state["moments"]})
+    def restore(self, states: Sequence[dict[str, Any]]) -> None:
+        """From each member's state. All must be at the same step."""
+        self.stack.load_state_dict(_joined([state["weights"] for state in states]))
+        moments = {number: _joined([state["moments"][number] for state in states]) for number in states[0]["moments"]}
+        self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": moments})
         if self._rate is not None:
             self.optimizer.param_groups[0]["lr"] = self._rate
-        self.steps = state["steps"]
+        self.steps = states[0]["steps"]
+
+
+def _share(tensors: dict[str, Tensor], index: int) -> dict[str, Tensor]:
+    """One member's copy. A scalar, such as an optimiser's count of steps, is common to all."""
+    return {name: (tensor[index] if tensor.dim() else tensor).to("cpu", copy=True) for name, tensor in tensors.items()}
+
+
+def _joined(shares: Sequence[dict[str, Tensor]]) -> dict[str, Tensor]:
+    return {
+        name: torch.stack([share[name] for share in shares]) if first.dim() else first
+        for name, first in shares[0].items()
+    }
 
 
 class _Graphed:
@@ -137,35 +159,3 @@ def _rate_factor(recipe: Recipe, steps: int) -> Callable[[int], float]:
     scheduler = get_scheduler(recipe.scheduler_type, torch.optim.SGD([torch.zeros(1)]), recipe.warmup_steps, steps)
     factor: Callable[[int], float] = scheduler.lr_lambdas[0]
     return factor
-
-
-def train_stack(runs: Sequence[Run], folders: Sequence[Path], progress: Progress = silent) -> None:
-    """Train the runs together, going on from the last whole epoch, and save each as an ordinary model folder."""
-    torch.set_flush_denormal(True)
-    trainer = StackTrainer(runs)
-    for run, folder in zip(runs, folders, strict=True):
-        write_record(run, folder, finished=False)
-    checkpoint, seeds = folders[0] / _CHECKPOINT, [run.seed for run in runs]
-    history: list[list[float]] = []
-    seconds = 0.0
-    if checkpoint.exists() and (saved := torch.load(checkpoint, map_location="cpu"))["seeds"] == seeds:
-        trainer.restore(saved)
-        history, seconds = saved["history"], saved["seconds"]
-
-    for epoch in range(len(history), trainer.recipe.epochs):
-        started, total = time.monotonic(), torch.zeros(len(runs), device=trainer.device)
-        for rows in trainer.batches(epoch):
-            total += trainer.step(rows)
-        history.append([round(loss, 5) for loss in (total / trainer.steps_per_epoch).tolist()])
-        seconds += time.monotonic() - started
-        with replacing(checkpoint) as partial:
-            torch.save({**trainer.state(), "seeds": seeds, "history": history, "seconds": seconds}, partial)
-        progress(f"{runs[0].model} on {runs[0].config}, {len(runs)} seeds", epoch + 1, trainer.recipe.epochs)
-
-    for index, folder in enumerate(folders):
-        trainer.member(index).save_pretrained(folder)
-        trainer.tokenizer.save_pretrained(folder)
-    facts = {"engine": f"stack of {len(runs)}", "hardware": describe_hardware(), "seconds": round(seconds)}
-    for index, (run, folder) in enumerate(zip(runs, folders, strict=True)):
-        write_record(run, folder, finished=True, **facts, epoch_losses=[losses[index] for losses in history])
-    checkpoint.unlink()

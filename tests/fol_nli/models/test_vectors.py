@@ -1,5 +1,4 @@
 import json
-import random
 import zipfile
 
 import pytest
@@ -7,20 +6,8 @@ import torch
 from transformers import AutoModelForSequenceClassification
 
 import fol_nli
-from dataset_builder.corpora.unseen_words import SUBSTITUTIONS
 from fol_nli.models.vectors import embedding_table
-
-KNOWN = ["not", "all", "some", "romans", "italians", "germans", "europeans", "children", "love", "like", "fear", "hate"]
-
-
-def write_vectors(path, seed=0):
-    """Each substitute gets the very vector of the word that it replaces, so substitution must change nothing."""
-    dice = random.Random(seed)
-    vectors = {word: " ".join(f"{dice.gauss(0, 1):.4f}" for _ in range(50)) for word in KNOWN}
-    for substitution in SUBSTITUTIONS.values():
-        vectors |= {new.lower(): vectors[old.lower()] for old, new in substitution.items()}
-    path.write_text("".join(f"{word} {vector}\n" for word, vector in vectors.items()))
-    return path
+from tests.support import KNOWN, write_vectors
 
 
 def test_text_and_zip_give_the_same_table(tmp_path):

@@ -1,10 +1,16 @@
 import json
 import shutil
 
+import pytest
 from transformers import AutoModelForSequenceClassification
 
-from fol_nli.training.experiments import EXPERIMENTS
+from fol_nli.training.experiments import EXPERIMENTS, Entry, Experiment
+from fol_nli.training.reproduce import Plan, reproduce
 from fol_nli.training.results import Results
+from fol_nli.training.trainer import train
+from tests.support import write_vectors
+
+TWO_SEEDS = Experiment("small", "", "", (Entry("sumnn", "fol-random", (), seeds=2, settings={"epochs": 3}),))
 
 
 def test_quick_run_is_marked_recorded_and_not_repeated(cli, small_build, tmp_path):
@@ -26,7 +32,58 @@ def test_quick_run_is_marked_recorded_and_not_repeated(cli, small_build, tmp_pat
     assert (row["seeds"], row["ours"].split()[0]) == (2, f"{sum(gru) / 2:.1f}")
 
 
-def test_a_missing_download_is_reported_and_an_unknown_experiment_refused(cli, small_build, tmp_path):
-    outcome = cli("reproduce", "unseen-words", "--quick", "--data", small_build, "--out", tmp_path, "--workers", 1)
+def test_a_missing_download_costs_no_other_result(cli, small_build, tmp_path):
+    options = "--quick", "--seeds", 1, "--data", small_build, "--out", tmp_path, "--workers", 1, "--json"
+    outcome = cli("reproduce", "unseen-words", "table4", *options)
     assert (outcome.status, "--vectors" in outcome.err) == (2, True)
+    seeds = {name: {row["seeds"] for row in rows} for name, rows in json.loads(outcome.out)["experiments"].items()}
+    assert seeds == {"unseen-words": {0}, "table4": {1}}
+
+
+def test_an_unknown_experiment_is_refused(cli):
     assert ", ".join(EXPERIMENTS) in cli("reproduce", "table9").err
+
+
+def test_other_word_vectors_are_another_run(cli, small_build, tmp_path):
+    first, second = (write_vectors(tmp_path / f"{seed}.txt", seed) for seed in (0, 1))
+    command = "reproduce", "unseen-words", "--quick", "--seeds", 1, "--data", small_build, "--workers", 1
+    command += "--results", tmp_path / "results.json", "--out"
+    assert cli(*command, tmp_path / "a", "--vectors", first).status == 0
+    moved = first.rename(tmp_path / "moved.txt")
+    assert cli(*command, tmp_path / "a", "--vectors", moved).err.startswith("0 runs to go")
+    assert "a run with another vectors_hash" in cli(*command, tmp_path / "a", "--vectors", second).err
+    assert cli(*command, tmp_path / "b", "--vectors", second).status == 0
+    assert len({run["vectors_hash"] for run in Results.load(tmp_path / "results.json").runs}) == 2
+
+
+def test_a_run_that_the_trainer_began_is_finished_by_it(small_build, tmp_path):
+    plan = Plan(data=small_build)
+    run = plan.runs(TWO_SEEDS.entries[0])[0]
+
+    def interrupt(task, done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(run, tmp_path / run.name, interrupt)
+    reproduce([TWO_SEEDS], plan, tmp_path, tmp_path / "results.json")
+    assert [run["engine"] for run in Results.load(tmp_path / "results.json").runs] == ["trainer", "stack of 1"]
+
+
+def test_two_commands_at_once_record_each_run_once(small_build, tmp_path):
+    plan, path = Plan(data=small_build), tmp_path / "results.json"
+
+    def overtake(message):
+        if message == "2 runs to go.":
+            reproduce([TWO_SEEDS], plan, tmp_path / "other", path)
+
+    reproduce([TWO_SEEDS], plan, tmp_path / "runs", path, announce=overtake)
+    assert [run["seed"] for run in Results.load(path).runs] == [0, 1]
+
+
+@pytest.mark.parametrize("runs", ["[1]", "[{}]", '[{"model": "gru"}]', '{"a": 1}', "null", "["])
+def test_a_damaged_results_file_is_refused_and_kept(cli, tmp_path, runs):
+    text = f'{{"format": "fol-nli-results", "format_version": 1, "whole_language": {{}}, "runs": {runs}}}'
+    (tmp_path / "results.json").write_text(text)
+    outcome = cli("reproduce", "table4", "--out", tmp_path)
+    assert (outcome.status, "is not a results file" in outcome.err) == (2, True)
+    assert (tmp_path / "results.json").read_text() == text

@@ -10,18 +10,9 @@ from safetensors.torch import load_file
 import fol_nli
 from fol_nli.training.preparation import fresh_model
 from fol_nli.training.runs import Run
-from fol_nli.training.stacked import StackTrainer, train_stack
 from fol_nli.training.trainer import make_trainer, train
+from tests.fol_nli.training.support import train_and_record
 from tests.support import python
-
-
-def train_and_record(run, folder, **arguments):
-    """The trained model, and the rows of each batch that the Trainer drew."""
-    trainer = make_trainer(run, folder, save_strategy="no", **arguments)
-    batches, fetch = [], trainer.train_dataset.__getitems__
-    trainer.train_dataset.__getitems__ = lambda rows: batches.append(list(rows)) or fetch(rows)
-    trainer.train()
-    return trainer, batches
 
 
 @pytest.mark.parametrize(
@@ -148,57 +139,3 @@ def test_bad_training_input(cli, tmp_path, monkeypatch, options, said):
     outcome = cli("train", *options)
     assert (outcome.status, said in outcome.err) == (2, True), outcome.err
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
-
-
-@pytest.mark.parametrize(
-    ("model", "settings"),
-    [
-        *((name, {}) for name in ("sumnn", "trnn", "trntn", "srn", "gru", "lstm")),
-        # AdaGrad and Adam divide a gradient by its own size, which blows up the rounding of one that is nearly zero.
-        ("rntn-deep", {"optimizer": "sgd"}),
-        ("gru", {"comparison": "product", "schedule": "cosine", "warmup_steps": 3, "max_grad_norm": 0.3}),
-    ],
-)
-def test_each_member_of_a_stack_follows_its_own_trainer_run(small_build, tmp_path, model, settings):
-    runs = [Run(model, "fol-random", seed, settings={"epochs": 1, **settings}, data=small_build) for seed in (3, 4)]
-    singles = [train_and_record(run, tmp_path) for run in runs]
-    stack = StackTrainer(runs, "cpu")
-    for rows in zip(*(batches for _, batches in singles), strict=True):
-        stack.step(torch.tensor([own + [-1] * (32 - len(own)) for own in rows]))
-    for index, (trainer, _) in enumerate(singles):
-        torch.testing.assert_close(stack.member(index).state_dict(), trainer.model.state_dict(), rtol=1e-3, atol=1e-5)
-
-
-@pytest.mark.parametrize("model", ["srn", "gru", "lstm"])
-def test_the_fixed_shape_recurrence_for_gpus_equals_the_shared_prefix_one(small_build, model):
-    stack = StackTrainer([Run(model, "fol-random", seed, data=small_build) for seed in (0, 1)], "cpu")
-    tokens, encoder = stack._premises[stack.batches(0)[0]], stack.stack.siamese.encoder
-    vectors = stack.stack.siamese.embeddings.weight
-    torch.testing.assert_close(encoder.over_positions(vectors, tokens), encoder.over_prefixes(vectors, tokens))
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no GPU.")
-@pytest.mark.parametrize(("model", "recipe"), [("gru", None), ("trntn", None), ("rntn", None), ("gru", "tuned")])
-def test_the_cuda_graph_follows_the_cpu(small_build, model, recipe):
-    settings = {"epochs": 1, "batch_size": 32, "learning_rate": 1e-3 if recipe or model == "rntn" else 1.0}
-    runs = [Run(model, "fol-random", seed, recipe, settings, small_build) for seed in (0, 1)]
-    stacks = [StackTrainer(runs, device) for device in ("cpu", "cuda")]
-    losses = [torch.stack([stack.step(rows).clone() for rows in stack.batches(0)]).cpu() for stack in stacks]
-    torch.testing.assert_close(*losses, rtol=1e-2, atol=1e-3)
-
-
-def test_an_interrupted_stack_resumes_to_the_same_weights(small_build, tmp_path):
-    runs = [Run("trnn", "fol-random", seed, "tuned", {"epochs": 3}, small_build) for seed in (0, 1)]
-    whole, broken = ([tmp_path / name / str(run.seed) for run in runs] for name in ("whole", "broken"))
-    train_stack(runs, whole)
-
-    def interrupt(task, done, total):
-        raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        train_stack(runs, broken, interrupt)
-    epochs = []
-    train_stack(runs, broken, lambda task, done, total: epochs.append(done))
-    assert epochs == [2, 3]
-    for first, second in zip(whole, broken, strict=True):
-        assert (first / "model.safetensors").read_bytes() == (second / "model.safetensors").read_bytes()
