@@ -56,7 +56,8 @@ def results_page(results: Results) -> str:
 
 def headline_table(results: Results) -> str:
     rows = []
-    for name, models in (("table4", None), ("all-split", ["rntn"]), ("tuned", None)):
+    headlines = {"table4": None, "table5": ["gru"], "longer": ["gru"], "all-split": ["rntn"], "tuned": None}
+    for name, models in headlines.items():
         for entry in EXPERIMENTS[name].entries:
             if models is None or entry.model in models:
                 test, twins = (values(entry, score, results) for score in ("test", "twins_both_right"))

@@ -174,7 +174,11 @@ def _scores(run: Run, model: str | Path, sample: int | None, progress: Progress)
     classifier = Classifier.load(model, run.vectors)
     splits = list(Manifest.load(run.data).config(run.config).splits) if classifier.is_siamese else []
     scores = {}
-    for split, report in evaluate_config(classifier, run.data, run.config, splits, sample, progress)["splits"].items():
+
+    def named(task: str, done: int, total: int | None) -> None:
+        progress(f"{run.name}: {task}", done, total)
+
+    for split, report in evaluate_config(classifier, run.data, run.config, splits, sample, named)["splits"].items():
         scores[split] = report["accuracy"]
         if split == "test":
             scores |= {f"test {name}": report[name] for name in ("majority", "macro_f1", "mcc")}

@@ -30,6 +30,11 @@ def test_the_page_the_plots_and_the_headline_follow_the_results():
     assert drawn == {name: fingerprint(*plot) for name, plot in results_page.plots(RESULTS).items()}, DRIFT
 
 
+def test_every_experiment_has_all_its_seeds():
+    entries = [entry for experiment in EXPERIMENTS.values() for entry in experiment.entries]
+    assert [len(Plan().records(entry, RESULTS)) for entry in entries] == [entry.seeds for entry in entries]
+
+
 def test_every_recorded_run_is_of_todays_data_and_recipes():
     current = [r for experiment in EXPERIMENTS.values() for e in experiment.entries for r in Plan().records(e, RESULTS)]
     assert len(current) == len(RESULTS.runs)
