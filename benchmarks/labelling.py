@@ -58,7 +58,7 @@ def main() -> None:
         names = [name for name in CONFIGS if name.startswith(family)]
         with tempfile.TemporaryDirectory() as folder:
             cost = measure(FOL_NLI, "build", *names, "--out", folder)
-        rows = sum(split.rows for name in names for split in shipped[name].splits.values())
+        rows = sum(shipped[name].rows for name in names)
         add(f"build the {len(names)} {family} configs", rows, *cost[:2], limit)
     pair = "all Germans love all Romans", "some Europeans like some Italians"
     for arguments, limit in ((["--help"], 0.3), (["label", *pair], 0.5)):

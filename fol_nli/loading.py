@@ -44,6 +44,11 @@ def baseline(name: str) -> str:
     return str(look_up(baselines(), name, "baseline"))
 
 
+def model_location(name: str | Path) -> str:
+    """A path that exists wins over a baseline of that name. Any other name is left for the Hub."""
+    return str(name if Path(name).exists() else baselines().get(str(name), name))
+
+
 def link(directory: Path) -> Path:
     """Make `load_dataset("fol_nli")` work in a directory, by a symbolic link to the package."""
     path = directory / "fol_nli"

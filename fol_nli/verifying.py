@@ -94,9 +94,7 @@ class Verification:
         self._findings: dict[Verifier, dict[tuple[Any, Any], Finding]] = {}
 
     def verify_file(self, source: PairFile, warn: Callable[[str], None]) -> Report:
-        table, (premise, hypothesis, label) = source.open(with_labels=True)
-        for note in table.notes:
-            warn(note)
+        table, (premise, hypothesis, label) = source.open(with_labels=True, warn=warn)
         claims = (
             Claim(table.place(line), line, _text(row[premise]), _text(row[hypothesis]), given)
             for batch in table.batches()
@@ -112,8 +110,7 @@ class Verification:
         record, report = Manifest.load(folder).config(name), Report(name)
         readings = [semantics] if semantics else map(Semantics, record.semantics)
         verifiers = [replace(self.verifier, lexicon=record.load_lexicon(), semantics=one) for one in readings]
-        total = sum(split.rows for split in record.splits.values())
-        return self._verify(report, _config_claims(folder, record, report), verifiers, total)
+        return self._verify(report, _config_claims(folder, record, report), verifiers, record.rows)
 
     def _verify(self, report: Report, claims: Iterator[Claim], verifiers: list[Verifier], total: int | None) -> Report:
         if self.sample is not None:
@@ -173,6 +170,5 @@ def record_verification(folder: Path, hashes: dict[str, str], prover_version: st
     with transaction(folder) as current:
         for name, verified_hash in hashes.items():
             config = current.manifest.config(name)
-            rows = sum(split.rows for split in config.splits.values())
-            config.verification = {"rows_hash": verified_hash, "rows": rows, "prover": prover_version}
+            config.verification = {"rows_hash": verified_hash, "rows": config.rows, "prover": prover_version}
         current.commit()

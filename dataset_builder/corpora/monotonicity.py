@@ -1,6 +1,7 @@
 """Bowman's splits: ALL-SPLIT, and SET-OUT, SUBCLASS-OUT and PAIR-OUT for three targets."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ from dataset_builder.corpora.families import sub_datasets
 from dataset_builder.corpora.shuffling import derive_key, shuffled, shuffled_range
 from dataset_builder.corpora.splits import Corpus, Pairs, Request, Split
 from dataset_builder.errors import InputError
+from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.logic.sentences import MONOTONICITY, Grammar, Language
 
@@ -47,13 +49,9 @@ class MonotonicityConfig:
     semantics: ClassVar[tuple[Semantics, ...]] = (Semantics.COMPLETE,)
 
     def draw(self, request: Request) -> Corpus:
-        families, chosen = sub_datasets(request.lexicon, request.seed)
+        families, _ = sub_datasets(request.lexicon, request.seed)
         language, argument = families.language, families.second_arguments[0]
-        divided = [
-            _divide(language, pairs, derive_key(request.seed, "divide", number))
-            for number, pairs in enumerate(chosen.values())
-        ]
-        parts = {name: Pairs.concatenate(part[name] for part in divided) for name in ("train", "validation", "test")}
+        parts = _all_split(request.lexicon, request.seed)
         if self.hold_out:
             parts = _held_out(parts, self.hold_out, language, argument)
         for name, pairs in parts.items():
@@ -74,6 +72,17 @@ class MonotonicityConfig:
             for name in ("train", "validation"):
                 if self.hold_out.covers(corpus[name].language, corpus[name].pairs, target_argument).any():
                     raise LeakError(f"{name} has a held-out pattern, or the mirror of one.")
+
+
+@lru_cache(maxsize=2)
+def _all_split(lexicon: Lexicon, seed: int) -> dict[str, Pairs]:
+    """What every config starts from."""
+    families, chosen = sub_datasets(lexicon, seed)
+    divided = [
+        _divide(families.language, pairs, derive_key(seed, "divide", number))
+        for number, pairs in enumerate(chosen.values())
+    ]
+    return {name: Pairs.concatenate(part[name] for part in divided) for name in ("train", "validation", "test")}
 
 
 def _divide(language: Language, pairs: Pairs, key: int) -> dict[str, Pairs]:

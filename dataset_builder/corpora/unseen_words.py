@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from dataset_builder.corpora.fol import FolConfig
-from dataset_builder.corpora.splits import Corpus, Request, Split
+from dataset_builder.corpora.splits import Corpus, Split
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.logic.sentences import FOL, Grammar
 
@@ -49,10 +49,8 @@ class UnseenWordsConfig:
     def semantics(self) -> tuple[Semantics, ...]:
         return self.source.semantics
 
-    def draw(self, request: Request) -> Corpus:
-        return self.derive(self.source.draw(request))
-
     def derive(self, source: Corpus) -> Corpus:
+        """From the corpus that the source config drew."""
         splits = {name: _substituted(source["test"], substitution) for name, substitution in SUBSTITUTIONS.items()}
         # At a tiny size a word may not occur, and `datasets` cannot load an empty split.
         return {name: split for name, split in splits.items() if len(split.pairs)}

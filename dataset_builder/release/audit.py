@@ -11,7 +11,7 @@ from dataset_builder.corpora.configs import CONFIGS, training_config
 from dataset_builder.corpora.fol import FolConfig
 from dataset_builder.corpora.prompts import PromptsConfig
 from dataset_builder.corpora.splits import Pairs
-from dataset_builder.logic.parser import Parser
+from dataset_builder.logic.parser import parser_for
 from dataset_builder.logic.relations import LABELS
 from dataset_builder.logic.sentences import FOL, Language
 from dataset_builder.release.manifest import Manifest, SplitRecord
@@ -60,7 +60,7 @@ def audit_config(folder: Path, manifest: Manifest, name: str) -> dict[str, dict[
     if isinstance(CONFIGS[name], PromptsConfig):  # It has no training split to compare with.
         labels = {key: read_split(folder, split, ["label"])["label"].to_numpy() for key, split in record.splits.items()}
         return {key: {"labels": label_counts(column)} for key, column in labels.items()}
-    parser = Parser(record.load_lexicon())
+    parser = parser_for(record.load_lexicon())
     language = parser.languages[CONFIGS[name].grammar]
 
     def read(split: SplitRecord) -> Pairs:

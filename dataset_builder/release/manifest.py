@@ -44,6 +44,10 @@ class ConfigRecord:
     verification: dict[str, Any] | None = None
 
     @property
+    def rows(self) -> int:
+        return sum(split.rows for split in self.splits.values())
+
+    @property
     def rows_hash(self) -> str:
         listing = [[name, [file.rows_hash for file in split.files]] for name, split in self.splits.items()]
         return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
@@ -55,7 +59,7 @@ class ConfigRecord:
     @property
     def summary(self) -> str:
         if len(self.splits) > 5:
-            return f"{len(self.splits)} test splits, {sum(split.rows for split in self.splits.values()):,} rows"
+            return f"{len(self.splits)} test splits, {self.rows:,} rows"
         return ", ".join(f"{name} {split.rows:,}" for name, split in self.splits.items())
 
     def split(self, name: str) -> SplitRecord:

@@ -7,7 +7,7 @@ from typer import Argument, Option, Typer
 
 from fol_nli.cli import options
 from fol_nli.cli.output import note, print_table
-from fol_nli.loading import baselines, data_folder
+from fol_nli.loading import data_folder, model_location
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
@@ -39,8 +39,7 @@ def model(
     """Upload a model. Files in the repository that are not part of it are deleted."""
     from fol_nli.hub import staged_model
 
-    source = folder if folder.exists() else baselines().get(str(folder), folder)
-    _push(staged_model(source, repository), repository, "model", private, dry_run)
+    _push(staged_model(Path(model_location(folder)), repository), repository, "model", private, dry_run)
 
 
 def _push(staging: "AbstractContextManager[Path]", repository: str, kind: str, private: bool, dry_run: bool) -> None:

@@ -13,7 +13,7 @@ from fol_nli.cli import options
 from fol_nli.cli.evaluate_output import print_report, print_whole_language
 from fol_nli.cli.output import LogProgress, note, print_json, progress_display
 from fol_nli.extras import require_models_extra
-from fol_nli.loading import baselines, data_folder
+from fol_nli.loading import data_folder, model_location
 
 _MODEL_HELP = (
     "sumnn, trnn, trntn, srn, gru, lstm, gru-glove, rntn, rntn-untied, rntn-deep, rntn-deeper, "
@@ -170,7 +170,7 @@ def _config_to_score(model: str | None, config: str | None, folder: Path) -> str
     from dataset_builder.release.manifest import Manifest
     from fol_nli.training.runs import read_record
 
-    record = model and read_record(Path(model) if Path(model).exists() else baselines().get(model, Path(model)))
+    record = model and read_record(Path(model_location(model)))
     if not record:
         return config or "fol-random"
     if not record["finished"]:

@@ -12,7 +12,7 @@ from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, silent
 from fol_nli.evaluation.labels import match_labels
 from fol_nli.evaluation.report import Rows
-from fol_nli.loading import baselines
+from fol_nli.loading import baselines, model_location
 from fol_nli.models import SiameseTokenizer
 from fol_nli.models.vectors import VectorSource, add_words
 
@@ -49,9 +49,8 @@ class Classifier:
     @classmethod
     def load(cls, name: str | Path, vectors: VectorSource = None) -> "Classifier":
         """`name` is a folder, a shipped baseline, or a model on the Hub."""
-        shipped = {} if Path(name).exists() else baselines()
         hint = f"The shipped baselines are: {', '.join(baselines())}."
-        model, tokenizer = load_pretrained(str(shipped.get(str(name), name)), hint)
+        model, tokenizer = load_pretrained(model_location(name), hint)
         return cls(model, tokenizer, vectors)
 
     @property

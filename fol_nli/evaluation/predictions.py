@@ -31,10 +31,8 @@ class PredictionFile:
     ) -> None:
         self._path = path
         table, (ids, predictions) = open_table(
-            path, [ID.named(id_column), PREDICTION.named(prediction_column)], encoding
+            path, [ID.named(id_column), PREDICTION.named(prediction_column)], warn, encoding
         )
-        for note in table.notes:
-            warn(note)
         self.column = ""
         self._labels: dict[str, int] = {}
         lines: dict[str, int] = {}

@@ -39,9 +39,9 @@ class PairFile:
     label_column: str | None = None
     encoding: str | None = None
 
-    def open(self, with_labels: bool) -> tuple[Table, list[int]]:
+    def open(self, with_labels: bool, warn: Callable[[str], None]) -> tuple[Table, list[int]]:
         wanted = [PREMISE.named(self.premise_column), HYPOTHESIS.named(self.hypothesis_column)]
-        return open_table(self.path, wanted + [LABEL.named(self.label_column)] * with_labels, self.encoding)
+        return open_table(self.path, wanted + [LABEL.named(self.label_column)] * with_labels, warn, self.encoding)
 
 
 def label_file(
@@ -59,9 +59,7 @@ def label_file(
 
     A bad row is an error. With `keep_going` it is reported through `warn` and keeps an empty label.
     """
-    table, (premise, hypothesis) = source.open(with_labels=False)
-    for note in table.notes:
-        warn(note)
+    table, (premise, hypothesis) = source.open(with_labels=False, warn=warn)
     spellings = [*look_up(LABEL_STYLES, style, "label style"), None]
     new = _new_column(table, column, pa.int64() if style == "id" else pa.string())
     kind = output_format(table, out if isinstance(out, Path) else None)

@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -20,8 +20,10 @@ from fol_nli.files.table import BATCH_ROWS, FORMATS, Batch, Table
 _PACKED = {b"PK\x03\x04": "a zip archive or a workbook", b"\xd0\xcf\x11\xe0": "a workbook", b"\x1f\x8b": "compressed"}
 
 
-def open_table(path: Path, wanted: Sequence[Wanted], encoding: str | None = None) -> tuple[Table, list[int]]:
-    """The table, and the position of each wanted column in it."""
+def open_table(
+    path: Path, wanted: Sequence[Wanted], warn: Callable[[str], None], encoding: str | None = None
+) -> tuple[Table, list[int]]:
+    """The table, and the position of each wanted column in it. `warn` hears what was passed over."""
     table = _read(path, wanted, encoding)
     try:
         positions = [column.find(table.columns) for column in wanted]
@@ -29,6 +31,8 @@ def open_table(path: Path, wanted: Sequence[Wanted], encoding: str | None = None
             raise InputError(f"One column cannot serve as more than one of: {', '.join(w.role for w in wanted)}.")
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    for note in table.notes:
+        warn(note)
     return table, positions
 
 

@@ -40,6 +40,10 @@ class Recipe:
                 raise InputError(f"{name} must be at least {least}, not {value}.")
 
     @property
+    def frozen_embeddings(self) -> bool:
+        return bool(self.architecture.get("frozen_embeddings"))
+
+    @property
     def scheduler_type(self) -> str:
         """The schedule's name in `transformers`, whose plain `constant` ignores the warm-up."""
         return "constant_with_warmup" if self.schedule == "constant" else self.schedule

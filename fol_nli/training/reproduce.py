@@ -15,7 +15,7 @@ from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, process_pool, silent
 from fol_nli.loading import SHIPPED
 from fol_nli.training.experiments import Entry, Experiment
-from fol_nli.training.recipes import MODELS
+from fol_nli.training.recipes import MODELS, recipe_for
 from fol_nli.training.results import Results
 from fol_nli.training.runs import Run, describe_hardware, is_finished, read_record
 
@@ -38,7 +38,7 @@ class Plan:
     def runs(self, entry: Entry) -> list[Run]:
         count = self.seeds or (min(entry.seeds, QUICK_SEEDS) if self.quick else entry.seeds)
         settings = {**entry.settings, **({"epochs": QUICK_EPOCHS} if self.quick else {})}
-        vectors = self.vectors if entry.model == "gru-glove" else None
+        vectors = self.vectors if recipe_for(entry.model, entry.recipe, settings).frozen_embeddings else None
         seeds = range(1 if entry.untrained_sample else count)
         return [Run(entry.model, entry.config, seed, entry.recipe, settings, self.data, vectors) for seed in seeds]
 
@@ -184,7 +184,7 @@ def _scores(run: Run, model: str | Path, sample: int | None, progress: Progress)
             scores |= {f"test {name}": report[name] for name in ("majority", "macro_f1", "mcc")}
         if "twins_both_right" in report:
             scores["twins_both_right"] = report["twins_both_right"]
-    if run.recipe.architecture.get("frozen_embeddings"):
+    if run.recipe.frozen_embeddings:
         for split, report in evaluate_config(classifier, run.data, UNSEEN_WORDS.name)["splits"].items():
             scores |= {f"{split} before": report["accuracy_before"], f"{split} after": report["accuracy"]}
     return {name: round(100 * share, 2) for name, share in scores.items()}

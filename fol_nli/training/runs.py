@@ -59,7 +59,7 @@ class Run:
 
     def frozen_vectors(self) -> dict[str, str]:
         """The hash of the word vectors, if the model is given them. Without a file, this downloads GloVe."""
-        if not self.recipe.architecture.get("frozen_embeddings"):
+        if not self.recipe.frozen_embeddings:
             return {}
         from fol_nli.models import SiameseConfig, SiameseTokenizer
         from fol_nli.models.vectors import embedding_table
@@ -127,7 +127,7 @@ def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
         "format_version": FORMAT_VERSION,
         "version": __version__,
         **run.identity(),
-        **run.frozen_vectors(),
+        **({} if run.vectors else run.frozen_vectors()),  # The identity has those of a named file.
         "recipe_name": run.recipe_label,
         "settings": dict(run.settings),
         **_own_data(run),
