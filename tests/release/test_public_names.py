@@ -1,0 +1,60 @@
+"""A program written against a release keeps working."""
+
+import json
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+
+import fol_nli
+from tests.release.surface import JSON_COMMANDS, commands, json_keys, parameters
+from tests.support import ROOT, python
+
+PUBLIC = json.loads((Path(__file__).with_name("da2465a") / "public.json").read_bytes())
+PAGE = ROOT / "docs/public.md"
+
+
+@pytest.mark.parametrize("name", PUBLIC["names"])
+def test_a_name_takes_the_same_arguments(name):
+    then, now = PUBLIC["names"][name], parameters(name)
+    if then is None:
+        assert now is None
+    else:
+        assert now[: len(then)] == then
+        assert all("=" in added for added in now[len(then) :])
+
+
+def test_commands_keep_their_arguments_and_flags():
+    now = commands()
+    for command, flags in PUBLIC["commands"].items():
+        assert set(flags) <= set(now[command]), command
+
+
+def test_json_keeps_its_keys(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("pairs.csv").write_text("premise,hypothesis,label\nall dog bark,some dog bark,<\n")
+    for name, arguments in JSON_COMMANDS.items():
+        assert set(PUBLIC["json_keys"][name]) <= json_keys(json.loads(cli(*arguments).out)), name
+
+
+def test_an_explanation_keeps_its_attributes():
+    explanation = fol_nli.explain("all Germans love all Romans", "all Germans like all Romans")
+    assert explanation.relation is fol_nli.Relation.FORWARD_ENTAILMENT
+    assert [bool(case.world) for case in explanation.cases] == [True, False, True, True]
+    assert [axiom.reason for axiom in explanation.cases[1].axioms] == ["love < like"]
+    assert explanation.export("tptp", explanation.cases[1].case).count("fof(") > 2
+
+
+def test_the_page_lists_every_public_name_and_command():
+    page = PAGE.read_text(encoding="utf-8")
+    names = [name for module in ("fol_nli", "fol_nli.models") for name in pkgutil.resolve_name(module).__all__]
+    names += [command.removeprefix("fol-nli ") for command, flags in commands().items() if flags]
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_the_readmes_python_example_runs():
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    printed = python("-c", example, cwd=ROOT).stdout.splitlines()
+    assert printed[0] == "<"
+    assert "'label': 'forward_entailment'" in printed[-1]

@@ -1,0 +1,120 @@
+"""What users stored with a release opens whole, and gives what it gave then."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+
+import fol_nli.models
+from tests.support import python
+
+RELEASE = Path(__file__).with_name("da2465a")
+EXPECTED = json.loads((RELEASE / "expected.json").read_bytes())
+SMALL = (
+    "--data",
+    "build",
+    "--epochs",
+    30,
+    "--recipe",
+    "tuned",
+    "--set",
+    "embedding_size=6",
+    "--set",
+    "comparison_size=8",
+)
+
+
+@pytest.fixture(autouse=True)
+def in_a_copy(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(RELEASE, tmp_path / "stored"))
+
+
+def assert_includes(found, expected):
+    """A later release may add keys, and may change none."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert_includes(found[key], value)
+    else:
+        assert found == (pytest.approx(expected) if isinstance(expected, float) else expected)
+
+
+def row_digests(config, folder):
+    splits = fol_nli.load(config, data=folder).items()
+    return {name: hashlib.sha256(json.dumps(rows.to_list()).encode()).hexdigest() for name, rows in splits}
+
+
+def test_the_shipped_configs_keep_their_hashes(cli):
+    listed = json.loads(cli("list", "--json").out)
+    assert len(EXPECTED["shipped_hashes"]) == 16
+    assert_includes({name: config["rows_hash"] for name, config in listed.items()}, EXPECTED["shipped_hashes"])
+
+
+@pytest.mark.parametrize(
+    ("config", "size"),
+    [("fol-random", ["--size", 120]), ("fol-longer", ["--size", 60]), ("monotonicity-set-out-most-no", [])],
+)
+def test_a_build_loads_and_its_lexicon_builds_the_same_rows(cli, config, size):
+    assert row_digests(config, "build") == EXPECTED["rows"][config]
+    assert cli("build", config, "--lexicon", "lexicon.toml", *size, "--out", "again").status == 0
+    assert row_digests(config, "again") == EXPECTED["rows"][config]
+
+
+def test_a_build_is_audited_verified_pushed_and_extended(cli):
+    audit = cli("audit", "--data", "build", "--json")
+    assert audit.status == 0
+    assert_includes(json.loads(audit.out), EXPECTED["audit"])
+    assert cli("verify", "--data", "build", "--sample", 30, "--workers", 1).status == 0
+    assert cli("push", "dataset", "me/pets", "--data", "build", "--dry-run").status == 0
+    assert cli("build", "fol-complete", "--size", 30, "--out", "build").status == 0
+    assert {config: row_digests(config, "build") for config in EXPECTED["rows"]} == EXPECTED["rows"]
+    assert "all 180 rows confirmed with z3" in Path("build/README.md").read_text(encoding="utf-8")
+    assert_includes(json.loads(Path("build/manifest.json").read_bytes())["configs"], stored_configs())
+
+
+def stored_configs():
+    return json.loads((RELEASE / "build/manifest.json").read_bytes())["configs"]
+
+
+@pytest.mark.parametrize("name", EXPECTED["outputs"])
+def test_a_checkpoint_gives_the_same_outputs(name):
+    expected, folder = EXPECTED["outputs"][name], name if Path(name).is_dir() else fol_nli.baseline(name)
+    tokenizer, options = AutoTokenizer.from_pretrained(folder), {"padding": True, "return_tensors": "pt"}
+    pairs = tokenizer(expected["premises"], expected["hypotheses"], **options)
+    logits = AutoModelForSequenceClassification.from_pretrained(folder)(**pairs).logits
+    encoded = AutoModel.from_pretrained(folder)(**tokenizer(expected["premises"], **options))
+    torch.testing.assert_close(logits, torch.tensor(expected["logits"]), rtol=1e-4, atol=1e-4)
+    torch.testing.assert_close(encoded.pooler_output[:, :4], torch.tensor(expected["vector_starts"]), rtol=0, atol=1e-4)
+    assert list(encoded.last_hidden_state.shape) == expected["state_shape"]
+
+
+def test_a_checkpoint_still_runs_its_own_copy_of_the_code():
+    expected = EXPECTED["outputs"]["tree"]
+    script = f"""
+from transformers import pipeline
+classify = pipeline("text-classification", "tree", trust_remote_code=True, function_to_apply="none")
+print(classify(dict(text={expected["premises"][0]!r}, text_pair={expected["hypotheses"][0]!r}))["score"])
+"""
+    assert float(python("-c", script).stdout) == pytest.approx(max(expected["logits"][0]), abs=1e-4)
+
+
+def test_a_run_is_still_finished_and_gives_the_same_report(cli):
+    assert "already finished" in cli("train", "gru", *SMALL, "--set", "hidden_size=8", "--out", "recurrent").err
+    assert "already finished" in cli("train", "trntn", *SMALL, "--out", "tree").err
+    assert cli("push", "model", "tree", "me/tree", "--dry-run").status == 0
+    outcome = cli("evaluate", "recurrent", "--data", "build", "--json")
+    assert "Warning" not in outcome.err
+    assert_includes(json.loads(outcome.out), json.loads(Path("report.json").read_bytes()))
+
+
+def test_a_results_file_is_read_and_extended(cli):
+    command = "reproduce", "table4", "--quick", "--data", "build", "--results", "results.json", "--workers", 1
+    outcome = cli(*command, "--seeds", 1, "--json")
+    assert outcome.err.startswith("0 runs to go")
+    assert json.loads(outcome.out) == EXPECTED["table4"]
+    assert cli(*command, "--seeds", 2).status == 0
+    before, after = (json.loads((folder / "results.json").read_bytes())["runs"] for folder in (RELEASE, Path()))
+    assert [run for run in after if run["seed"] == 0] == before
