@@ -26,7 +26,7 @@ class Cost(NamedTuple):
     output: str
 
 
-def measure(*command: object, one_core: bool = False) -> Cost:
+def measure(*command: object, one_core: bool = False, status: int = 0) -> Cost:
     started, peak = time.perf_counter(), 0
     environment = os.environ | (ONE_CORE if one_core else {})
     process = psutil.Popen(
@@ -41,7 +41,7 @@ def measure(*command: object, one_core: bool = False) -> Cost:
                 peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
             except psutil.NoSuchProcess:
                 continue
-    if process.returncode:
+    if process.returncode != status:
         raise RuntimeError(errors)
     return Cost(time.perf_counter() - started, peak / 1e6, output)
 

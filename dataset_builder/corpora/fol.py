@@ -64,9 +64,9 @@ class FolConfig:
         size = DEFAULT_SIZE if request.size is None else request.size
         if size < 1:
             raise InputError(f"The size must be at least 1, not {size}.")
-        drawing = _Drawing(self, request)
-        if min(size, drawing.population.related_count) > MAX_SIZE:
+        if size > MAX_SIZE:
             raise InputError(f"A build holds at most {MAX_SIZE:,} training rows, not {size:,}.")
+        drawing = _Drawing(self, request)
         corpus = drawing.attempt(size)
         if corpus is None:
             sizes = range(1, min(size, 2 * drawing.population.related_count))
@@ -88,6 +88,7 @@ class _Drawing:
         self._language = self.population.language
         self._plan = config.plan(request.seed)
         self._purpose = request.seed, config.name
+        self._twins = Pairs.concatenate([])
         drawn = 0
 
         def report(count: int) -> None:
@@ -132,9 +133,11 @@ class _Drawing:
         stream = self._streams[CONTRAST, True]
 
         def with_own_twin(pairs: Pairs) -> Pairs:
-            pairs = self._fresh(pairs, taken)
-            twins = stream.source.twins(pairs)
-            usable = np.flatnonzero((twins.labels != NO_RELATION) & ~np.isin(twins.meanings(self._language), taken))
+            self._twins = Pairs.concatenate([self._twins, stream.source.twins(pairs[len(self._twins) :])])
+            twins = self._twins[: len(pairs)]
+            usable = np.flatnonzero(twins.labels != NO_RELATION)
+            for part in (pairs, twins):
+                usable = usable[~np.isin(part[usable].meanings(self._language), taken)]
             _, first = np.unique(twins[usable].keys(self._language), return_index=True)
             return _cap_equivalents(pairs[usable[np.sort(first)]], 2 * count)
 

@@ -27,7 +27,6 @@ from dataset_builder.logic.relations import CASES, Relation
 from dataset_builder.logic.semantics import (
     Semantics,
     axioms_between,
-    complete_axioms,
     has_existential_import,
     pair_axioms,
 )
@@ -73,7 +72,7 @@ class FolDecider:
         self.language = language
         self._paper = semantics is Semantics.PAPER
         self._nouns, self._verbs = language.lexicon[NOUNS], language.lexicon[VERBS]
-        noun_axioms = (axiom for axiom in complete_axioms(language.lexicon) if axiom.table == NOUNS)
+        noun_axioms = (axiom for axiom in language.lexicon.complete_axioms if axiom.table == NOUNS)
         self.noun_theory = Theory(self._nouns.words, noun_axioms)
 
         self._venns: Numbering[Venn] = Numbering()

@@ -8,6 +8,7 @@ from dataset_builder.logic.formulas import Formula, axiom_formula, readable, sen
 from dataset_builder.logic.minimal import minimal_subset
 from dataset_builder.logic.problem import Problem
 from dataset_builder.logic.relations import CASES, Case, Relation
+from dataset_builder.logic.relevance import summaries
 from dataset_builder.logic.witnesses import witness
 from dataset_builder.logic.worlds import World
 
@@ -80,8 +81,9 @@ def explain(problem: Problem) -> Explanation:
 def _evidence(problem: Problem, case: Case) -> Evidence:
     world = witness(problem, case)
     if world is None:
-        needed = minimal_subset(problem.axioms, lambda axioms: not replace(problem, axioms=axioms).has_model(case))
-        return Evidence(case, None, tuple(needed))
+        links = minimal_subset(problem.links, lambda fewer: not replace(problem, axioms=summaries(fewer)).has_model(case))
+        needed = {axiom for link in links for axiom in link.axioms}
+        return Evidence(case, None, tuple(axiom for axiom in problem.axioms if axiom in needed))
     # The sentences come first, as they are the likeliest to fail in a smaller world.
     formulas = problem.formulas(case)[::-1]
     world = _fewest_individuals(world, formulas)

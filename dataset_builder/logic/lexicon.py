@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from dataset_builder.errors import LexiconError, nearest
-from dataset_builder.logic.axioms import NOUNS, PREDICATES, VERBS, Axiom, WordRelation, relation_axioms
-from dataset_builder.logic.minimal import minimal_subset
+from dataset_builder.logic.axioms import NOUNS, PREDICATES, VERBS, Axiom, WordRelation, existence_axioms, relation_axioms
+from dataset_builder.logic.conflicts import describe_conflict
 from dataset_builder.logic.relations import Relation
-from dataset_builder.logic.theory import Theory
+from dataset_builder.logic.theory import AxiomSet, Theory
 
 FORMAT_VERSION = 1
 RESERVED_WORDS = ("not", "all", "some", "no", "most", "two", "three")
@@ -40,8 +40,16 @@ class WordTable:
     relations: tuple[WordRelation, ...]
 
     def __hash__(self) -> int:
-        # Tables key many caches, and hashing every word and relation would cost more than the work saved.
-        return hash((self.name, self.words[0], len(self.words), len(self.relations)))
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # What is cached stays behind: it is large, and another process hashes strings differently.
+        return WordTable, (self.name, self.words, self.relations)
+
+    @cached_property
+    def _hash(self) -> int:
+        """Tables key many caches, so the words and relations are hashed only once."""
+        return hash((self.name, self.words, self.relations))
 
     @cached_property
     def axioms(self) -> list[Axiom]:
@@ -64,6 +72,17 @@ class Lexicon:
     """Nouns and verbs for the first-order language, predicates for the monotonicity one, or all three."""
 
     tables: tuple[WordTable, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _shared_lexicon, (self.tables,)
+
+    @cached_property
+    def complete_axioms(self) -> AxiomSet:
+        """Every declared relation of nouns and of verbs, and every noun is true of something and false of something."""
+        existence = [axiom for noun in self[NOUNS].words for axiom in existence_axioms(NOUNS, noun)]
+        axioms = AxiomSet(self[NOUNS].axioms + self[VERBS].axioms + existence)
+        axioms.theory(VERBS, self[VERBS].words)  # Or the theory would be made anew for each verb that no axiom has.
+        return axioms
 
     def __contains__(self, name: str) -> bool:
         return any(table.name == name for table in self.tables)
@@ -107,6 +126,12 @@ class Lexicon:
         }
 
 
+@lru_cache(maxsize=4)
+def _shared_lexicon(tables: tuple[WordTable, ...]) -> Lexicon:
+    """A worker is sent the lexicon with every job, and keeps what it has worked out for the first."""
+    return Lexicon(tables)
+
+
 @cache
 def builtin_lexicon() -> Lexicon:
     """The words of both papers."""
@@ -141,7 +166,8 @@ def _read_table(name: str, content: object) -> WordTable:
     table = WordTable(
         name, words, tuple(_read_relation(name, text, spellings) for text in content.get("relations", ()))
     )
-    _refuse_conflicts(table)
+    if conflict := describe_conflict(table.theory, table.relations):
+        raise LexiconError(f"These [{name}] relations conflict: {conflict}.")
     _refuse_repeated_relations(table)
     return table
 
@@ -188,26 +214,3 @@ def _refuse_repeated_relations(table: WordTable) -> None:
         earlier = seen.setdefault(frozenset({stated.left, stated.right}), stated)
         if earlier is not stated:
             raise LexiconError(f"Duplicate relation in [{table.name}]: '{stated}' repeats '{earlier}'.")
-
-
-def _refuse_conflicts(table: WordTable) -> None:
-    def conflict_among(relations: Sequence[WordRelation]) -> str | None:
-        return _conflict(WordTable(table.name, table.words, tuple(relations)))
-
-    if _conflict(table):
-        culprits = minimal_subset(table.relations, lambda relations: conflict_among(relations) is not None)
-        listed = ", ".join(f"'{stated}'" for stated in culprits)
-        raise LexiconError(f"These [{table.name}] relations conflict: {listed}. Together {conflict_among(culprits)}.")
-
-
-def _conflict(table: WordTable) -> str | None:
-    """Why the relations cannot all hold, if they cannot. The relations exclude each other, so a < b < a is refused."""
-    theory = table.theory
-    for literal in range(2 * len(table.words)):
-        if not theory.consistent(theory.implied(literal)):
-            return f"they make {table.words[literal // 2]!r} true of {'everything' if literal % 2 else 'nothing'}"
-    for stated in table.relations:
-        derived = table.relation(stated.left, stated.right)
-        if derived is not stated.relation:
-            return f"they give '{stated._replace(relation=derived)}', not '{stated}'"
-    return None

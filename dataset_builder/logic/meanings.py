@@ -1,6 +1,6 @@
 """Numbers sentences so that paraphrases get the same number."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from dataset_builder.arrays import Ints
 from dataset_builder.logic.axioms import NOUNS, PREDICATES, VERBS
 from dataset_builder.logic.lexicon import WordTable
 from dataset_builder.logic.sentences import FOL, Language
-from dataset_builder.logic.theory import members
 
 
 def meaning_count(language: Language) -> int:
@@ -43,9 +42,7 @@ def pair_meanings(language: Language, premises: Ints, hypotheses: Ints) -> Ints:
     return np.minimum(left, right) * meaning_count(language) + np.maximum(left, right)
 
 
-@cache
+@lru_cache(maxsize=8)
 def _representatives(table: WordTable) -> Ints:
     """For each literal, the first one that is equivalent to it."""
-    implied = table.theory.implied
-    literals = range(2 * len(table.words))
-    return np.array([next(o for o in members(implied(this)) if implied(o) >> this & 1) for this in literals])
+    return np.array(table.theory.synonyms())

@@ -1,44 +1,51 @@
 """One pair with its axioms, ready to be decided."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from dataset_builder.errors import NoRelationError
 from dataset_builder.logic import census, counting
-from dataset_builder.logic.axioms import NOUNS, PREDICATES, VERBS, Axiom
+from dataset_builder.logic.axioms import NOUNS, PREDICATES, VERBS
 from dataset_builder.logic.formulas import Formula, axiom_formula, negated_if, sentence_formula
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.parser import parser_for
 from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.semantics import Semantics, pair_axioms
 from dataset_builder.logic.sentences import FOL, Sentence
-from dataset_builder.logic.theory import Theory
+from dataset_builder.logic.theory import AxiomSet, Theory
+from dataset_builder.logic.relevance import Link, relevant_links
 
 
 @dataclass(frozen=True)
 class Problem:
     premise: Sentence
     hypothesis: Sentence
-    axioms: Sequence[Axiom]
+    axioms: AxiomSet
 
     @classmethod
     def read(cls, premise: object, hypothesis: object, semantics: Semantics, lexicon: Lexicon) -> "Problem":
         pair = parser_for(lexicon).parse_pair(premise, hypothesis)
         return cls(*pair, pair_axioms(*pair, semantics, lexicon))
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.axioms, AxiomSet):
+            object.__setattr__(self, "axioms", AxiomSet(self.axioms))
+
     @cached_property
-    def theories(self) -> dict[str, Theory]:
-        """One theory for each table, over the words that the pair and the axioms mention."""
+    def words(self) -> dict[str, set[str]]:
+        """The pair's own words, by table."""
         slots = self.premise.grammar.slots
         terms = [*zip(slots, self.premise.terms, strict=True), *zip(slots, self.hypothesis.terms, strict=True)]
-        return {
-            table: _theory(
-                tuple(axiom for axiom in self.axioms if axiom.table == table),
-                frozenset(term.word for slot, term in terms if slot.table == table),
-            )
-            for table in {slot.table for slot in slots if slot.table}
-        }
+        return {s.table: {term.word for slot, term in terms if slot.table == s.table} for s in slots if s.table}
+
+    @cached_property
+    def theories(self) -> dict[str, Theory]:
+        return {table: self.axioms.theory(table, words) for table, words in self.words.items()}
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """The part of the axioms that bears on this pair."""
+        return relevant_links(self.axioms, self.words)
 
     def claims(self, case: Case) -> list[Formula]:
         """The two sentences as the case has them: each true, or else negated."""
@@ -69,8 +76,3 @@ class Problem:
         raise NoRelationError(
             f"The pair has no relation: under its axioms '{sentence}' is always {str(value).lower()}."
         )
-
-
-@lru_cache(maxsize=1 << 10)
-def _theory(axioms: tuple[Axiom, ...], words: frozenset[str]) -> Theory:
-    return Theory(sorted(words.union(term.word for axiom in axioms for term in axiom.terms)), axioms)

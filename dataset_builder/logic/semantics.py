@@ -1,6 +1,7 @@
 """Which axioms stand behind the label of a pair."""
 
 from enum import StrEnum
+from functools import lru_cache
 
 from dataset_builder.errors import look_up
 from dataset_builder.logic.axioms import (
@@ -14,6 +15,7 @@ from dataset_builder.logic.axioms import (
 )
 from dataset_builder.logic.lexicon import Lexicon, WordTable
 from dataset_builder.logic.sentences import FOL, Sentence
+from dataset_builder.logic.theory import AxiomSet
 
 
 class Semantics(StrEnum):
@@ -27,9 +29,9 @@ class Semantics(StrEnum):
         return look_up({semantics.value: semantics for semantics in Semantics}, name, "semantics")
 
 
-def pair_axioms(premise: Sentence, hypothesis: Sentence, semantics: Semantics, lexicon: Lexicon) -> list[Axiom]:
+def pair_axioms(premise: Sentence, hypothesis: Sentence, semantics: Semantics, lexicon: Lexicon) -> AxiomSet:
     if premise.grammar is FOL and semantics is Semantics.COMPLETE:
-        return complete_axioms(lexicon)
+        return lexicon.complete_axioms
     axioms = [
         axiom
         for slot, left, right in zip(premise.grammar.slots, premise.terms, hypothesis.terms, strict=True)
@@ -42,13 +44,10 @@ def pair_axioms(premise: Sentence, hypothesis: Sentence, semantics: Semantics, l
             axioms += existence_axioms(PREDICATES, subject.word)
         elif has_existential_import(sentence):
             axioms.append(Axiom(NOUNS, False, (subject,), f"'all {subject}' presupposes that there are some"))
-    return list(dict.fromkeys(axioms))
+    return _shared(tuple(dict.fromkeys(axioms)))
 
 
-def complete_axioms(lexicon: Lexicon) -> list[Axiom]:
-    """Every declared relation, and every noun is true of something and false of something."""
-    existence = [axiom for noun in lexicon[NOUNS].words for axiom in existence_axioms(NOUNS, noun)]
-    return lexicon[NOUNS].axioms + lexicon[VERBS].axioms + existence
+_shared = lru_cache(maxsize=1 << 10)(AxiomSet)
 
 
 def axioms_between(table: WordTable, left: str, right: str) -> list[Axiom]:

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
+from dataset_builder.logic import graphs
 from dataset_builder.logic.axioms import Axiom, Term
 from dataset_builder.logic.relations import CASES, Relation
 
@@ -64,32 +65,51 @@ class Theory:
         self.words = tuple(words)
         self._positions = {word: position for position, word in enumerate(self.words)}
         self._arrows: list[list[int]] = [[] for _ in range(2 * len(self.words))]
-        self._implied: dict[int, int] = {}
-        self._existential: list[list[int]] = []
+        self._reasons: dict[tuple[int, int], Axiom] = {}
+        self.existential: list[Axiom] = []
         for axiom in axioms:
-            literals = [self.literal(term) for term in axiom.terms]
             if axiom.universal:
-                self._arrows[literals[0]].append(literals[1])
-                self._arrows[literals[1] ^ 1].append(literals[0] ^ 1)
+                first, second = map(self.literal, axiom.terms)
+                for source, target in ((first, second), (second ^ 1, first ^ 1)):
+                    self._arrows[source].append(target)
+                    self._reasons.setdefault((source, target), axiom)
             else:
-                self._existential.append(literals)
+                self.existential.append(axiom)
+        self._components = graphs.components(self._arrows)
+        own_bits = [1 << literal for literal in range(len(self._arrows))]
+        self._implied = graphs.gather(self._arrows, self._components, own_bits)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._positions
 
     def literal(self, term: Term) -> int:
         return 2 * self._positions[term.word] + term.negated
 
+    def term(self, literal: int) -> Term:
+        return Term(self.words[literal // 2], bool(literal % 2))
+
     def implied(self, literal: int) -> int:
         """The description of everything that follows from a literal, itself included."""
-        if literal not in self._implied:
-            reached, frontier = 0, [literal]
-            while frontier:
-                step = frontier.pop()
-                if step in self._implied:
-                    reached |= self._implied[step]
-                elif not reached >> step & 1:
-                    reached |= 1 << step
-                    frontier += self._arrows[step]
-            self._implied[literal] = reached
         return self._implied[literal]
+
+    def synonyms(self) -> list[int]:
+        """For each literal, the first one that is equivalent to it."""
+        first = {literal: least for group in self._components for least in [min(group)] for literal in group}
+        return [first[literal] for literal in range(len(first))]
+
+    def chains_to(self, goal: int) -> dict[int, tuple[Axiom, int]]:
+        """For each other literal that implies `goal`, nearest first: the axiom to apply next, and what that gives."""
+        # By contraposition, what implies a literal is the opposite of what its opposite implies.
+        before = graphs.shortest_paths(self._arrows, goal ^ 1)
+        return {node ^ 1: (self._reasons[last, node], last ^ 1) for node, last in before.items() if node != last}
+
+    def chain(self, start: int, goal: int) -> list[Axiom]:
+        """The fewest axioms that lead from one literal to another, in order. Empty if none do."""
+        steps, axioms = self.chains_to(goal), []
+        while start in steps:
+            axiom, start = steps[start]
+            axioms.append(axiom)
+        return axioms
 
     def describe(self, literals: Iterable[int]) -> int:
         description = 0
@@ -105,10 +125,11 @@ class Theory:
 
     def complete(self, description: int) -> frozenset[str]:
         """The words that are true of an individual so described, taking open words as false."""
-        for position in range(len(self.words)):
-            if not description >> 2 * position & 3:
-                description |= self.implied(2 * position + 1)
-        return frozenset(self.words[literal // 2] for literal in members(description & self._plain_literals))
+        while undecided := self._plain_literals & ~(description | description >> 1):
+            negation_of_the_first = (undecided & -undecided).bit_length()
+            description |= self.implied(negation_of_the_first)
+        digits = bin(description)[:1:-1]
+        return frozenset(word for word, digit in zip(self.words, digits[::2], strict=False) if digit == "1")
 
     def relation(self, left: str, right: str) -> Relation | None:
         """How two words are related through all the universal axioms."""
@@ -118,7 +139,7 @@ class Theory:
     @cached_property
     def demands(self) -> list[int]:
         """One description for each existential axiom."""
-        return [self.describe(literals) for literals in self._existential]
+        return [self.describe(map(self.literal, axiom.terms)) for axiom in self.existential]
 
     def venn(self, literals: Sequence[int]) -> Venn:
         """Project the theory onto these literals."""
@@ -149,12 +170,26 @@ class Theory:
     def _demands_implying(self) -> list[int]:
         """For each literal, the mask of demands whose witness it is true of."""
         mentioning = [0] * len(self._arrows)
-        for index, literals in enumerate(self._existential):
-            for literal in literals:
-                mentioning[literal] |= 1 << index
-        masks = [0] * len(self._arrows)
-        for literal in range(len(masks)):
-            # By contraposition, what implies a literal is the opposite of what its opposite implies.
-            for opposite in members(self.implied(literal ^ 1)):
-                masks[literal] |= mentioning[opposite ^ 1]
-        return masks
+        for index, axiom in enumerate(self.existential):
+            for term in axiom.terms:
+                mentioning[self.literal(~term)] |= 1 << index
+        # By contraposition again: a term implies a literal if the literal's opposite implies the term's.
+        by_opposite = graphs.gather(self._arrows, self._components, mentioning)
+        return [by_opposite[literal ^ 1] for literal in range(len(by_opposite))]
+
+
+class AxiomSet(tuple[Axiom, ...]):
+    """Axioms that keep their theories, so that many pairs pay for the closure once."""
+
+    @cached_property
+    def _theories(self) -> dict[str, Theory]:
+        return {}
+
+    def theory(self, table: str, words: Iterable[str]) -> Theory:
+        """Of the axioms about one table. It knows their words, and these."""
+        known, wanted = self._theories.get(table), set(words)
+        if known is None or not all(word in known for word in wanted):
+            axioms = [axiom for axiom in self if axiom.table == table]
+            wanted.update(known.words if known else (), (term.word for axiom in axioms for term in axiom.terms))
+            known = self._theories[table] = Theory(sorted(wanted), axioms)
+        return known

@@ -4,19 +4,21 @@ The labeller may offer a world for a case, but only the model checker's word on 
 A case without such a world goes to a general prover. If the prover gives no answer, neither do we.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from dataset_builder.errors import InputError
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.problem import Problem
-from dataset_builder.logic.relations import CASES, Relation
+from dataset_builder.logic.relations import CASES, Case, Relation
+from dataset_builder.logic.relevance import follows, summaries
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.logic.witnesses import witness
 from dataset_builder.provers.backends import Answer, Prover, prover_named
 from dataset_builder.provers.syntax import InexpressibleError
 
 DEFAULT_SECONDS = 10.0
+_MANY_AXIOMS = 100
 
 
 class Finding(NamedTuple):
@@ -35,7 +37,7 @@ def establish(problem: Problem, prover: Prover, seconds: float = DEFAULT_SECONDS
         if world is not None and world.satisfies(formulas):
             continue
         try:
-            answer = prover.ask(formulas, seconds)
+            answer = _ask(problem, case, prover, seconds)
         except InexpressibleError as error:
             return Finding(None, str(error), undecided=True)
         if answer is Answer.UNKNOWN:
@@ -46,6 +48,16 @@ def establish(problem: Problem, prover: Prover, seconds: float = DEFAULT_SECONDS
     if relation is None:
         return Finding(None, "The pair has no relation: one of its sentences is always true or always false.")
     return Finding(relation)
+
+
+def _ask(problem: Problem, case: Case, prover: Prover, seconds: float) -> Answer:
+    """A prover drowns in a large lexicon, so it first gets a few checked consequences of the axioms."""
+    if len(problem.axioms) > _MANY_AXIOMS:
+        given = set(problem.axioms)
+        few = summaries(link for link in problem.links if follows(link, given))
+        if prover.ask(replace(problem, axioms=few).formulas(case), seconds) is Answer.REFUTED:
+            return Answer.REFUTED
+    return prover.ask(problem.formulas(case), seconds)
 
 
 @dataclass(frozen=True)

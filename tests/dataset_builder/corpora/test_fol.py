@@ -12,6 +12,7 @@ import fol_nli
 from dataset_builder.corpora.checks import LeakError, check_no_leaks, check_no_shared_sentences
 from dataset_builder.corpora.configs import CONFIGS, FOL_RANDOM
 from dataset_builder.corpora.population import Population
+from dataset_builder.corpora.sampling import Source
 from dataset_builder.corpora.shuffling import derive_key, permute
 from dataset_builder.corpora.splits import Pairs, Request, Split
 from dataset_builder.logic.bulk import NO_RELATION
@@ -135,7 +136,7 @@ def test_too_large_a_size_says_the_most_that_works():
         {"nouns": {"words": ["a", "b", "c"], "relations": ["a < b"]}, "verbs": {"words": ["see"]}}
     )
     with pytest.raises(fol_nli.InputError, match="--size") as error:
-        FOL_RANDOM.draw(Request(size=10**12, lexicon=lexicon))
+        FOL_RANDOM.draw(Request(size=10**7, lexicon=lexicon))
     most = int(re.search(r"--size (\d+)", str(error.value))[1])
     assert len(FOL_RANDOM.draw(Request(size=most, lexicon=lexicon))["train"].pairs) == most
     with pytest.raises(fol_nli.InputError, match=f"--size {most}"):
@@ -162,3 +163,18 @@ def test_the_build_check_catches_a_planted_leak(leak):
     corpus["train"] = Split(language, Pairs.concatenate([train, planted]))
     with pytest.raises(LeakError):
         (check_no_shared_sentences if leak == "sentence" else check_no_leaks)(corpus)
+
+
+def test_a_size_past_the_limit_is_refused_before_anything_is_drawn():
+    with pytest.raises(fol_nli.InputError, match="at most 20,000,000"):
+        FOL_RANDOM.draw(Request(size=20_000_001, progress=lambda *report: pytest.fail("It began to draw.")))
+
+
+def test_a_lexicon_of_synonyms_is_refused_after_one_search_for_each_twin(monkeypatch):
+    nouns = {"words": ["a", "b", "c"], "relations": ["a = b", "b = c"]}
+    lexicon = Lexicon.from_dict({"nouns": nouns, "verbs": {"words": ["p", "q"], "relations": ["p = q"]}})
+    asked, twins = [], Source.twins
+    monkeypatch.setattr(Source, "twins", lambda source, pairs: asked.extend(pairs) or twins(source, pairs))
+    with pytest.raises(fol_nli.InputError, match="too small"):
+        FOL_RANDOM.draw(Request(size=500, lexicon=lexicon))
+    assert len(asked) == len(set(asked)) > 0
