@@ -1,10 +1,10 @@
 """What the lm-evaluation-harness tasks in this folder call."""
 
 import os
-import re
 from typing import Any
 
 import fol_nli
+from fol_nli.llm.replies import read_answer
 
 
 def load_prompts(**metadata: Any) -> Any:
@@ -13,6 +13,5 @@ def load_prompts(**metadata: Any) -> Any:
 
 
 def score_reply(row: dict[str, Any], replies: list[str]) -> dict[str, float]:
-    """The last relation named counts, so that a model may reason before it answers."""
-    names = re.findall(rf"\b(?:{'|'.join(row['choices'])})\b", re.sub(r"[\s_-]+", " ", replies[0].lower()))
-    return {"acc": float(names[-1:] == [row["choices"][row["label"]]]), "answered": float(bool(names))}
+    answer = read_answer(replies[0], row["choices"])
+    return {"acc": float(answer == row["choices"][row["label"]]), "answered": float(answer is not None)}

@@ -22,7 +22,7 @@ FOLDER = Path(harness.__file__).parent
         ("We discover", 0, 0),
     ],
 )
-def test_a_reply_is_scored_by_the_last_relation_it_names(reply, right, answered):
+def test_a_reply_is_scored_by_its_answer(reply, right, answered):
     row = rows("prompts", "few_shot")[0] | {"label": 0}
     assert score_reply(row, [reply]) == {"acc": right, "answered": answered}
 
@@ -35,6 +35,9 @@ def test_lm_eval(tmp_path):
     )
     logs = {path.name.split("_20")[0]: path for path in tmp_path.rglob("samples_*.jsonl")}
     assert len(logs) == 6
+    (results,) = (json.loads(path.read_text()) for path in tmp_path.rglob("results_*.json"))
+    assert (results["versions"]["fol_nli_choice_fol"], results["versions"]["fol_nli_generate_fol"]) == (1, 2)
+    assert results["configs"]["fol_nli_generate_fol"]["generation_kwargs"]["until"] == []
     row, sample = (
         rows("prompts", "test_nonce")[0],
         json.loads(logs["samples_fol_nli_choice_nonce"].read_text().splitlines()[0]),
@@ -50,9 +53,10 @@ def test_inspect(tmp_path):
     script = """
 from inspect_ai import eval
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
-reply = ModelOutput.from_content("mockllm/model", "ANSWER: A")
-reply.usage = ModelUsage()
-model = get_model("mockllm/model", custom_outputs=[reply] * 20)
+replies = [ModelOutput.from_content("mockllm/model", text) for text in ("ANSWER: A", "**Answer:** forward entailment")]
+for reply in replies:
+    reply.usage = ModelUsage()
+model = get_model("mockllm/model", custom_outputs=replies * 10)
 (log,) = eval("fol_nli/prompts", model, task_args={"test": "monotonicity"}, limit=20, display="none")
 print(log.results.scores[0].metrics["accuracy"].value)
 """
