@@ -12,6 +12,8 @@ from contextlib import ExitStack, contextmanager
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
+from dataset_builder.interrupts import interrupt_deferred
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -56,12 +58,19 @@ class Workers:
             yield pending.popleft().result()
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, *arguments: Any, **options: Any) -> Future[Any]:
+        # Workers start here, and until one has run its initializer, Ctrl-C would make it print a traceback.
+        with interrupt_deferred():
+            return super().submit(*arguments, **options)
+
+
 @contextmanager
 def process_pool(count: int) -> Iterator[ProcessPoolExecutor]:
     """Its processes end at once when the block does, or when this process is killed, even in the middle of a job."""
     context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, initializer=_live_while_open, initargs=(lifeline,))
+    pool = _Pool(count, context, initializer=_live_while_open, initargs=(lifeline,))
     try:
         yield pool
     except BrokenProcessPool as error:

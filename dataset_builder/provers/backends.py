@@ -10,6 +10,7 @@ from functools import cache
 from typing import Protocol
 
 from dataset_builder.errors import InputError, look_up
+from dataset_builder.interrupts import interrupt_deferred
 from dataset_builder.logic.formulas import Formula
 from dataset_builder.provers import syntax
 
@@ -32,6 +33,7 @@ class Z3:
     def __init__(self) -> None:
         import z3
 
+        z3.set_param("ctrl_c", False)  # Or z3 takes Ctrl-C for itself, answers `unknown`, and we go on.
         self._z3 = z3
         self._context = z3.Context()
         self.version = f"z3 {z3.get_version_string()}"
@@ -40,7 +42,8 @@ class Z3:
         _, statements = syntax.smt2_statements(formulas)
         # Setting up a solver takes longer than most of these problems, so one is kept and each gets a scope.
         script = f"(set-option :timeout {math.ceil(seconds * 1000)})\n(push)\n{statements}(check-sat)\n(pop)"
-        reply = self._z3.Z3_eval_smtlib2_string(self._context.ref(), script).strip()
+        with interrupt_deferred():  # Inside ctypes, it would turn into an ArgumentError.
+            reply = self._z3.Z3_eval_smtlib2_string(self._context.ref(), script).strip()
         return {"unsat": Answer.REFUTED, "sat": Answer.SATISFIABLE}.get(reply, Answer.UNKNOWN)
 
 
