@@ -13,7 +13,9 @@ SIZES, MAX_GROWTH = (1_000, 10_000), 15
 def chain(path: Path, count: int, *more: str) -> Path:
     words = [f"n{number}" for number in range(count)]
     relations = [*(f"n{number} < n{number + 1}" for number in range(count - 1)), *more]
-    path.write_text(f'[nouns]\nwords = {json.dumps(words)}\nrelations = {json.dumps(relations)}\n[verbs]\nwords = ["see"]')
+    path.write_text(
+        f'[nouns]\nwords = {json.dumps(words)}\nrelations = {json.dumps(relations)}\n[verbs]\nwords = ["see"]'
+    )
     return path
 
 

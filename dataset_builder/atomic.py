@@ -4,7 +4,6 @@ import hashlib
 import os
 import shutil
 import tempfile
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,20 +21,35 @@ def check_writable(path: Path) -> None:
 
 
 @contextmanager
+def writing_to(name: Path | str, hidden: Path | None = None) -> Iterator[None]:
+    """Makes a failed write name what the user asked for, where it would name no file or one at or under `hidden`."""
+    try:
+        yield
+    except OSError as error:
+        is_ours = not error.filename or (hidden and Path(os.fsdecode(error.filename)).is_relative_to(hidden))
+        if error.errno and is_ours:
+            raise OSError(error.errno, os.strerror(error.errno), str(name)) from error
+        raise
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a path to write to, which takes the place of `path` if the block ends without an error."""
     check_writable(path)
     target = path.resolve()
-    partial = target.with_name(f".{uuid.uuid4().hex[:12]}.partial")
-    try:
-        yield partial
-        with partial.open("rb+") as file:
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    # The name is always the same, so that the next write clears away what a killed one left.
+    partial = target.with_name(f".{target.name[:50]}.partial")
+    with lock_for(partial), writing_to(path, partial):
+        try:
+            partial.unlink(missing_ok=True)
+            yield partial
+            with partial.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:

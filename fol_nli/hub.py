@@ -15,10 +15,10 @@ from dataset_builder import __version__
 from dataset_builder.errors import InputError
 from dataset_builder.release.card import CARD
 from dataset_builder.release.manifest import MANIFEST, Manifest
-from dataset_builder.release.parquet import own_rows_hash
+from dataset_builder.release.parquet import checked_config
 from fol_nli.evaluation.model_card import model_card
 from fol_nli.loading import SHIPPED
-from fol_nli.training.runs import RECORD, read_record
+from fol_nli.training.records import RECORD, read_record, require_finished
 
 INSPECT_TASKS = "eval.yaml"
 
@@ -33,8 +33,8 @@ _MODEL_FILES = (
 @contextmanager
 def staged_dataset(folder: Path) -> Iterator[Path]:
     manifest = Manifest.load(folder)
-    for file in manifest.files():
-        if not file.path.startswith("data/") or own_rows_hash(folder / file.path) != file.rows_hash:
+    for file in (file for name in manifest.configs for file in checked_config(folder, name).files()):
+        if not file.path.startswith("data/"):
             raise InputError(f"{folder / file.path} is not as a finished build left it. Run `fol-nli build` again.")
     with _staged(folder, [CARD, MANIFEST, *(file.path for file in manifest.files())]) as stage:
         if "prompts" in manifest.configs:
@@ -49,6 +49,8 @@ def staged_model(folder: Path, repository: str) -> Iterator[Path]:
     record = read_record(folder)
     if "config.json" not in names or not any(name.endswith(".safetensors") for name in names):
         raise InputError(f"{folder} is not a finished model: it needs config.json and model.safetensors.")
+    if record:
+        require_finished(record, folder)
     with _staged(folder, names) as stage:
         if CARD not in names and record:
             (stage / CARD).write_text(model_card(repository, record, f'"{repository}"'), encoding="utf-8")

@@ -18,16 +18,16 @@ def data_folder(data: Folder) -> Path:
 def load(config: str | None = None, split: str | None = None, *, data: Folder = None, **options: Any) -> Any:
     """`datasets.load_dataset` on the shipped data, or on the build in the folder `data`, from any directory.
 
-    The default config is fol-random. Other options, such as `streaming=True`, are passed on.
+    The default config is fol-random. Other options, such as `streaming=True`, are passed on. A file whose rows
+    are not those that the build recorded is refused.
     """
     from datasets import load_dataset
 
     from dataset_builder.release.manifest import Manifest
+    from dataset_builder.release.parquet import checked_config
 
     folder = data_folder(data)
-    manifest = Manifest.load(folder)
-    if config is not None:
-        manifest.config(config)
+    checked_config(folder, next(iter(Manifest.load(folder).configs)) if config is None else config)
     return load_dataset(str(folder.resolve()), config, split=split, **options)
 
 

@@ -4,29 +4,31 @@ import json
 import random
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from heapq import nsmallest
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import pyarrow.parquet as pq
+
 from dataset_builder.errors import InputError
-from dataset_builder.logic.relations import Relation
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.provers.backends import prover_named
 from dataset_builder.provers.verification import Finding, Verifier
 from dataset_builder.release.audit import restore
 from dataset_builder.release.folder import transaction
 from dataset_builder.release.manifest import ConfigRecord, Manifest
-from dataset_builder.release.parquet import read_file
-from dataset_builder.release.rows import rows_hash
+from dataset_builder.release.parquet import describe_change, rows_hash_of
 from dataset_builder.workers import Progress, Workers, silent
 from fol_nli.files.labelling import PairFile
+from fol_nli.files.schemes import SEVEN_WAY, Scheme, read_label, scheme_of
 
 FAULTS = ("wrong", "undecided", "unjudged")
 """A label that is refuted; a prover that gave no answer; a row that has no readable pair or label."""
 
+_COLUMNS = ["premise", "hypothesis", "label"]
 _ROWS_AT_ONCE = 20_000
 _PAIRS_PER_JOB = 100
 _MAX_REMEMBERED = 500_000
@@ -43,8 +45,10 @@ class Claim(NamedTuple):
 class Report:
     """The outcome for one config or file. Faults wait on disk, since a file may have millions."""
 
-    def __init__(self, target: str) -> None:
+    def __init__(self, target: str, label_column: str = "label", scheme: Scheme = SEVEN_WAY) -> None:
         self.target = target
+        self.label_column = label_column
+        self.scheme = scheme
         self.counts = Counter(dict.fromkeys(("confirmed", *FAULTS), 0))
         self.changed_files: list[str] = []
         """Data files whose rows are not those that the manifest records."""
@@ -55,7 +59,7 @@ class Report:
         return self.counts["confirmed"] == self.counts.total() and not self.changed_files
 
     def add(self, claim: Claim, findings: Iterable[tuple[Semantics, Finding]]) -> None:
-        kind, details = _judge(claim, findings)
+        kind, details = _judge(claim, self.scheme, findings)
         self.counts[kind] += 1
         if details:
             where = {"place": claim.place, "line": claim.line, "premise": claim.premise, "hypothesis": claim.hypothesis}
@@ -66,16 +70,16 @@ class Report:
         return map(json.loads, self._faults[kind])
 
 
-def _judge(claim: Claim, findings: Iterable[tuple[Semantics, Finding]]) -> tuple[str, dict[str, str]]:
+def _judge(claim: Claim, scheme: Scheme, findings: Iterable[tuple[Semantics, Finding]]) -> tuple[str, dict[str, str]]:
     try:
-        label = Relation.parse(claim.label)
+        label = read_label(claim.label, scheme)
     except InputError as error:
         return "unjudged", {"reason": str(error)}
     for semantics, (relation, reason, undecided) in findings:
         if relation is None:
             return "undecided" if undecided else "unjudged", {"reason": reason}
-        if relation is not label:
-            return "wrong", {"label": label.label, "exact_label": relation.label, "semantics": semantics.value}
+        if scheme.of(relation) != label:
+            return "wrong", {"label": label, "exact_label": scheme.of(relation), "semantics": semantics.value}
     return "confirmed", {}
 
 
@@ -100,7 +104,8 @@ class Verification:
             for batch in table.batches()
             for line, row, given in zip(batch.lines, batch.rows, table.labels(batch, label), strict=True)
         )
-        report = self._verify(Report(str(source.path)), claims, [self.verifier], None)
+        report = Report(str(source.path), table.columns[label], scheme_of(table, label, source.labels))
+        self._verify(report, claims, [self.verifier], None)
         if not report.counts.total():
             raise InputError(f"{source.path} has no rows to verify.")
         return report
@@ -110,7 +115,7 @@ class Verification:
         record, report = Manifest.load(folder).config(name), Report(name)
         readings = [semantics] if semantics else map(Semantics, record.semantics)
         verifiers = [replace(self.verifier, lexicon=record.load_lexicon(), semantics=one) for one in readings]
-        return self._verify(report, _config_claims(folder, record, report), verifiers, record.rows)
+        return self._verify(report, _config_claims(folder, name, record, report), verifiers, record.rows)
 
     def _verify(self, report: Report, claims: Iterator[Claim], verifiers: list[Verifier], total: int | None) -> Report:
         if self.sample is not None:
@@ -151,18 +156,38 @@ def _text(value: Any) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _config_claims(folder: Path, record: ConfigRecord, report: Report) -> Iterator[Claim]:
+def _config_claims(folder: Path, name: str, record: ConfigRecord, report: Report) -> Iterator[Claim]:
     for split in record.splits.values():
         for file in split.files:
-            table = read_file(folder / file.path)
-            if rows_hash(table) != file.rows_hash:
+            path, found = folder / file.path, rows_hash_of(folder / file.path)
+            if found is None or not set(_COLUMNS) <= set(pq.read_schema(path).names):
+                raise InputError(describe_change(folder, name, record, file))
+            if found != file.rows_hash:
                 report.changed_files.append(file.path)
             rows = chain.from_iterable(
-                b.to_pylist() for b in table.select(["premise", "hypothesis", "label"]).to_batches()
+                batch.to_pylist() for batch in pq.ParquetFile(path).iter_batches(columns=_COLUMNS)
             )
             for line, row in enumerate(rows, 1):
-                pair = restore(row["premise"], split), restore(row["hypothesis"], split)
-                yield Claim(f"{file.path}, row {line}", line, *pair, row["label"])
+                premise, hypothesis = (restore(_text(row[side]) or "", split) for side in ("premise", "hypothesis"))
+                yield Claim(f"{file.path}, row {line}", line, premise, hypothesis, row["label"])
+
+
+def advice_on_substitutes(report: Report, configs: Mapping[str, ConfigRecord]) -> str | None:
+    """Rows exported from a split with replaced words cannot be judged, since only the build knows what those mean."""
+    origins = {
+        word: name
+        for name, config in configs.items()
+        for split in config.splits.values()
+        for word in split.substitution.values()
+    }
+    for fault in islice(report.faults("unjudged"), 100) if report.target not in configs else ():
+        for word in f"{fault['premise']} {fault['hypothesis']}".split():
+            if word in origins and repr(word) in fault["reason"]:
+                return (
+                    f"{word!r} stands for another word in {origins[word]}. If {report.target} was exported from there, "
+                    f"verify the config, which maps such words back: fol-nli verify {origins[word]}"
+                )
+    return None
 
 
 def record_verification(folder: Path, hashes: dict[str, str], prover_version: str) -> None:

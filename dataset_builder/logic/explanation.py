@@ -81,7 +81,9 @@ def explain(problem: Problem) -> Explanation:
 def _evidence(problem: Problem, case: Case) -> Evidence:
     world = witness(problem, case)
     if world is None:
-        links = minimal_subset(problem.links, lambda fewer: not replace(problem, axioms=summaries(fewer)).has_model(case))
+        links = minimal_subset(
+            problem.links, lambda fewer: not replace(problem, axioms=summaries(fewer)).has_model(case)
+        )
         needed = {axiom for link in links for axiom in link.axioms}
         return Evidence(case, None, tuple(axiom for axiom in problem.axioms if axiom in needed))
     # The sentences come first, as they are the likeliest to fail in a smaller world.

@@ -12,7 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from dataset_builder.errors import LexiconError, nearest
-from dataset_builder.logic.axioms import NOUNS, PREDICATES, VERBS, Axiom, WordRelation, existence_axioms, relation_axioms
+from dataset_builder.logic.axioms import (
+    NOUNS,
+    PREDICATES,
+    VERBS,
+    Axiom,
+    WordRelation,
+    existence_axioms,
+    relation_axioms,
+)
 from dataset_builder.logic.conflicts import describe_conflict
 from dataset_builder.logic.relations import Relation
 from dataset_builder.logic.theory import AxiomSet, Theory

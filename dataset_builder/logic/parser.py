@@ -6,8 +6,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NoReturn
 
-from dataset_builder.errors import SentenceError, nearest
+from dataset_builder.errors import SentenceError
 from dataset_builder.logic.axioms import Term
+from dataset_builder.logic.hints import unknown_word_hint
 from dataset_builder.logic.lexicon import RESERVED_WORDS, Lexicon, fold
 from dataset_builder.logic.sentences import FOL, GRAMMARS, Grammar, Language, Sentence, languages_of
 
@@ -29,7 +30,7 @@ class Parser:
             raise SentenceError(f"A sentence must be text, not {text!r:.60}.")
         if len(text) > MAX_LENGTH:
             raise SentenceError(f"The sentence has {len(text):,} characters. The limit is {MAX_LENGTH:,}.")
-        tokens = list(_TOKEN.finditer(text))
+        tokens = list(_TOKEN.finditer(text.rstrip().removesuffix(".")))
         groups = _bracket_groups(text, tokens)
         words = [token for token in tokens if token[0] not in "()"]
         folded = [fold(word[0]) for word in words]
@@ -76,9 +77,8 @@ class Parser:
                 word = words[at][0]
                 if folded[at] in self._known:
                     self._refuse(f"Expected {expected}, but found {word!r}.", text, words[at], grammar)
-                suggestion = nearest(word, [*choices, "not"] if slot.negatable and not negated else choices)
-                problem = f"Unknown word {word!r}. The nearest known word that fits there is {suggestion!r}."
-                self._refuse(problem, text, words[at], grammar)
+                hint = unknown_word_hint(word, choices, self._known.values())
+                self._refuse(f"Unknown word {word!r}. {hint}", text, words[at], grammar)
             terms.append(Term(choices[positions[folded[at]]], negated))
             at += 1
         if at < len(words):

@@ -10,10 +10,10 @@ from dataset_builder.logic.formulas import Formula, axiom_formula, negated_if, s
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.parser import parser_for
 from dataset_builder.logic.relations import CASES, Case, Relation
+from dataset_builder.logic.relevance import Link, relevant_links
 from dataset_builder.logic.semantics import Semantics, pair_axioms
 from dataset_builder.logic.sentences import FOL, Sentence
 from dataset_builder.logic.theory import AxiomSet, Theory
-from dataset_builder.logic.relevance import Link, relevant_links
 
 
 @dataclass(frozen=True)

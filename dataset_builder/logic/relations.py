@@ -77,13 +77,16 @@ class Relation(IntEnum):
     @staticmethod
     def parse(value: object) -> "Relation":
         """Read a name, a symbol or an id, as a person or a spreadsheet may have written it."""
-        # A spreadsheet guards `=` with an apostrophe, and turns an id into 2.0.
-        text = str(value).strip().lstrip("'").casefold().removesuffix(".0")
-        found = _BY_SPELLING.get(text.replace(" ", "_").replace("-", "_"))
+        found = _BY_SPELLING.get(label_spelling(value))
         if found is None:
             known = ", ".join(f"{relation.label} ({relation.symbol}, {relation.value})" for relation in Relation)
             raise InputError(f"Unknown label {str(value)[:60]!r}. Use a name, symbol or id of: {known}.")
         return found
+
+
+def label_spelling(value: object) -> str:
+    # A spreadsheet guards `=` with an apostrophe, and turns an id into 2.0.
+    return str(value).strip().lstrip("'").casefold().removesuffix(".0").replace(" ", "_").replace("-", "_")
 
 
 _IMPOSSIBLE_CASES = {

@@ -22,7 +22,7 @@ class Link(NamedTuple):
 
 
 def relevant_links(axioms: AxiomSet, words: Mapping[str, Collection[str]]) -> list[Link]:
-    """Links under which sentences over these words, by table, have a model exactly when they have one under `axioms`."""
+    """For sentences over these words, given by table, the links allow just what `axioms` allow."""
     links = []
     for table, own in words.items():
         links += _joined(_relevant(axioms.theory(table, own), sorted(own)), own)

@@ -7,7 +7,6 @@ from dataset_builder.errors import look_up
 from dataset_builder.logic.axioms import (
     NOUNS,
     PREDICATES,
-    VERBS,
     Axiom,
     WordRelation,
     existence_axioms,

@@ -14,8 +14,8 @@ from dataset_builder.corpora.splits import Pairs
 from dataset_builder.logic.parser import parser_for
 from dataset_builder.logic.relations import LABELS
 from dataset_builder.logic.sentences import FOL, Language
-from dataset_builder.release.manifest import Manifest, SplitRecord
-from dataset_builder.release.parquet import read_split
+from dataset_builder.release.manifest import Audit, Overlap, SplitRecord
+from dataset_builder.release.parquet import checked_config, read_split
 
 
 def _hypothesis_without_nouns(language: Language, pairs: Pairs) -> Ints:
@@ -43,8 +43,8 @@ def label_counts(labels: Ints) -> dict[str, int]:
     return dict(zip(LABELS, np.bincount(labels, minlength=len(LABELS)).tolist(), strict=True))
 
 
-def audit_split(language: Language, pairs: Pairs, train: Pairs) -> dict[str, Any]:
-    report: dict[str, Any] = {"labels": label_counts(pairs.labels)}
+def audit_split(language: Language, pairs: Pairs, train: Pairs) -> Audit:
+    report: Audit = {"labels": label_counts(pairs.labels)}
     if pairs is not train:
         report["overlap"] = _overlap(language, pairs, train)
         report["shortcuts"] = {
@@ -54,9 +54,9 @@ def audit_split(language: Language, pairs: Pairs, train: Pairs) -> dict[str, Any
     return report
 
 
-def audit_config(folder: Path, manifest: Manifest, name: str) -> dict[str, dict[str, Any]]:
+def audit_config(folder: Path, name: str) -> dict[str, Audit]:
     """Audit the rows as they are on disk. Substituted words are mapped back first."""
-    record = manifest.config(name)
+    record = checked_config(folder, name)
     if isinstance(CONFIGS[name], PromptsConfig):  # It has no training split to compare with.
         labels = {key: read_split(folder, split, ["label"])["label"].to_numpy() for key, split in record.splits.items()}
         return {key: {"labels": label_counts(column)} for key, column in labels.items()}
@@ -72,7 +72,7 @@ def audit_config(folder: Path, manifest: Manifest, name: str) -> dict[str, dict[
             sides.append(np.fromiter(map(language.encode, sentences), np.int64)[texts.indices.to_numpy()])
         return Pairs(sides[0], sides[1], table["label"].to_numpy())
 
-    train = read(manifest.config(training_config(name)).split("train"))
+    train = read(checked_config(folder, training_config(name)).split("train"))
     return {
         split_name: audit_split(language, train if split_name == "train" else read(split), train)
         for split_name, split in record.splits.items()
@@ -94,14 +94,18 @@ def restore(text: str, split: SplitRecord) -> str:
     return " ".join(original.get(word, word) for word in text.split()) if original else text
 
 
-def _overlap(language: Language, pairs: Pairs, train: Pairs) -> dict[str, int]:
+def _overlap(language: Language, pairs: Pairs, train: Pairs) -> Overlap:
     """Distinct sentences that training has too; and rows that it has as they are, mirrored, or else paraphrased."""
     same = np.isin(pairs.keys(language), train.keys(language))
     mirrored = np.isin(pairs.mirrored_keys(language), train.keys(language))
     paraphrased = np.isin(pairs.meanings(language), train.meanings(language)) & ~same & ~mirrored
     sentences = np.isin(np.union1d(pairs.premises, pairs.hypotheses), [train.premises, train.hypotheses])
-    found = {"sentences": sentences, "pairs": same, "mirrors": mirrored, "paraphrases": paraphrased}
-    return {name: int(flags.sum()) for name, flags in found.items()}
+    return Overlap(
+        sentences=int(sentences.sum()),
+        pairs=int(same.sum()),
+        mirrors=int(mirrored.sum()),
+        paraphrases=int(paraphrased.sum()),
+    )
 
 
 def _score(train_features: Ints, train: Pairs, features: Ints, pairs: Pairs) -> float:

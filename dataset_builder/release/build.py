@@ -15,7 +15,7 @@ from dataset_builder.corpora.unseen_words import UnseenWordsConfig
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.release.audit import audit_split, label_counts
 from dataset_builder.release.folder import Transaction, transaction
-from dataset_builder.release.manifest import ConfigRecord, FileRecord, Manifest, SplitRecord
+from dataset_builder.release.manifest import Audit, ConfigRecord, FileRecord, Manifest, SplitRecord
 from dataset_builder.release.parquet import write_table
 from dataset_builder.release.prompt_rows import prompt_table
 from dataset_builder.release.rows import split_table
@@ -87,10 +87,8 @@ def _write_prompts(corpus: dict[str, list[Split]], root: Path, folder: str) -> d
     splits = {}
     for name, parts in corpus.items():
         path, table = f"{folder}/{name}.parquet", pa.concat_tables(map(prompt_table, parts))
-        file, audit = (
-            FileRecord(path, write_table(table, root / path)),
-            {"labels": label_counts(table["label"].to_numpy())},
-        )
+        file = FileRecord(path, write_table(table, root / path))
+        audit = Audit(labels=label_counts(table["label"].to_numpy()))
         splits[name] = SplitRecord(len(table), [file], audit, dict(parts[0].substitution))
     return splits
 

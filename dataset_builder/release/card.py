@@ -6,11 +6,13 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+import pyarrow.parquet as pq
+
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import CASES, LABELS, Relation
 from dataset_builder.markdown import front_matter, table
-from dataset_builder.release.manifest import ConfigRecord, Manifest
-from dataset_builder.release.parquet import read_file
+from dataset_builder.release.manifest import ConfigRecord, Manifest, SplitRecord
+from dataset_builder.release.parquet import rows_hash_of
 from dataset_builder.release.prompt_rows import PROMPT_COLUMNS
 from dataset_builder.release.rows import COLUMNS
 
@@ -118,13 +120,19 @@ def _relation_row(relation: Relation) -> tuple[object, ...]:
     return relation.value, f"`{relation.label}`", f"`{relation.symbol}`", impossible or "nothing", relation.nli_label
 
 
+def _first_rows(split: SplitRecord | None, locate: Callable[[str], Path]) -> list[dict[str, Any]]:
+    """None of a damaged file, which must not stand in the way of rebuilding another config."""
+    if split is None or rows_hash_of(path := locate(split.files[0].path)) != split.files[0].rows_hash:
+        return []
+    return list(pq.read_table(path).slice(0, 2_000).to_pylist())
+
+
 def _examples(manifest: Manifest, locate: Callable[[str], Path]) -> str:
     """For the first config of each language, the first row of each label."""
     sections: dict[str, str] = {}
     for name, config in manifest.configs.items():
         family = name.partition("-")[0]
-        if family not in sections and "train" in config.splits:
-            rows = read_file(locate(config.splits["train"].files[0].path)).slice(0, 2_000).to_pylist()
+        if family not in sections and (rows := _first_rows(config.splits.get("train"), locate)):
             first = {row["label"]: row for row in reversed(rows)}
             listed = ((first[r]["premise"], f"`{r.symbol}`", first[r]["hypothesis"]) for r in Relation if r in first)
             whole = "\n".join(f"{column:<19} {value}" for column, value in rows[0].items())
@@ -136,9 +144,11 @@ def _examples(manifest: Manifest, locate: Callable[[str], Path]) -> str:
 
 
 def _prompts(manifest: Manifest, locate: Callable[[str], Path]) -> str:
-    if "prompts" not in manifest.configs:
+    if "prompts" not in manifest.configs or not (
+        rows := _first_rows(manifest.configs["prompts"].splits["test_fol"], locate)
+    ):
         return ""
-    first = read_file(locate(manifest.configs["prompts"].splits["test_fol"].files[0].path)).slice(0, 1).to_pylist()[0]
+    first = rows[0]
     columns = table(("column", "content"), ((f"`{name}`", text) for name, text in PROMPT_COLUMNS.items()))
     return (
         f"\n\nThe `prompts` config has columns of its own:\n\n{columns}\n\n"

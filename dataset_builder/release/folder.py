@@ -18,7 +18,7 @@ from pathlib import Path, PurePosixPath
 
 from filelock import Timeout
 
-from dataset_builder.atomic import lock_for
+from dataset_builder.atomic import lock_for, writing_to
 from dataset_builder.errors import InputError
 from dataset_builder.release.card import CARD, dataset_card, is_own_card
 from dataset_builder.release.manifest import MANIFEST, Manifest
@@ -103,7 +103,7 @@ def transaction(folder: Path) -> Iterator[Transaction]:
         lock = lock_for(folder).acquire(blocking=False)
     except Timeout:
         raise InputError(f"Another fol-nli process is writing to {folder}. Wait for it to finish.") from None
-    with lock:
+    with lock, writing_to(folder, folder / STAGING):
         current = Transaction(folder)
         try:
             yield current

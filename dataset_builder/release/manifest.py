@@ -5,28 +5,64 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, NotRequired
 
-from dataset_builder import __version__
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, TypeAdapter
+from typing_extensions import TypedDict
+
 from dataset_builder.errors import InputError, look_up
+from dataset_builder.formats import read_checked
 from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.logic.relations import LABELS
 
 MANIFEST = "manifest.json"
 FORMAT = "fol-nli-manifest"
 FORMAT_VERSION = 1
 
+Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+def _has_every_label(counts: dict[str, int]) -> dict[str, int]:
+    if set(counts) != set(LABELS):
+        raise ValueError("it should count each of the seven relations")
+    return counts
+
+
+def _is_a_lexicon(content: dict[str, Any]) -> dict[str, Any]:
+    Lexicon.from_dict(content)
+    return content
+
+
+class Overlap(TypedDict):
+    sentences: NonNegativeInt
+    pairs: NonNegativeInt
+    mirrors: NonNegativeInt
+    paraphrases: NonNegativeInt
+
+
+class Audit(TypedDict):
+    labels: Annotated[dict[str, NonNegativeInt], AfterValidator(_has_every_label)]
+    overlap: NotRequired[Overlap]
+    shortcuts: NotRequired[dict[str, float]]
+
+
+class Verification(TypedDict):
+    rows_hash: Hash
+    rows: NonNegativeInt
+    prover: str
+
 
 @dataclass
 class FileRecord:
-    path: str
-    rows_hash: str
+    path: Annotated[str, Field(pattern=r"^(\.fol-nli-staging/\w+/)?data/\w[\w.-]*/\w[\w.-]*\.parquet$")]
+    rows_hash: Hash
 
 
 @dataclass
 class SplitRecord:
-    rows: int
-    files: list[FileRecord]
-    audit: dict[str, Any]
+    rows: PositiveInt
+    files: Annotated[list[FileRecord], Field(min_length=1)]
+    audit: Audit
     substitution: dict[str, str] = field(default_factory=dict)
 
 
@@ -36,12 +72,12 @@ class ConfigRecord:
     description: str
     seed: int
     size: int | None
-    semantics: list[str]
+    semantics: Annotated[list[Literal["complete", "paper"]], Field(min_length=1)]
     """Every label holds under each of these."""
-    lexicon: dict[str, Any] | None
+    lexicon: Annotated[dict[str, Any], AfterValidator(_is_a_lexicon)] | None
     """None for the built-in one."""
-    splits: dict[str, SplitRecord]
-    verification: dict[str, Any] | None = None
+    splits: Annotated[dict[str, SplitRecord], Field(min_length=1)]
+    verification: Verification | None = None
 
     @property
     def rows(self) -> int:
@@ -65,6 +101,9 @@ class ConfigRecord:
     def split(self, name: str) -> SplitRecord:
         return look_up(self.splits, name, "split")
 
+    def files(self) -> list[FileRecord]:
+        return [file for split in self.splits.values() for file in split.files]
+
     def load_lexicon(self) -> Lexicon:
         return builtin_lexicon() if self.lexicon is None else Lexicon.from_dict(self.lexicon)
 
@@ -77,7 +116,7 @@ class Manifest:
         return look_up(self.configs, name, "config")
 
     def files(self) -> Iterator[FileRecord]:
-        return (file for config in self.configs.values() for split in config.splits.values() for file in split.files)
+        return (file for config in self.configs.values() for file in config.files())
 
     def to_json(self) -> str:
         configs = {name: {"rows_hash": config.rows_hash, **asdict(config)} for name, config in self.configs.items()}
@@ -89,20 +128,14 @@ class Manifest:
         path = folder / MANIFEST
         if not path.is_file():
             raise InputError(f"{folder} holds no build: it has no {MANIFEST}. Make one with `fol-nli build --out DIR`.")
-        try:
-            content = json.loads(path.read_bytes())
-            written = content["format"], content["format_version"]
-            if written == (FORMAT, FORMAT_VERSION):
-                return cls({name: _config_record(config) for name, config in content["configs"].items()})
-        except (ValueError, KeyError, TypeError, AttributeError):
-            raise InputError(f"{path} is not a manifest that fol-nli wrote, or is damaged.") from None
-        raise InputError(f"{path} has the format {written[0]} {written[1]}, which fol-nli {__version__} cannot read.")
+        advice = f"Move it away, and repeat the `fol-nli build` commands that made {folder}."
+        return cls(read_checked(path, _FILE, "a manifest", FORMAT_VERSION, advice)["configs"])
 
 
-def _config_record(content: dict[str, Any]) -> ConfigRecord:
-    splits = {
-        name: SplitRecord(**{**split, "files": [FileRecord(**file) for file in split["files"]]})
-        for name, split in content["splits"].items()
-    }
-    fields = {key: value for key, value in content.items() if key not in ("rows_hash", "splits")}
-    return ConfigRecord(**fields, splits=splits)
+class _File(TypedDict):
+    format: Literal["fol-nli-manifest"]
+    format_version: Literal[1]
+    configs: Annotated[dict[str, ConfigRecord], Field(min_length=1)]
+
+
+_FILE = TypeAdapter(_File)

@@ -1,14 +1,16 @@
 """Writes and reads the data files. Each names itself and its rows, which is how we know it for ours."""
 
 import os
+import shlex
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dataset_builder.errors import InputError
-from dataset_builder.release.manifest import SplitRecord
+from dataset_builder.release.manifest import ConfigRecord, FileRecord, Manifest, SplitRecord
 from dataset_builder.release.rows import rows_hash
 
 _SIGNATURE = b"fol_nli"
@@ -30,18 +32,47 @@ def own_rows_hash(path: Path) -> str | None:
     """The hash of the file's rows if we wrote it, under this name, and nobody has changed it since."""
     try:
         signature = (pq.read_schema(path).metadata or {}).get(_SIGNATURE)
-        digest = rows_hash(pq.ParquetFile(path).read()) if signature else None
     except (OSError, pa.ArrowException):
         return None
+    digest = rows_hash_of(path) if signature else None
     return digest if signature == f"{path.name} {digest}".encode() else None
 
 
-def read_split(folder: Path, split: SplitRecord, columns: Sequence[str] | None = None) -> pa.Table:
-    return pa.concat_tables(read_file(folder / file.path, columns) for file in split.files)
-
-
-def read_file(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
+def rows_hash_of(path: Path) -> str | None:
+    """The hash of the rows that a file holds now. None if it cannot be read as rows of ours."""
     try:
-        return pq.ParquetFile(path).read(columns)
-    except (OSError, pa.ArrowException) as error:
-        raise InputError(f"Cannot read {path}: {error}. Rebuild it with `fol-nli build`.") from None
+        status = path.stat()
+        return _rows_hash_of(path.resolve(), status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns)
+    except (OSError, pa.ArrowException):
+        return None
+
+
+@lru_cache(maxsize=1 << 10)
+def _rows_hash_of(path: Path, *version: int) -> str:
+    """`version` changes whenever the file does."""
+    return rows_hash(pq.ParquetFile(path).read())
+
+
+def read_split(folder: Path, split: SplitRecord, columns: Sequence[str] | None = None) -> pa.Table:
+    """Take `split` from `checked_config`, so that these are the rows that the manifest records."""
+    return pa.concat_tables(pq.ParquetFile(folder / file.path).read(columns) for file in split.files)
+
+
+def checked_config(folder: Path, name: str) -> ConfigRecord:
+    """A config's record, once every one of its files is seen to hold the rows that it records."""
+    config = Manifest.load(folder).config(name)
+    for file in config.files():
+        if rows_hash_of(folder / file.path) != file.rows_hash:
+            raise InputError(describe_change(folder, name, config, file))
+    return config
+
+
+def describe_change(folder: Path, name: str, config: ConfigRecord, file: FileRecord) -> str:
+    options = ["--seed", str(config.seed), "--out", str(folder)]
+    options += ["--size", str(config.size)] if config.size else []
+    options += ["--lexicon", "FILE"] if config.lexicon else []
+    command, path = shlex.join(["fol-nli", "build", name, *options]), folder / file.path
+    if not path.exists():
+        return f"{path} is missing. Make it again with: {command}"
+    fault = "no longer holds the rows that the manifest records" if rows_hash_of(path) else "is damaged"
+    return f"{path} {fault}. Move it away, then make it again with: {command}"

@@ -59,7 +59,7 @@ def audit(configs: Configs = None, data: options.Data = None, json: options.Json
     with progress_display() as progress:
         for name in names:
             progress("Auditing", len(audits), len(names))
-            audits[name] = audit_config(data_folder(data), manifest, name)
+            audits[name] = audit_config(data_folder(data), name)
     if json:
         print_json(audits)
     else:

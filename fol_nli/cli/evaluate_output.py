@@ -32,7 +32,8 @@ def print_report(report: dict[str, Any]) -> None:
         _print_breakdown(f"pattern{cut}", patterns[:_WORST_PATTERNS_SHOWN])
         print()
     shown = [key for key in _SUMMARY_COLUMNS if any(key in scores for scores in splits.values())]
-    print(f"== {report['config']}, scored on {report['column']}, in % ==")
+    source = f"the column {report['prediction_column']!r} " if report["prediction_column"] else ""
+    print(f"== {report['config']}, {source}scored on {report['column']}, in % ==")
     print_table(
         ("split", "rows", *(_SUMMARY_COLUMNS[key] for key in shown)),
         ((name, scores["rows"], *_percent(*map(scores.get, shown))) for name, scores in splits.items()),

@@ -32,7 +32,7 @@ def label(
     hypothesis_column: options.Column = None,
     encoding: options.Encoding = None,
 ) -> None:
-    """Label one pair, or every pair in a file."""
+    """Label one pair, or every pair in a file. The file - is standard input."""
     if len(inputs) > 2 or (len(inputs) == 1 and len(inputs[0].split()) > 2 and not os.path.exists(inputs[0])):
         raise InputError("Give a file, or a premise and a hypothesis, each in quotes.")
     if len(inputs) == 2:
@@ -117,6 +117,7 @@ def verify(
     hypothesis_column: options.Column = None,
     label_column: options.Column = None,
     encoding: options.Encoding = None,
+    labels: options.Labels = None,
 ) -> None:
     """Check labels with a model checker and a general prover, without trusting the labeller."""
     from dataset_builder.logic.lexicon import as_lexicon
@@ -125,14 +126,14 @@ def verify(
     from dataset_builder.release.manifest import Manifest
     from dataset_builder.workers import Workers, core_count
     from fol_nli.files.labelling import PairFile
-    from fol_nli.verifying import Verification, record_verification
+    from fol_nli.verifying import Verification, advice_on_substitutes, record_verification
 
     folder, reading = data_folder(data), Semantics.parse(semantics) if semantics else None
     configs = Manifest.load(folder).configs
     names = targets or list(configs)
     verifier = Verifier(as_lexicon(lexicon), reading or Semantics.COMPLETE, prover, timeout)
     for name in names:
-        if name not in configs and not os.path.exists(name):
+        if name not in configs and name != "-" and not os.path.exists(name):
             raise InputError(f"{name!r} is neither a file nor a config. The configs are: {', '.join(configs)}.")
         if name in configs and lexicon and configs[name].load_lexicon() != verifier.lexicon:
             raise InputError(f"{name} was built with another lexicon. A config needs no --lexicon: it records its own.")
@@ -141,7 +142,7 @@ def verify(
 
     with Workers(workers or core_count()) as pool, progress_display() as progress:
         work = Verification(verifier, pool, sample, seed, progress)
-        columns = premise_column, hypothesis_column, label_column, encoding
+        columns = premise_column, hypothesis_column, label_column, encoding, labels
         reports = [
             work.verify_config(folder, name, reading)
             if name in configs
@@ -149,6 +150,8 @@ def verify(
             for name in names
         ]
     (print_reports_as_json if json else print_reports)(reports, work.prover_version)
+    for advice in filter(None, (advice_on_substitutes(report, configs) for report in reports)):
+        note(advice)
     if record:
         record_verification(
             folder, {r.target: configs[r.target].rows_hash for r in reports if r.passed}, work.prover_version

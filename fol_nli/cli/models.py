@@ -74,6 +74,7 @@ def evaluate(
     id_column: options.Column = None,
     prediction_column: options.Column = None,
     encoding: options.Encoding = None,
+    labels: options.Labels = None,
 ) -> None:
     """Score a model, or your own predictions, beside the majority baseline."""
     from dataset_builder.atomic import check_writable, write_text
@@ -83,11 +84,15 @@ def evaluate(
 
     if (model is None) == (predictions is None):
         raise InputError("Give a model or --predictions FILE, and not both.")
+    if model and labels:
+        raise InputError("--labels goes with --predictions. A model names its labels in its config.")
     if exhaustive and (predictions or split or sample or plot):
         raise InputError("--exhaustive needs a model, and does not go with --split, --sample or --plot.")
     require_models_extra(*["torch", "transformers"] * bool(model), *["matplotlib"] * bool(plot))
     for path in filter(None, (out, plot)):
         check_writable(path)
+        if predictions and path.resolve() == predictions.resolve():
+            raise InputError(f"{path} holds the predictions, and would be overwritten. Name another file.")
     if plot:
         from fol_nli.evaluation.plots import image_format, plot_confusion
 
@@ -98,7 +103,8 @@ def evaluate(
 
     predictor: Any
     if predictions:
-        predictor = PredictionFile(predictions, ids_of(folder, config), note, id_column, prediction_column, encoding)
+        columns = id_column, prediction_column, encoding, labels
+        predictor = PredictionFile(predictions, ids_of(folder, config), note, *columns)
     else:
         _hide_library_bars()
         from fol_nli.evaluation.classifier import Classifier
@@ -168,13 +174,12 @@ def _config_to_score(model: str | None, config: str | None, folder: Path) -> str
     """Also warns when the model was trained on other rows, which may include these test pairs."""
     from dataset_builder.corpora.configs import training_config
     from dataset_builder.release.manifest import Manifest
-    from fol_nli.training.runs import read_record
+    from fol_nli.training.records import read_record, require_finished
 
     record = model and read_record(Path(model_location(model)))
     if not record:
         return config or "fol-random"
-    if not record["finished"]:
-        raise InputError(f"The run in {model} is not finished. Repeat its `fol-nli train` command to resume it.")
+    require_finished(record, Path(model_location(str(model))))
     config = config or str(record["config"])
     if Manifest.load(folder).config(training_config(config)).rows_hash != record["data_hash"]:
         note(f"Warning: this model was trained on other data ({record['config']}), which may hold these test pairs.")

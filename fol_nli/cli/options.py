@@ -15,4 +15,7 @@ Vectors = Annotated[
     Path | None, Option(metavar="FILE", help="A GloVe text or zip file, for gru-glove. Default: from the Hub.")
 ]
 Column = Annotated[str | None, Option(metavar="NAME", help="The file's name for this column.")]
+Labels = Annotated[
+    str | None, Option(metavar="seven-way|three-way", help="What the file's labels are. Needed if all are 0, 1 or 2.")
+]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's encoding, if it is not UTF-8 or UTF-16.")]

@@ -15,7 +15,7 @@ def note(message: str) -> None:
 
 
 def print_json(content: Any) -> None:
-    print(json.dumps(content, indent=1))
+    print(json.dumps(content, indent=1, allow_nan=False))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -4,7 +4,7 @@ import sys
 from json import dumps
 from typing import TYPE_CHECKING
 
-from dataset_builder.logic.relations import Relation
+from dataset_builder.logic.relations import LABELS, Relation
 from fol_nli.cli.output import print_table
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def print_reports(reports: list["Report"], prover: str) -> None:
             print(f"{heading}:")
             for fault in (fault for report in reports for fault in report.faults(kind)):
                 if kind == "wrong":
-                    given, exact = (Relation.parse(fault[key]).spelt_out for key in ("label", "exact_label"))
+                    given, exact = (_spelt_out(fault[key]) for key in ("label", "exact_label"))
                     pair = " / ".join(" ".join(fault[side].split()) for side in ("premise", "hypothesis"))
                     print(f"{fault['place']}: {given} should be {exact}: {pair}")
                 else:
@@ -27,8 +27,15 @@ def print_reports(reports: list["Report"], prover: str) -> None:
             print()
     for path in (path for report in reports for path in report.changed_files):
         print(f"{path}: its rows are not those that the manifest records.")
+    for report in reports:
+        if (report.label_column, report.scheme.column) != ("label", "label"):
+            print(f"{report.target}: the column {report.label_column!r} was checked against {report.scheme.column}.")
     rows = ((report.target, report.counts.total(), *report.counts.values()) for report in reports)
     print_table((f"checked with {prover}", "rows", *reports[0].counts), rows)
+
+
+def _spelt_out(label: str) -> str:
+    return Relation.parse(label).spelt_out if label in LABELS else label
 
 
 def print_reports_as_json(reports: list["Report"], prover: str) -> None:
@@ -36,6 +43,7 @@ def print_reports_as_json(reports: list["Report"], prover: str) -> None:
     print(f'{{"prover": {dumps(prover)}, "targets": [', end="")
     for number, report in enumerate(reports):
         summary = {"target": report.target, "counts": report.counts, "changed_files": report.changed_files}
+        summary |= {"label_column": report.label_column, "column": report.scheme.column}
         print(f"{',' * bool(number)}\n{dumps(summary)[:-1]}", end="")
         for kind in _FAULT_HEADINGS:
             print(f', "{kind}": [', end="")

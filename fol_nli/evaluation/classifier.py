@@ -13,7 +13,7 @@ from dataset_builder.workers import Progress, silent
 from fol_nli.evaluation.labels import match_labels
 from fol_nli.evaluation.report import Rows
 from fol_nli.loading import baselines, model_location
-from fol_nli.models import SiameseTokenizer
+from fol_nli.models import SiameseForSequenceClassification, SiameseTokenizer
 from fol_nli.models.vectors import VectorSource, add_words
 
 
@@ -39,7 +39,17 @@ def load_pretrained(name: str, hint: str = "", to_train: bool = False, **options
     return model, tokenizer
 
 
+def require_numbers(outputs: torch.Tensor) -> None:
+    """The largest of several NaNs is the first, which would be scored as an answer."""
+    if outputs.isnan().any():
+        raise InputError(
+            "This model's outputs are not numbers (NaN), so it cannot be scored. Did its training diverge?"
+        )
+
+
 class Classifier:
+    source_column = None
+
     def __init__(self, model: Any, tokenizer: Any, vectors: VectorSource = None) -> None:
         self.model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
         self.tokenizer = tokenizer
@@ -55,7 +65,7 @@ class Classifier:
 
     @property
     def is_siamese(self) -> bool:
-        return isinstance(self.tokenizer, SiameseTokenizer)
+        return isinstance(self.model, SiameseForSequenceClassification) and isinstance(self.tokenizer, SiameseTokenizer)
 
     def prepare(self, splits: dict[str, Rows]) -> None:
         """Fetch frozen vectors for the words that are new to a Siamese model."""
@@ -78,8 +88,13 @@ class Classifier:
         size, outputs = 1024 if self.is_siamese else 32, []
         for start in range(0, len(premises), size):
             batch = premises[start : start + size], hypotheses[start : start + size]
-            encoded = self.tokenizer(*batch, padding=True, return_tensors="np")
-            inputs = {name: torch.from_numpy(array).to(self.model.device) for name, array in encoded.items()}
-            outputs.append(self.model(**inputs).logits.argmax(-1).cpu().numpy())
+            try:
+                encoded = self.tokenizer(*batch, padding=True, return_tensors="np")
+                inputs = {name: torch.from_numpy(array).to(self.model.device) for name, array in encoded.items()}
+                logits = self.model(**inputs).logits
+            except ValueError as error:
+                raise InputError(f"This model cannot read these pairs. {error}") from None
+            require_numbers(logits)
+            outputs.append(logits.argmax(-1).cpu().numpy())
             progress(task, start + len(batch[0]), len(premises))
         return self.label_ids[np.concatenate(outputs)]

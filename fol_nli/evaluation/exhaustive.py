@@ -17,7 +17,7 @@ from dataset_builder.logic.relations import LABELS, Relation
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.logic.sentences import FOL, Language, languages_of
 from dataset_builder.workers import Progress, silent
-from fol_nli.evaluation.classifier import Classifier
+from fol_nli.evaluation.classifier import Classifier, require_numbers
 from fol_nli.evaluation.report import FORMAT_VERSION
 
 MAX_SENTENCES = 16_000
@@ -56,6 +56,7 @@ def answer_all_pairs(classifier: Classifier, texts: list[str], progress: Progres
     encoded = classifier.tokenizer(texts, padding=True, return_tensors="pt").to(model.device)
     vectors = model.siamese(**encoded).pooler_output
     compare = _against_all(model.head.comparison, vectors)
+    require_numbers(model.head(vectors, vectors))
     answers, label_ids = np.empty((len(texts), len(texts)), np.uint8), classifier.label_ids.astype(np.uint8)
     for row, vector in enumerate(vectors):
         answers[row] = label_ids[model.head.classify(compare(vector)).cpu().numpy().argmax(1)]

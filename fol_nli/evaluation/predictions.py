@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError
-from dataset_builder.logic.relations import NLI_LABELS, Relation
-from dataset_builder.release.manifest import Manifest
-from dataset_builder.release.parquet import read_split
+from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.workers import Progress
 from fol_nli.evaluation.report import Rows
 from fol_nli.files.columns import ID, PREDICTION
 from fol_nli.files.reading import open_table
+from fol_nli.files.schemes import read_label, scheme_of
 
 
 class PredictionFile:
-    """Names, symbols or ids of the seven relations; or else the three NLI names throughout."""
+    """Names, symbols or ids of the seven relations; or else those of the three NLI labels throughout."""
 
     def __init__(
         self,
@@ -28,12 +26,14 @@ class PredictionFile:
         id_column: str | None = None,
         prediction_column: str | None = None,
         encoding: str | None = None,
+        labels: str | None = None,
     ) -> None:
         self._path = path
         table, (ids, predictions) = open_table(
             path, [ID.named(id_column), PREDICTION.named(prediction_column)], warn, encoding
         )
-        self.column = ""
+        scheme = scheme_of(table, predictions, labels)
+        self.column, self.source_column = scheme.column, table.columns[predictions]
         self._labels: dict[str, int] = {}
         lines: dict[str, int] = {}
         for batch in table.batches():
@@ -46,19 +46,9 @@ class PredictionFile:
                         raise InputError(f"The id {row_id} is repeated. It was first at {table.place(lines[row_id])}.")
                     if row_id not in known_ids:
                         raise InputError(f"No row of this config has the id {row_id[:40]!r}. Is --config right?")
-                    lines[row_id], self._labels[row_id] = line, self._read(value)
+                    lines[row_id], self._labels[row_id] = line, scheme.names.index(read_label(value, scheme))
                 except InputError as error:
                     raise InputError(f"{table.place(line)}: {error}") from None
-
-    def _read(self, value: Any) -> int:
-        name = str(value).strip().casefold()
-        column, label = (
-            ("nli_label", NLI_LABELS.index(name)) if name in NLI_LABELS else ("label", Relation.parse(value))
-        )
-        if self.column not in ("", column):
-            raise InputError("The file mixes the three NLI labels with the seven relations.")
-        self.column = column
-        return label
 
     def prepare(self, splits: dict[str, Rows]) -> None:
         for name, rows in splits.items():
@@ -79,7 +69,7 @@ class PredictionFile:
 def ids_of(folder: Path, config: str) -> set[str]:
     """The config's own ids, and those of the rows that its rows were made from."""
     ids: set[str] = set()
-    for split in Manifest.load(folder).config(config).splits.values():
+    for split in checked_config(folder, config).splits.values():
         table = read_split(folder, split)
         ids.update(*(table[name].to_pylist() for name in ("id", "related_id") if name in table.column_names))
     return ids

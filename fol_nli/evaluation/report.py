@@ -13,7 +13,7 @@ from dataset_builder.corpora.shuffling import derive_key, shuffled
 from dataset_builder.logic.relations import LABELS, NLI_IDS, Relation
 from dataset_builder.release.audit import restore
 from dataset_builder.release.manifest import Manifest, SplitRecord
-from dataset_builder.release.parquet import read_split
+from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.workers import Progress, silent
 from fol_nli.evaluation.labels import NAMES
 from fol_nli.evaluation.scores import classification_scores
@@ -30,6 +30,10 @@ _THREE_WAY = np.array(NLI_IDS)
 class Predictor(Protocol):
     column: str
     """`label` or `nli_label`: what its ids mean."""
+
+    @property
+    def source_column(self) -> str | None:
+        """The column of the user's file that holds the predictions, if they come from a file."""
 
     def prepare(self, splits: dict[str, Rows]) -> None:
         """Called once with all that will be asked, to fail early."""
@@ -50,7 +54,7 @@ def evaluate_config(
 ) -> dict[str, Any]:
     """Without `splits`, every test split. Scores are shares between 0 and 1."""
     manifest = Manifest.load(folder)
-    record = manifest.config(config)
+    record = checked_config(folder, config)
     names = splits or [name for name, split in record.splits.items() if name.startswith("test") or split.substitution]
     loaded = {name: _rows(folder, record.split(name), sample) for name in names}
     predictor.prepare(loaded)
@@ -89,6 +93,7 @@ def evaluate_config(
         "config": config,
         "data_hash": record.rows_hash,
         "column": predictor.column,
+        "prediction_column": predictor.source_column,
         "sample": sample,
         "splits": reports,
     }

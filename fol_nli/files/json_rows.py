@@ -1,7 +1,9 @@
 """Reads JSON Lines, and a JSON array of objects without loading it whole."""
 
 import json
+import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,9 +11,10 @@ from typing import Any, TextIO
 
 from dataset_builder.errors import InputError
 from fol_nli.files.delimited import Opener
-from fol_nli.files.table import ABSENT, MAX_ROW_LENGTH, Table, batched, bounded_lines
+from fol_nli.files.table import ABSENT, MAX_ROW_LENGTH, LongNumber, Table, batched, bounded_lines
 
 _SPACE = re.compile(r"\s*")
+_DIGITS_OF_A_FLOAT = 17
 _SHAPES = "Give a JSON array of objects, or one object a line."
 
 
@@ -44,7 +47,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return content
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)
+def _number(text: str) -> float | LongNumber:
+    value, digits = float(text), text.lower().partition("e")[0].replace(".", "").strip("-0")
+    fits = not digits or (len(digits) <= _DIGITS_OF_A_FLOAT and sys.float_info.min <= abs(value) < math.inf)
+    return value if fits else LongNumber(text)
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_float=_number)
 
 
 def _malformed(path: Path, line: int, error: Exception) -> InputError:

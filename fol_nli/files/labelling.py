@@ -1,5 +1,6 @@
 """Adds exact labels to a user's file of pairs."""
 
+import gzip
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pyarrow as pa
 
-from dataset_builder.atomic import replacing
+from dataset_builder.atomic import replacing, writing_to
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.bulk import NO_RELATION
 from dataset_builder.logic.labeller import Labeller
@@ -18,6 +19,7 @@ from dataset_builder.logic.relations import LABELS, Relation
 from dataset_builder.workers import Progress, silent
 from fol_nli.files.columns import HYPOTHESIS, LABEL, PREMISE, name_key
 from fol_nli.files.reading import open_table
+from fol_nli.files.sources import is_gzip_name
 from fol_nli.files.table import Batch, Table
 from fol_nli.files.writing import NewColumn, output_format, write_table
 
@@ -38,10 +40,14 @@ class PairFile:
     hypothesis_column: str | None = None
     label_column: str | None = None
     encoding: str | None = None
+    labels: str | None = None
+    """`seven-way` or `three-way`."""
 
     def open(self, with_labels: bool, warn: Callable[[str], None]) -> tuple[Table, list[int]]:
         wanted = [PREMISE.named(self.premise_column), HYPOTHESIS.named(self.hypothesis_column)]
-        return open_table(self.path, wanted + [LABEL.named(self.label_column)] * with_labels, warn, self.encoding)
+        return open_table(
+            self.path, [*wanted, LABEL.named(self.label_column)] if with_labels else wanted, warn, self.encoding
+        )
 
 
 def label_file(
@@ -84,18 +90,26 @@ def label_file(
             yield batch, [spellings[label] for label in labels.tolist()]
 
     if isinstance(out, Path):
-        with replacing(out) as partial:
-            write_table(partial, kind, table, new, filled())
+        # A file that is replaced by its labelled form must keep its titles and comments.
+        above = table.asides() if out.exists() and source.path.exists() and out.samefile(source.path) else ()
+        with (
+            replacing(out) as partial,
+            partial.open("wb") as stored,
+            gzip.GzipFile(out.name, "wb", fileobj=stored) if is_gzip_name(out) else stored as file,
+        ):
+            write_table(file, kind, table, new, filled(), warn, above)
     else:
-        with tempfile.TemporaryDirectory() as folder:
-            write_table(Path(folder, "labelled"), kind, table, new, filled())
-            with Path(folder, "labelled").open("rb") as whole:
+        with writing_to(tempfile.gettempdir()), tempfile.TemporaryFile() as whole:
+            write_table(whole, kind, table, new, filled(), warn)
+            whole.seek(0)
+            with writing_to("standard output"):
                 shutil.copyfileobj(whole, out)
+                out.flush()
     return rows, bad
 
 
 def _new_column(table: Table, name: str | None, kind: pa.DataType) -> NewColumn:
-    existing = LABEL.candidates(table.columns)
+    existing = [index for index in LABEL.candidates(table.columns) if name_key(table.columns[index]) != "nlilabel"]
     name = name or ("exact_label" if existing else "label")
     if name_key(name) in map(name_key, table.columns):
         raise InputError(f"{table.path} already has a column {name!r}. Name the new one with --out-column.")

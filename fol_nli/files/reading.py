@@ -1,9 +1,10 @@
 """Opens a user's table, whatever its format."""
 
 import codecs
+import io
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import TextIO
@@ -15,9 +16,17 @@ from dataset_builder.errors import InputError
 from fol_nli.files.columns import Wanted
 from fol_nli.files.delimited import read_delimited
 from fol_nli.files.json_rows import read_json
-from fol_nli.files.table import BATCH_ROWS, FORMATS, Batch, Table
+from fol_nli.files.sources import ByteSource, byte_source, format_suffix
+from fol_nli.files.table import BATCH_ROWS, FORMATS, Batch, Table, bounded_lines
 
-_PACKED = {b"PK\x03\x04": "a zip archive or a workbook", b"\xd0\xcf\x11\xe0": "a workbook", b"\x1f\x8b": "compressed"}
+_NOT_GZIP = "compressed, and not with gzip"
+_PACKED = {
+    b"PK\x03\x04": "a zip archive or a workbook",
+    b"\xd0\xcf\x11\xe0": "a workbook",
+    b"BZh9": _NOT_GZIP,
+    b"\xfd7zXZ": _NOT_GZIP,
+    b"\x28\xb5\x2f\xfd": _NOT_GZIP,
+}
 
 
 def open_table(
@@ -37,12 +46,12 @@ def open_table(
 
 
 def _read(path: Path, wanted: Sequence[Wanted], encoding: str | None) -> Table:
-    if not path.is_file():
-        raise InputError(f"{path} is not a regular file." if path.exists() else f"There is no file {path}.")
-    with path.open("rb") as file:
+    open_bytes = byte_source(path)
+    with open_bytes() as file:
         start = file.read(1 << 12)
-    if start.startswith(b"PAR1") or path.suffix.lower() == ".parquet":
-        return _read_parquet(path)
+    named = FORMATS.get(format_suffix(path), "")
+    if start.startswith(b"PAR1") or named == "parquet":
+        return _read_parquet(path, open_bytes)
     for magic, kind in _PACKED.items():
         if start.startswith(magic):
             raise InputError(f"{path} is {kind}. Give CSV, TSV, JSON, JSON Lines or parquet.")
@@ -50,34 +59,38 @@ def _read(path: Path, wanted: Sequence[Wanted], encoding: str | None) -> Table:
     encoding = encoding or json.detect_encoding(start)
     try:
         first = start.decode(encoding, "replace").lstrip("\ufeff").lstrip()[:1]
-    except LookupError:
+    except (LookupError, UnicodeError):
         raise InputError(f"Unknown encoding {encoding!r}. Common ones are utf-8, utf-16 and cp1252.") from None
-    open_text = partial(_open_text, path, "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding)
-    named = FORMATS.get(path.suffix.lower(), "")
+    open_text = partial(
+        _open_text, path, open_bytes, "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    )
     if first and (named.startswith("json") or (not named and first in "[{")):
         return read_json(path, open_text, is_array=first == "[")
     return read_delimited(path, open_text, wanted)
 
 
 @contextmanager
-def _open_text(path: Path, encoding: str) -> Iterator[TextIO]:
+def _open_text(path: Path, open_bytes: ByteSource, encoding: str) -> Iterator[TextIO]:
     try:
-        with path.open(encoding=encoding, newline="") as file:
-            yield file
+        with open_bytes() as file:
+            yield io.TextIOWrapper(file, encoding, newline="")
     except UnicodeError:
-        with path.open(encoding=encoding, errors="replace") as file:
-            line = next((number for number, text in enumerate(file, 1) if "\ufffd" in text), 1)
+        line = 1
+        # Text that lacks the byte order mark of its supposed encoding fails even with "replace".
+        with open_bytes() as file, suppress(UnicodeError):
+            lines = bounded_lines(io.TextIOWrapper(file, encoding, "replace"), path)
+            line = next((number for number, text in enumerate(lines, 1) if "\ufffd" in text), 1)
         raise InputError(
             f"{path}, line {line}: this is not {encoding.removesuffix('-sig')} text. "
             "Save the file as UTF-8, or name its encoding, as in --encoding cp1252."
         ) from None
 
 
-def _read_parquet(path: Path) -> Table:
+def _read_parquet(path: Path, open_bytes: ByteSource) -> Table:
     @contextmanager
     def opened() -> Iterator[pq.ParquetFile]:
         try:
-            with pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False) as file:
+            with open_bytes() as source, pq.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False) as file:
                 yield file
         except (pa.ArrowException, OSError) as error:
             raise InputError(f"{path} is not a whole parquet file: {error}") from None

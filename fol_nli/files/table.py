@@ -6,6 +6,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
+from simplejson import RawJSON
+
 from dataset_builder.errors import InputError
 
 FORMATS = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
@@ -14,6 +16,13 @@ MAX_ROW_LENGTH = 1 << 22
 
 ABSENT: Any = type("Absent", (), {"__repr__": lambda self: "nothing"})()
 """The value of a key that one JSON object lacks. It is not the same as null."""
+
+
+class LongNumber(RawJSON):
+    """A JSON number that a float cannot hold, kept as it was written."""
+
+    def __str__(self) -> str:
+        return str(self.encoded_json)
 
 
 @dataclass
@@ -40,6 +49,8 @@ class Table:
     """For a column that `datasets` wrote as a ClassLabel, what its numbers stand for."""
     notes: list[str] = field(default_factory=list)
     """What was passed over, for the user to see."""
+    asides: Callable[[], Iterable[str]] = tuple
+    """Gives the lines that are neither header nor row: titles and comments."""
 
     def place(self, line: int) -> str:
         return f"{self.path}, {'row' if self.format == 'parquet' else 'line'} {line}"

@@ -1,17 +1,22 @@
 """Writes a table again with one more column."""
 
 import csv
-import json
+import io
+import math
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from simplejson import JSONEncoder
 
 from dataset_builder.errors import InputError
+from fol_nli.files.sources import format_suffix
 from fol_nli.files.table import ABSENT, FORMATS, Batch, Table
 
 # A spreadsheet runs a cell that starts like a formula. A plain number, such as -1, is harmless and stays a number.
@@ -34,24 +39,44 @@ class NewColumn:
 def output_format(table: Table, out: Path | None) -> str:
     if out is None and table.format == "parquet":
         raise InputError("Parquet cannot go to the terminal. Name a file with --out.")
-    if out is None or out.suffix.lower() in ("", ".txt"):
+    if out is None or format_suffix(out) in ("", ".txt"):
         return table.format
-    if out.suffix.lower() not in FORMATS:
+    if format_suffix(out) not in FORMATS:
         raise InputError(f"Cannot tell a format from the name {out}. End it with one of: {', '.join(FORMATS)}.")
-    return FORMATS[out.suffix.lower()]
+    return FORMATS[format_suffix(out)]
 
 
-def write_table(path: Path, kind: str, table: Table, new: NewColumn, filled: Filled) -> None:
+def write_table(
+    file: Any,
+    kind: str,
+    table: Table,
+    new: NewColumn,
+    filled: Filled,
+    warn: Callable[[str], None],
+    above: Iterable[str] = (),
+) -> None:
+    """Write to a binary file. `above` are lines for the top of a CSV or TSV file."""
     columns = new.put(new.name, table.columns)
-    if kind in ("csv", "tsv"):
-        delimiter = "\t" if kind == "tsv" else table.delimiter if table.format == "csv" else ","
-        _write_delimited(path, delimiter, columns, _rows(new, filled))
-    elif repeated := [name for name in columns if columns.count(name) > 1]:
+    if kind not in ("csv", "tsv") and (repeated := [name for name, count in Counter(columns).items() if count > 1]):
         raise InputError(f"{table.path} has several columns named {repeated[0]!r}, which only CSV and TSV can hold.")
-    elif kind == "parquet":
-        _write_parquet(path, table, new, filled)
+    if kind == "parquet":
+        return _write_parquet(file, table, new, filled)
+    text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
+    if kind in ("csv", "tsv"):
+        text.writelines(line.rstrip("\r\n") + "\r\n" for line in above)
+        writer = csv.writer(
+            text, delimiter="\t" if kind == "tsv" else table.delimiter if table.format == "csv" else ","
+        )
+        writer.writerow(map(_cell, columns))
+        writer.writerows(map(_cell, row) for row in _rows(new, filled))
+    elif kind == "json":
+        text.write("[")
+        objects = enumerate(_json_objects(table, new, filled, warn))
+        text.writelines(f"{',' if number else ''}\n{encoded}" for number, encoded in objects)
+        text.write("\n]\n")
     else:
-        _write_json(path, kind == "json", columns, _rows(new, filled))
+        text.writelines(encoded + "\n" for encoded in _json_objects(table, new, filled, warn))
+    text.detach()
 
 
 def _rows(new: NewColumn, filled: Filled) -> Iterator[list[Any]]:
@@ -66,33 +91,42 @@ def _cell(value: Any) -> str:
     return f"'{value}" if _FORMULA.match(value) else value
 
 
-_JSON = json.JSONEncoder(ensure_ascii=False, default=str)
+_encoder = partial(JSONEncoder, ensure_ascii=False, default=str, encoding=None, use_decimal=False)
+_JSON, _STRICT_JSON = _encoder(allow_nan=True), _encoder(allow_nan=False)
 
 
-def _write_delimited(path: Path, delimiter: str, columns: list[str], rows: Iterable[list[Any]]) -> None:
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        writer = csv.writer(file, delimiter=delimiter)
-        writer.writerow(map(_cell, columns))
-        writer.writerows(map(_cell, row) for row in rows)
+def _json_objects(table: Table, new: NewColumn, filled: Filled, warn: Callable[[str], None]) -> Iterator[str]:
+    """JSON has no NaN and no infinity. NaN stands for a missing value and becomes null; infinity is refused."""
+    columns, warned = new.put(new.name, table.columns), False
+    for batch, values in filled:
+        for line, row in zip(batch.lines, map(new.put, values, batch.rows), strict=True):
+            content = {key: value for key, value in zip(columns, row, strict=True) if value is not ABSENT}
+            try:
+                encoded = _STRICT_JSON.encode(content)
+            except ValueError:
+                encoded = _STRICT_JSON.encode(_without_nan(content, table.place(line)))
+                if not warned:
+                    warn(f"{table.place(line)}: JSON has no NaN, so here and below it is written as null.")
+                    warned = True
+            yield encoded
 
 
-def _write_json(path: Path, as_array: bool, columns: list[str], rows: Iterable[list[Any]]) -> None:
-    objects = ({key: value for key, value in zip(columns, row, strict=True) if value is not ABSENT} for row in rows)
-    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-        if as_array:
-            file.write("[")
-            file.writelines(f"{',' * bool(number)}\n{_JSON.encode(value)}" for number, value in enumerate(objects))
-            file.write("\n]\n")
-        else:
-            file.writelines(_JSON.encode(value) + "\n" for value in objects)
+def _without_nan(value: Any, place: str) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nan(inner, place) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_nan(inner, place) for inner in value]
+    if isinstance(value, float) and math.isinf(value):
+        raise InputError(f"{place}: JSON cannot hold the value {value}. Write CSV or parquet.")
+    return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def _write_parquet(path: Path, table: Table, new: NewColumn, filled: Filled) -> None:
+def _write_parquet(file: Any, table: Table, new: NewColumn, filled: Filled) -> None:
     try:
         given = table.schema or _infer_schema(table)
         schema = given.insert(new.position, pa.field(new.name, new.type))
         schema = schema.with_metadata({k: v for k, v in (given.metadata or {}).items() if k != b"fol_nli"})
-        with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+        with pq.ParquetWriter(file, schema, compression="zstd") as writer:
             for batch, values in filled:
                 arrays = _arrays(batch, given.types) if batch.arrow is None else batch.arrow.columns
                 writer.write_batch(pa.record_batch(new.put(pa.array(values, new.type), arrays), schema=schema))

@@ -1,26 +1,31 @@
 """What any way of training starts from: a fresh model, its tokenizer, and the pairs as tensors."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors import SafetensorError
 from torch import Tensor
 from transformers import set_seed
 
+from dataset_builder.atomic import writing_to
 from dataset_builder.corpora.configs import CONFIGS
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.relations import LABELS, Relation
 from dataset_builder.logic.sentences import FOL
-from dataset_builder.release.manifest import Manifest
-from dataset_builder.release.parquet import read_split
+from dataset_builder.release.parquet import checked_config, read_split
 from fol_nli.evaluation.classifier import load_pretrained
 from fol_nli.models import SiameseConfig, SiameseForSequenceClassification, SiameseTokenizer
 from fol_nli.models.vectors import embedding_table
 from fol_nli.training.recipes import MODELS, OPTIMIZERS, Recipe
 from fol_nli.training.runs import Run
 
-_SET_BY_THE_VOCABULARY = ("vocab_size", "pad_token_id", "not_token_id")
+_SET_BY_THE_VOCABULARY = ("vocab_size", "pad_token_id", "not_token_id", "token_roles")
+MAX_WEIGHTS, MAX_EXTRA_LAYERS = 1_000_000_000, 1_000
 
 
 def fresh_model(run: Run) -> tuple[Any, Any]:
@@ -31,8 +36,9 @@ def fresh_model(run: Run) -> tuple[Any, Any]:
         hint = f"Our own models are: {', '.join(MODELS)}."
         return load_pretrained(run.model, hint, to_train=True, dtype=torch.float32, **names)
 
-    tokenizer = SiameseTokenizer.from_words(run.words())
-    config = _config(run.recipe, len(tokenizer))
+    roles = run.word_roles()
+    tokenizer = SiameseTokenizer.from_words(roles)
+    config = _config(run.recipe, ["padding", "not", *roles.values()])
     if config.untied and CONFIGS[run.config].grammar is FOL:
         raise InputError(f"The untied model is defined for the monotonicity configs only, not for {run.config}.")
     model = SiameseForSequenceClassification(config)
@@ -48,11 +54,25 @@ def optimizer_for(recipe: Recipe) -> tuple[type[torch.optim.Optimizer], dict[str
     return getattr(torch.optim, OPTIMIZERS[recipe.optimizer]), options
 
 
+def all_finite(model: torch.nn.Module) -> bool:
+    return all(parameter.isfinite().all() for parameter in model.parameters())
+
+
+@contextmanager
+def saving(folder: Path) -> Iterator[None]:
+    """torch and safetensors report a full disk with errors of their own, which name no file."""
+    try:
+        with writing_to(folder):
+            yield
+    except (RuntimeError, SafetensorError) as error:
+        raise InputError(f"Cannot write to {folder}. Is the disk full? ({str(error).splitlines()[0]})") from None
+
+
 class PairTensors(torch.utils.data.Dataset):
     """A split, tokenised and padded once. A whole batch is one look-up in each tensor."""
 
     def __init__(self, run: Run, tokenizer: Any, split: str = "train") -> None:
-        record = Manifest.load(run.data).config(run.config).split(split)
+        record = checked_config(run.data, run.config).split(split)
         premises, hypotheses, labels = (
             read_split(run.data, record, ["premise", "hypothesis", "label"]).to_pydict().values()
         )
@@ -77,12 +97,26 @@ class PairTensors(torch.utils.data.Dataset):
         return self[torch.tensor(rows)]
 
 
-def _config(recipe: Recipe, vocab_size: int) -> SiameseConfig:
+def _config(recipe: Recipe, token_roles: list[str]) -> SiameseConfig:
     known = [setting.name for setting in fields(Recipe) if setting.name != "architecture"]
     known += [name for name in SiameseConfig.__annotations__ if name not in _SET_BY_THE_VOCABULARY]
     for name in recipe.architecture:
         look_up(dict.fromkeys(known), name, "setting")
     try:
-        return SiameseConfig(vocab_size=vocab_size, **recipe.architecture)
+        config = SiameseConfig(vocab_size=len(token_roles), token_roles=token_roles, **recipe.architecture)
     except ValueError as error:
         raise InputError(str(error)) from None
+    if config.extra_layers > MAX_EXTRA_LAYERS or _weight_count(config) > MAX_WEIGHTS:
+        raise InputError(
+            f"These settings are past the limit of {MAX_WEIGHTS:,} weights and {MAX_EXTRA_LAYERS:,} extra layers."
+        )
+    return config
+
+
+def _weight_count(config: SiameseConfig) -> float:
+    """Counted on the meta device, which takes no memory and no random numbers."""
+    try:
+        with torch.device("meta"):
+            return float(SiameseForSequenceClassification(config).num_parameters())
+    except (RuntimeError, TypeError):  # A size that does not fit in 64 bits.
+        return math.inf

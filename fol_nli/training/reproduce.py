@@ -16,8 +16,9 @@ from dataset_builder.workers import Progress, process_pool, silent
 from fol_nli.loading import SHIPPED
 from fol_nli.training.experiments import Entry, Experiment
 from fol_nli.training.recipes import MODELS, recipe_for
+from fol_nli.training.records import read_record
 from fol_nli.training.results import Results
-from fol_nli.training.runs import Run, describe_hardware, is_finished, read_record
+from fol_nli.training.runs import DivergedError, Run, describe_hardware, is_finished
 
 QUICK_EPOCHS, QUICK_SEEDS, QUICK_SAMPLE = 1, 2, 20
 
@@ -60,8 +61,8 @@ class _Job:
     runs: list[Run]
 
 
-_Outcome = list[dict[str, Any]] | InputError
-"""The record of each of a job's runs, or why there is none."""
+_Outcome = list[dict[str, Any] | InputError]
+"""For each of a job's runs, its record or why there is none."""
 
 
 def reproduce(
@@ -90,14 +91,17 @@ def reproduce(
     results_path.parent.mkdir(parents=True, exist_ok=True)
     failures = []
     for number, (job, outcome) in enumerate(_carry_out(jobs, partial(_attempt, plan, out, progress), workers), 1):
-        if isinstance(outcome, InputError):
-            failures.append(f"{job.entry.model} on {job.entry.config}: {outcome}")
+        errors = [str(record) for record in outcome if isinstance(record, InputError)]
+        for error in dict.fromkeys(errors):
+            failures.append(f"{job.entry.model} on {job.entry.config}: {error}")
             announce(f"Skipped {failures[-1]}")
+        if len(errors) == len(outcome):
             continue
         with lock_for(results_path):
             results = Results.load(results_path)
             for run, record in zip(job.runs, outcome, strict=True):
-                if not results.find(plan.identity(job.entry, run)):  # Another process may have been quicker.
+                # Another process may have been quicker.
+                if isinstance(record, dict) and not results.find(plan.identity(job.entry, run)):
                     results.runs.append(record)
             results.save(results_path)
         announce(f"Finished {job.entry.model} on {job.entry.config} ({number} of {len(jobs)}).")
@@ -132,10 +136,10 @@ def _attempt(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: b
     try:
         return _work(plan, out, progress, job, one_thread)
     except InputError as error:  # A missing download should not cost the other experiments.
-        return error
+        return [error] * len(job.runs)
 
 
-def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool) -> list[dict[str, Any]]:
+def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool) -> _Outcome:
     import torch
     from transformers.utils.logging import disable_progress_bar
 
@@ -150,14 +154,21 @@ def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool
         facts = {"version": __version__, "hardware": describe_hardware(), "quick": plan.quick}
         return [plan.identity(job.entry, run) | facts | {"scores": _scores(run, run.model, sample, progress)}]
 
+    diverged: dict[int, InputError] = {}
     for run in job.runs:
         # The Trainer takes the models that cannot be stacked, and the runs that `fol-nli train` began.
         if run.model not in MODELS or (out / run.name / CHECKPOINTS).is_dir():
-            train(run, out / run.name, progress)
-    if pending := [run for run in job.runs if not is_finished(run, out / run.name)]:
-        train_stack(pending, [out / run.name for run in pending], progress)
-    records = []
+            try:
+                train(run, out / run.name, progress)
+            except DivergedError as error:
+                diverged[run.seed] = error
+    if pending := [run for run in job.runs if run.seed not in diverged and not is_finished(run, out / run.name)]:
+        diverged |= train_stack(pending, [out / run.name for run in pending], progress)
+    records: _Outcome = []
     for run in job.runs:
+        if run.seed in diverged:
+            records.append(diverged[run.seed])
+            continue
         record = read_record(out / run.name) or {}
         kept = {
             key: value for key, value in record.items() if key not in ("format_version", "finished", "epoch_losses")

@@ -3,15 +3,34 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from dataset_builder import __version__
+from pydantic import ConfigDict, FiniteFloat, TypeAdapter, with_config
+from typing_extensions import TypedDict
+
 from dataset_builder.atomic import write_text
-from dataset_builder.errors import InputError
-from fol_nli.training.runs import differences, is_record
+from dataset_builder.formats import read_checked
+from fol_nli.training.records import RunFacts
+from fol_nli.training.runs import differences
 
 FORMAT = "fol-nli-results"
 FORMAT_VERSION = 1
+
+
+class _ScoredRun(RunFacts):
+    quick: bool
+    scores: dict[str, FiniteFloat]
+
+
+@with_config(ConfigDict(extra="allow"))
+class _File(TypedDict):
+    format: Literal["fol-nli-results"]
+    format_version: Literal[1]
+    runs: list[_ScoredRun]
+    whole_language: dict[str, dict[str, Any]]
+
+
+_FILE = TypeAdapter(_File)
 
 
 @dataclass
@@ -25,16 +44,9 @@ class Results:
     def load(cls, path: Path) -> "Results":
         if not path.exists():
             return cls()
-        try:
-            content = json.loads(path.read_bytes())
-            is_ours = (content["format"], content["format_version"]) == (FORMAT, FORMAT_VERSION)
-            if is_ours and all(is_record(run) and isinstance(run["scores"], dict) for run in content["runs"]):
-                return cls(content["runs"], content["whole_language"])
-        except (ValueError, KeyError, TypeError):
-            pass
-        raise InputError(
-            f"{path} is not a results file that fol-nli {__version__} can read. Name another with --results."
-        )
+        advice = "Move it away, or name another with --results. Finished runs are then scored again, not trained again."
+        content = read_checked(path, _FILE, "a results file", FORMAT_VERSION, advice)
+        return cls(list(map(dict, content["runs"])), content["whole_language"])
 
     def save(self, path: Path) -> None:
         """One run a line, so that a new run is a one-line change."""

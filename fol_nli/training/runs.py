@@ -15,13 +15,14 @@ from dataset_builder.corpora.configs import CONFIGS, training_config
 from dataset_builder.errors import InputError
 from dataset_builder.logic.sentences import Language
 from dataset_builder.release.manifest import Manifest
-from dataset_builder.release.parquet import read_split
+from dataset_builder.release.parquet import checked_config, read_split
 from fol_nli.loading import SHIPPED
 from fol_nli.training.recipes import MODELS, Recipe, recipe_for
+from fol_nli.training.records import FORMAT_VERSION, RECORD, lost_file, read_record
 
-RECORD = "run.json"
-FORMAT_VERSION = 1
-_REQUIRED = {"model": str, "config": str, "seed": int, "recipe": dict, "recipe_name": str, "data_hash": str}
+
+class DivergedError(InputError):
+    """Training made the loss or a weight infinite, or not a number."""
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,14 @@ class Run:
         model = re.sub(r"[^\w.-]+", "-", self.model).strip("-.")
         return f"{self.config}/{model}-{self.recipe_label}-seed{self.seed}"
 
-    def words(self) -> list[str]:
+    def word_roles(self) -> dict[str, str]:
+        """The words of the config's language, each with its part of speech."""
         language = Language(CONFIGS[self.config].grammar, Manifest.load(self.data).config(self.config).load_lexicon())
-        return [word for words in language.words for word in words]
+        return {
+            word: slot.role
+            for slot, words in zip(language.grammar.slots, language.words, strict=True)
+            for word in words
+        }
 
     def frozen_vectors(self) -> dict[str, str]:
         """The hash of the word vectors, if the model is given them. Without a file, this downloads GloVe."""
@@ -65,7 +71,7 @@ class Run:
         from fol_nli.models.vectors import embedding_table
 
         size = self.recipe.architecture.get("embedding_size", SiameseConfig.embedding_size)
-        table = embedding_table(SiameseTokenizer.from_words(self.words()).words, size, self.vectors)
+        table = embedding_table(SiameseTokenizer.from_words(self.word_roles()).words, size, self.vectors)
         return {"vectors_hash": hashlib.sha256(table.numpy().tobytes()).hexdigest()}
 
     def identity(self) -> dict[str, Any]:
@@ -92,34 +98,21 @@ def differences(record: Mapping[str, Any], identity: Mapping[str, Any]) -> list[
     return [key for key, value in identity.items() if record.get(key, value) != value]
 
 
-def is_record(content: Any) -> bool:
-    return isinstance(content, dict) and all(isinstance(content.get(key), kind) for key, kind in _REQUIRED.items())
-
-
-def read_record(folder: Path) -> dict[str, Any] | None:
-    if not (folder / RECORD).is_file():
-        return None
-    try:
-        record: dict[str, Any] = json.loads((folder / RECORD).read_bytes())
-        if record["format_version"] == FORMAT_VERSION and is_record(record) and "finished" in record:
-            return record
-    except (ValueError, KeyError, TypeError):
-        pass
-    raise InputError(f"{folder / RECORD} is not a record of a run that fol-nli {__version__} can read.")
-
-
 def is_finished(run: Run, folder: Path) -> bool:
-    """Raises an error if the folder holds anything but this run."""
+    """Raises an error if the folder holds anything but this run, or what is left of one that diverged."""
+    checked_config(run.data, run.config)
     identity, record = run.identity(), read_record(folder)
     if record is None:
         if folder.is_file() or (folder.is_dir() and any(path.is_file() for path in folder.rglob("[!.]*"))):
             raise InputError(f"{folder} is not empty and holds no fol-nli run. Choose another folder with --out.")
         return False
+    if record.get("diverged"):
+        return False
     if differing := differences(record, identity):
         raise InputError(
             f"{folder} holds a run with another {' and '.join(differing)}. Choose another folder with --out."
         )
-    return bool(record["finished"])
+    return record["finished"] and not lost_file(folder)
 
 
 def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
@@ -135,7 +128,15 @@ def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
         **facts,
     }
     folder.mkdir(parents=True, exist_ok=True)
-    write_text(folder / RECORD, json.dumps(record, indent=1) + "\n")
+    write_text(folder / RECORD, json.dumps(record, indent=1, allow_nan=False) + "\n")
+
+
+def record_divergence(run: Run, folder: Path, epoch: int) -> DivergedError:
+    write_record(run, folder, finished=False, diverged=True)
+    return DivergedError(
+        f"Seed {run.seed} diverged in epoch {epoch}: its loss or weights are no longer finite, so no model was saved. "
+        "Try a lower --learning-rate, or --set max_grad_norm=1."
+    )
 
 
 def _own_data(run: Run) -> dict[str, Any]:

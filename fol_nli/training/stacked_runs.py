@@ -3,10 +3,11 @@
 Each member has a checkpoint of its own, because a restart may group the seeds in another way.
 """
 
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,8 @@ import torch
 from dataset_builder.atomic import replacing
 from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, silent
-from fol_nli.training.runs import Run, describe_hardware, write_record
+from fol_nli.training.preparation import all_finite, saving
+from fol_nli.training.runs import Run, describe_hardware, record_divergence, write_record
 from fol_nli.training.stacked import StackTrainer
 
 CHECKPOINT = "stack-member.pt"
@@ -44,12 +46,15 @@ class _Member:
         self.losses.append(round(loss, 5))
         self.seconds += seconds
         self.state = state
-        with replacing(self.folder / CHECKPOINT) as partial:
+        with saving(self.folder), replacing(self.folder / CHECKPOINT) as partial:
             torch.save({"losses": self.losses, "seconds": self.seconds, "state": self.state}, partial)
 
 
-def train_stack(runs: Sequence[Run], folders: Sequence[Path], progress: Progress = silent) -> None:
-    """Train the runs together, each from its last whole epoch, and save each as an ordinary model folder."""
+def train_stack(runs: Sequence[Run], folders: Sequence[Path], progress: Progress = silent) -> dict[int, InputError]:
+    """Train the runs together, each from its last whole epoch, and save each as an ordinary model folder.
+
+    A run that diverges does not hold up the others. Returns the errors of such runs, by seed.
+    """
     torch.set_flush_denormal(True)
     members = [_Member.load(run, folder) for run, folder in zip(runs, folders, strict=True)]
     # Members that are behind catch up first, and the others join as they are reached. The last stack has them all.
@@ -57,12 +62,20 @@ def train_stack(runs: Sequence[Run], folders: Sequence[Path], progress: Progress
         trainer = _advance([member for member in members if len(member.losses) == start], start, stop, progress)
 
     facts = {"engine": f"stack of {len(runs)}", "hardware": describe_hardware()}
+    diverged: dict[int, InputError] = {}
     for index, member in enumerate(members):
-        trainer.member(index).save_pretrained(member.folder)
-        trainer.tokenizer.save_pretrained(member.folder)
-        own = {"seconds": round(member.seconds), "epoch_losses": member.losses}
-        write_record(member.run, member.folder, finished=True, **facts, **own)
+        model = trainer.member(index)
+        if all_finite(model) and all(map(math.isfinite, member.losses)):
+            with saving(member.folder):
+                model.save_pretrained(member.folder)
+                trainer.tokenizer.save_pretrained(member.folder)
+            own = {"seconds": round(member.seconds), "epoch_losses": member.losses}
+            write_record(member.run, member.folder, finished=True, **facts, **own)
+        else:
+            epoch = min(len(list(takewhile(math.isfinite, member.losses))) + 1, len(member.losses))
+            diverged[member.run.seed] = record_divergence(member.run, member.folder, epoch)
         (member.folder / CHECKPOINT).unlink()
+    return diverged
 
 
 def _advance(members: Sequence[_Member], start: int, stop: int, progress: Progress) -> StackTrainer:

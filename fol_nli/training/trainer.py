@@ -1,6 +1,7 @@
 """Trains one run with `transformers.Trainer`, set up to follow a recipe to the letter."""
 
 import json
+import math
 import os
 import shutil
 import time
@@ -14,8 +15,8 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 
 from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, silent
-from fol_nli.training.preparation import PairTensors, fresh_model, optimizer_for
-from fol_nli.training.runs import Run, describe_hardware, is_finished, write_record
+from fol_nli.training.preparation import PairTensors, all_finite, fresh_model, optimizer_for, saving
+from fol_nli.training.runs import Run, describe_hardware, is_finished, record_divergence, write_record
 
 CHECKPOINTS = "checkpoints"
 
@@ -24,6 +25,10 @@ class RecipeTrainer(Trainer):
     def get_decay_parameter_names(self, model: torch.nn.Module) -> list[str]:
         """Both papers decay the biases too."""
         return [name for name, _ in model.named_parameters()]
+
+    def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:
+        with saving(Path(self.args.output_dir)):
+            super()._save_checkpoint(*args, **kwargs)
 
     # For models this small, the Trainer's bookkeeping is much of a step. These three cut it and change no update.
 
@@ -47,6 +52,16 @@ class _Report(TrainerCallback):
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         if state.is_world_process_zero and (state.global_step % 20 == 0 or state.global_step == state.max_steps):
             self._progress(self._task, state.global_step, state.max_steps)
+
+
+class _StopIfDiverged(TrainerCallback):
+    epoch = 0
+    """The one in which it happened, counted from 1."""
+
+    def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], model: Any, **kwargs: Any) -> None:
+        if not self.epoch and not (math.isfinite(logs.get("loss", 0)) and all_finite(model)):
+            self.epoch = math.ceil(state.epoch)
+            control.should_training_stop, control.should_save = True, False
 
 
 def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
@@ -97,6 +112,7 @@ def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
     torch.set_flush_denormal(True)
     trainer = make_trainer(run, folder)
     trainer.add_callback(_Report(run.name, progress))
+    trainer.add_callback(divergence := _StopIfDiverged())
     trainer.accelerator.wait_for_everyone()
     if trainer.is_world_process_zero():
         write_record(run, folder, finished=False)
@@ -104,8 +120,12 @@ def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
     trainer.train(resume_from_checkpoint=checkpoint)
     trainer.accelerator.wait_for_everyone()
     if trainer.is_world_process_zero():
-        trainer.model.save_pretrained(folder)
-        trainer.processing_class.save_pretrained(folder)
+        if divergence.epoch:
+            shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
+            raise record_divergence(run, folder, divergence.epoch)
+        with saving(folder):
+            trainer.model.save_pretrained(folder)
+            trainer.processing_class.save_pretrained(folder)
         losses = [round(entry["loss"], 5) for entry in trainer.state.log_history if "loss" in entry]
         facts = {"engine": "trainer", "hardware": describe_hardware(), "processes": trainer.args.world_size}
         seconds = None if checkpoint else round(time.monotonic() - started)

@@ -38,6 +38,7 @@ class SiameseConfig(PreTrainedConfig):
         initialization: `pytorch` for each layer's default, `small` for Mul and Zuidema's sum and tree models,
             or `uniform` for every parameter within ±`initializer_range`.
         frozen_embeddings: Whether the word vectors are given and never trained.
+        token_roles: Each token's part of speech, with which a tree model refuses words that are out of place.
     """
 
     model_type = "fol_nli_siamese"
@@ -56,6 +57,7 @@ class SiameseConfig(PreTrainedConfig):
     initialization: str = "pytorch"
     initializer_range: float = 0.1
     frozen_embeddings: bool = False
+    token_roles: list[str] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         self._check(kwargs)
@@ -82,6 +84,8 @@ class SiameseConfig(PreTrainedConfig):
                 if not key.endswith("_token_id"):
                     raise ValueError(f"SiameseConfig has no setting {key!r}. Did you mean {meant!r}?")
         for key, kind in settings.items():
+            if key == "token_roles":
+                continue
             value = getattr(self, key)
             if type(value) is not kind and not (kind is float and type(value) is int):
                 raise ValueError(f"{key} must be of type {kind.__name__}, not {value!r}.")

@@ -6,6 +6,11 @@ from torch import Tensor, nn
 from .configuration_siamese import SiameseConfig
 from .layers import Combiner, look_up
 
+_SHAPES = (
+    ("quantifier", "noun", "verb", "quantifier", "noun"),
+    ("quantifier", "predicate", "predicate", "padding", "padding"),
+)
+
 
 class Encoder(nn.Module):
     def __init__(self, config: SiameseConfig) -> None:
@@ -54,7 +59,7 @@ class TreeEncoder(Encoder):
         negated = nn.functional.pad(is_not, (1, -1)) & is_word
         counts = is_word.sum(1)
         well_formed = ((counts == 3) | (counts == 5)) & (is_not.sum(1) == negated.sum(1))
-        if not well_formed.all():
+        if not (well_formed.all() and self._in_place(left_align(tokens, is_word, 5, self.config.pad_token_id))):
             raise ValueError(
                 "A tree model needs sentences of the shape `[not] Q [not] N [not] V [not] Q [not] N` "
                 "or `Q [not] A [not] B`, and one in this batch has neither."
@@ -63,6 +68,15 @@ class TreeEncoder(Encoder):
         if self.config.untied and width == 5:
             raise ValueError("The untied model is defined for monotonicity sentences only.")
         return left_align(tokens + negated * self.config.vocab_size, is_word, width, self.config.pad_token_id)
+
+    def _in_place(self, words: Tensor) -> bool:
+        """Whether each of the (sentences, 5) words has the role that its place calls for, as far as roles are known."""
+        if self.config.token_roles is None:
+            return True
+        # A word that was added after training has no role, and may stand anywhere.
+        roles = self.config.token_roles + [""] * (self.config.vocab_size - len(self.config.token_roles))
+        fits = words.new_tensor([[[role in (wanted, "") for wanted in shape] for role in roles] for shape in _SHAPES])
+        return bool(fits[:, words, range(5)].all(2).any(0).all())
 
     def forward(self, vectors: Tensor, leaves: Tensor) -> Tensor:
         negate, restrict, apply = list(self.compositions) * (3 // len(self.compositions))

@@ -47,7 +47,9 @@ def test_a_long_cycle_is_refused_in_a_short_message():
 
 def test_one_conflict_in_a_large_tree_is_found():
     tree = [f"n{number} < n{number // 2}" for number in range(1, 10_000)]
-    with pytest.raises(fol_nli.LexiconError, match="conflict: 'n20 < n10', 'n40 < n20', 'n40 . n10'. .*'n40' true of no"):
+    with pytest.raises(
+        fol_nli.LexiconError, match=r"conflict: 'n20 < n10', 'n40 < n20', 'n40 . n10'. .*'n40' true of no"
+    ):
         nouns(10_000, [*tree, "n40 | n10"])
 
 
@@ -85,5 +87,8 @@ def test_a_lexicon_sent_to_another_process_is_found_in_its_caches(tmp_path):
     lexicon = nouns(3, chain(3))
     hash(lexicon)
     (tmp_path / "sent").write_bytes(pickle.dumps(lexicon))
-    script = f"import fol_nli, pickle; print(pickle.load(open('sent', 'rb')) in {{fol_nli.Lexicon.from_dict({lexicon.to_dict()})}})"
+    script = f"""
+import fol_nli, pickle
+print(pickle.load(open("sent", "rb")) in {{fol_nli.Lexicon.from_dict({lexicon.to_dict()})}})
+"""
     assert python("-c", script, cwd=tmp_path, env={"PYTHONHASHSEED": "1"}).stdout == "True\n"

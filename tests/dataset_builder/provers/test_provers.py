@@ -76,9 +76,15 @@ def test_exported_smt_lib_is_refutable_just_where_the_label_says(pair):
     explanation = fol_nli.explain(*pair)
     for evidence in explanation.cases:
         solver = z3.Solver()
-        solver.set(timeout=10_000 if not evidence.possible else 300)
-        solver.from_string(explanation.export("smt2", evidence.case))
-        assert (solver.check() == z3.unsat) == (not evidence.possible)
+        solver.set(timeout=60_000)
+        text = explanation.export("smt2", evidence.case)
+        if evidence.possible and "Thing" in text:
+            # z3 may search for a model without end. Among as many individuals as our world has, it must find one.
+            names = [f"c{number}" for number in range(len(evidence.world.nouns))]
+            text += "".join(f"(declare-const {name} Thing)" for name in names)
+            text += f"(assert (forall ((x Thing)) (or {' '.join(f'(= x {name})' for name in names)})))"
+        solver.from_string(text)
+        assert solver.check() == (z3.sat if evidence.possible else z3.unsat)
 
 
 @pytest.mark.parametrize("lie", [None, World([frozenset()], {})], ids=["no world", "a false world"])

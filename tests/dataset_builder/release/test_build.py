@@ -16,6 +16,7 @@ from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.release import build as building
 from dataset_builder.release.build import build
 from dataset_builder.release.manifest import Manifest
+from dataset_builder.release.parquet import write_table
 from dataset_builder.workers import Workers
 from tests.support import python, random_lexicon, rows
 
@@ -103,7 +104,7 @@ def test_a_full_disk_changes_nothing(tmp_path, monkeypatch, cli, successes):
 
     monkeypatch.setattr(os, "fsync", fsync)
     outcome = cli("build", "fol-random", "--size", 100, "--seed", 1, "--out", tmp_path)
-    assert (outcome.status, outcome.err) == (2, "Error: No space left on device.\n")
+    assert (outcome.status, outcome.err) == (2, f"Error: {tmp_path}: No space left on device.\n")
     assert contents(tmp_path) == before
 
 
@@ -162,8 +163,8 @@ def test_two_builds_cannot_share_a_folder(tmp_path):
 
 
 def test_a_newer_format_is_refused_by_name(tmp_path):
-    (tmp_path / "manifest.json").write_text(json.dumps({"format": "fol-nli-manifest", "format_version": 2}))
-    with pytest.raises(fol_nli.InputError, match="fol-nli-manifest 2"):
+    (tmp_path / "manifest.json").write_text(json.dumps({"format": "fol-nli-manifest", "format_version": 99}))
+    with pytest.raises(fol_nli.InputError, match=r"version 99.*Upgrade"):
         Manifest.load(tmp_path)
 
 
@@ -173,7 +174,10 @@ def test_audit_finds_planted_leaks(tmp_path, cli):
     same, other, *_ = (row for row in rows("fol-random", "test", tmp_path) if row["label"] == 0)
     mirror = other | {"premise": other["hypothesis"], "hypothesis": other["premise"]}
     train = pq.read_table(path)
-    pq.write_table(pa.Table.from_pylist([*train.to_pylist(), same, mirror], train.schema), path)
+    manifest = Manifest.load(tmp_path)
+    (file,) = manifest.configs["fol-random"].splits["train"].files
+    file.rows_hash = write_table(pa.Table.from_pylist([*train.to_pylist(), same, mirror], train.schema), path)
+    (tmp_path / "manifest.json").write_text(manifest.to_json())
     outcome = cli("audit", "--data", tmp_path, "--json")
     assert outcome.status == 1
     assert json.loads(outcome.out)["fol-random"]["test"]["overlap"] == {

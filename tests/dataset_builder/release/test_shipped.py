@@ -6,10 +6,8 @@ import pyarrow.parquet as pq
 from dataset_builder.logic.formulas import readable, sentence_formula
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.logic.parser import Parser
-from dataset_builder.logic.relations import Relation
 from dataset_builder.release.card import dataset_card
 from dataset_builder.release.manifest import Manifest
-from dataset_builder.release.rows import pattern_name
 from fol_nli.loading import SHIPPED
 from tests.support import python, rows
 
@@ -41,12 +39,41 @@ def test_it_is_small_and_compressed():
     assert {pq.read_metadata(path).row_group(0).column(0).compression for path in files} == {"ZSTD"}
 
 
+def word_relation(left, right):
+    """From the declared relations alone, by following `<` upwards. The built-in words need no more."""
+    declared = [text.split() for table in builtin_lexicon().to_dict().values() for text in table["relations"]]
+    upwards = [(a, b) for a, symbol, b in declared if symbol in "<="] + [(b, a) for a, s, b in declared if s == "="]
+
+    def above(word):
+        found = [word]
+        for known in found:
+            found += [b for a, b in upwards if a == known and b not in found]
+        return found
+
+    if any(
+        s == "|" and {a, b} == {one, other} for a, s, b in declared for one in above(left) for other in above(right)
+    ):
+        return "|"
+    return "#<>="[(right in above(left)) + 2 * (left in above(right))]
+
+
+def pattern_of(row):
+    left, right = (row[side].replace("not ", "not_").split() for side in ("premise", "hypothesis"))
+    words = [(a.removeprefix("not_"), b.removeprefix("not_")) for a, b in zip(left, right, strict=True)]
+    if len(words) == 5:
+        return "subjects {}, verbs {}, objects {}".format(*(word_relation(*words[place]) for place in (1, 2, 4)))
+    first, second = words[1]
+    left[1], right[1] = left[1].replace(first, "x"), right[1].replace(second, "x" if first == second else "y")
+    name = "({} {}) {} {} ({} {}) {}".format(*left, "<>=|^v#"[row["label"]], *right).replace("not_", "not ")
+    return name if first == second else f"{name}, where x {word_relation(first, second)} y"
+
+
 def test_each_column_follows_from_the_two_sentences():
     parser = Parser(builtin_lexicon())
     for row in rows("fol-complete", "validation") + rows("monotonicity-random", "test"):
         pair = parser.parse_pair(row["premise"], row["hypothesis"])
         assert row["id"] == hashlib.sha256(f"{row['premise']}\t{row['hypothesis']}".encode()).hexdigest()[:16]
-        assert row["pattern"] == pattern_name(*pair, Relation(row["label"]), builtin_lexicon())
+        assert row["pattern"] == pattern_of(row)
         assert row["related_id"] is None
         for side, sentence in zip(("premise", "hypothesis"), pair, strict=True):
             assert (row[f"{side}_parse"], row[f"{side}_formula"]) == (

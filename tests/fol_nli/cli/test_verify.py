@@ -6,6 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from dataset_builder.corpora.configs import CONFIGS
+from tests.support import rows
 
 
 def test_a_seeded_sample_of_every_shipped_config(cli):
@@ -84,3 +85,28 @@ def test_bowmans_published_labels(cli, reference):
     (target,) = json.loads(outcome.out)["targets"]
     assert target["counts"] == {"confirmed": 12_389, "wrong": 499, "undecided": 0, "unjudged": 146}
     assert all("both argument positions" in fault["reason"] for fault in target["unjudged"])
+
+
+@pytest.mark.parametrize(
+    ("column", "labels", "options"),
+    [
+        ("label", ["Entailment", "contradiction", "entailment"], []),
+        ("label", [0, 2, 0], ["--labels", "three-way"]),
+        ("nli_label", [0, 2, 0], []),
+    ],
+)
+def test_three_way_labels(cli, tmp_path, column, labels, options):
+    pairs = "all dog bark,no dog not bark", "some dog bark,no dog bark", "some dog bark,all dog bark"
+    (tmp_path / "a.csv").write_text(f"premise,hypothesis,{column}\n" + "".join(map("{},{}\n".format, pairs, labels)))
+    (target,) = json.loads(cli("verify", tmp_path / "a.csv", "--json", *options).out)["targets"]
+    assert (target["label_column"], target["column"], target["counts"]["confirmed"]) == (column, "nli_label", 2)
+    assert "line 4: entailment should be neutral" in cli("verify", tmp_path / "a.csv", *options).out
+    if options:
+        outcome = cli("verify", tmp_path / "a.csv")
+        assert (outcome.status, "ambiguous" in outcome.err) == (2, True)
+
+
+def test_an_export_with_replaced_words_points_to_its_config(cli, tmp_path):
+    pq.write_table(pa.Table.from_pylist(rows("fol-unseen-words", "r1")[:5]), tmp_path / "r1.parquet")
+    outcome = cli("verify", tmp_path / "r1.parquet", "--labels", "seven-way")
+    assert (outcome.status, "fol-nli verify fol-unseen-words" in outcome.err) == (1, True)

@@ -84,6 +84,42 @@ def test_predictions_are_matched_by_id(score, small_build, tmp_path):
         assert (outcome.status, said in outcome.err) == (2, True), outcome.err
 
 
+@pytest.fixture
+def score_columns(cli, small_build, tmp_path):
+    """Scores the test rows, written with these columns. A column is one of the dataset's, or a constant."""
+
+    def run(*options, **columns):
+        lines = [
+            [row["id"], *(row.get(key, key) for key in columns.values())]
+            for row in rows("fol-random", "test", small_build)
+        ]
+        (tmp_path / "mine.csv").write_text("\n".join(",".join(map(str, line)) for line in [["id", *columns], *lines]))
+        command = "evaluate", "--predictions", tmp_path / "mine.csv", "--data", small_build, "--split", "test", "--json"
+        outcome = cli(*command, *options)
+        if outcome.status:
+            return outcome.err
+        report = json.loads(outcome.out)
+        return report["prediction_column"], report["column"], report["splits"]["test"]["accuracy"]
+
+    return run
+
+
+def test_the_gold_column_is_never_taken_for_predictions(score_columns):
+    assert "'label', 'preds', the column 'label' may hold the right answers" in score_columns(label="label", preds=6)
+    assert "--prediction-column" in score_columns(premise="premise", label="label")
+    assert score_columns("--prediction-column", "preds", label="label", preds=6) == ("preds", "label", 18 / 75)
+    assert score_columns(label="label", prediction=6) == ("prediction", "label", 18 / 75)
+    assert score_columns(label=6) == ("label", "label", 18 / 75)
+
+
+def test_ids_that_fit_both_schemes_are_not_guessed(score_columns):
+    assert "ambiguous. Pass --labels three-way" in score_columns(prediction="nli_label")
+    assert score_columns("--labels", "three-way", prediction="nli_label") == ("prediction", "nli_label", 1)
+    assert score_columns("--labels", "seven-way", prediction="nli_label")[:2] == ("prediction", "label")
+    assert score_columns("--prediction-column", "nli_label", nli_label="nli_label") == ("nli_label", "nli_label", 1)
+    assert "mixes" in score_columns("--labels", "three-way", prediction="label")
+
+
 def test_labels_are_matched_by_name_not_position(cli, tmp_path):
     model, tokenizer = load_pretrained(fol_nli.baseline("gru"))
     with torch.no_grad():
@@ -92,10 +128,18 @@ def test_labels_are_matched_by_name_not_position(cli, tmp_path):
     model.config.id2label = dict(enumerate(LABELS[::-1]))
     model.save_pretrained(tmp_path)
     tokenizer.save_pretrained(tmp_path)
-    assert (
-        cli("evaluate", tmp_path, "--sample", 200, "--json").out
-        == cli("evaluate", "gru", "--sample", 200, "--json").out
-    )
+    flipped, plain = (cli("evaluate", name, "--sample", 200, "--json") for name in (tmp_path, "gru"))
+    assert (flipped.status, flipped.out) == (0, plain.out)
+
+
+def test_a_model_that_gives_no_numbers_is_not_scored(cli, tmp_path):
+    model, tokenizer = load_pretrained(fol_nli.baseline("gru"))
+    model.head.classifier.bias.data[3] = torch.nan
+    model.save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    for options in ([], ["--exhaustive"]):
+        outcome = cli("evaluate", tmp_path, *options)
+        assert (outcome.status, "NaN" in outcome.err) == (2, True)
 
 
 def test_an_encoder_without_its_classifier_is_not_scored(cli, tmp_path):
@@ -107,7 +151,8 @@ def test_an_encoder_without_its_classifier_is_not_scored(cli, tmp_path):
 
 
 def test_scoring_on_other_data_warns_or_refuses(cli):
-    assert "trained on other data" in cli("evaluate", "gru", "--config", "fol-longer", "--sample", 5).err
+    outcome = cli("evaluate", "gru", "--config", "fol-longer", "--sample", 5)
+    assert (outcome.status, "trained on other data" in outcome.err) == (0, True)
     outcome = cli("evaluate", "gru", "--config", "fol-unseen-words", "--sample", 5)
     assert (outcome.status, "gru-glove" in outcome.err) == (2, True)
 
@@ -141,7 +186,11 @@ def test_pretrained_classifiers(cli, small_build, tmp_path):
 
     unnamed = cli("evaluate", tiny_bert(tmp_path / "unnamed", ["LABEL_0", "LABEL_1", "LABEL_2"]))
     assert (unnamed.status, "Set id2label" in unnamed.err) == (2, True)
-    assert "Siamese" in cli("evaluate", nli, "--exhaustive").err
+    borrowed = tiny_bert(tmp_path / "borrowed", LABELS)
+    load_pretrained(fol_nli.baseline("gru"))[1].save_pretrained(borrowed)
+    for folder in (nli, borrowed):
+        outcome = cli("evaluate", folder, "--exhaustive")
+        assert (outcome.status, "Siamese" in outcome.err) == (2, True)
 
     assert cli("train", nli, "--data", small_build, "--epochs", 1, "--out", tmp_path / "tuned").status == 0
     shutil.rmtree(nli)

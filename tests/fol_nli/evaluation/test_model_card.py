@@ -2,7 +2,7 @@ import re
 
 from dataset_builder.logic.relations import LABELS
 from fol_nli.evaluation.model_card import model_card
-from fol_nli.training.runs import read_record
+from fol_nli.training.records import read_record
 
 
 def test_the_card_of_a_model_over_other_words_runs_and_says_so(cli, capfd, pets, tmp_path):

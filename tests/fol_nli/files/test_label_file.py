@@ -1,13 +1,17 @@
 import csv
 import datetime
+import gzip
 import io
 import json
+import subprocess
+import sys
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 from fol_nli.files import json_rows, table
+from tests.support import python
 
 CLEAN = "n,premise,hypothesis\n1,all dog bark,some dog bark\n2,some dog bark,no dog bark\n"
 RECORDS = list(csv.DictReader(io.StringIO(CLEAN)))
@@ -30,6 +34,10 @@ VARIANTS = {
     .replace("premise", "Sentence 1")
     .replace("hypothesis", "sentence_2")
     .encode(),
+    "full-stops.csv": CLEAN.replace("bark", "bark.").encode(),
+    "no-header.tsv": CLEAN.partition("\n")[2].replace(",", "\t").encode(),
+    "packed.csv.gz": gzip.compress(CLEAN.encode("utf-8-sig")),
+    "packed.jsonl.gz": gzip.compress("\n".join(map(json.dumps, RECORDS)).encode()),
     "array.json": json.dumps(RECORDS, indent=2).encode("utf-8-sig"),
     "lines.json": "\r\n\r\n".join(map(json.dumps, RECORDS)).encode("utf-16"),
 }
@@ -53,7 +61,7 @@ def test_files_as_people_save_them(label, tmp_path, name):
     assert [(row[0].strip(), row[-1]) for row in written] == list(zip("12", LABELS, strict=True))
 
 
-@pytest.mark.parametrize("ending", ["csv", "tsv", "json", "jsonl", "parquet"])
+@pytest.mark.parametrize("ending", ["csv", "tsv", "json", "jsonl", "parquet", "csv.gz", "jsonl.gz"])
 @pytest.mark.parametrize("style", ["name", "symbol", "id"])
 def test_what_we_write_verifies(label, cli, ending, style):
     content = CLEAN + "3,all dog bark,no dog not bark\n"
@@ -114,6 +122,10 @@ def test_other_columns_keep_their_types_and_order(cli, label, tmp_path, monkeypa
         ("a.csv", CLEAN.replace("hypothesis", "other"), "no hypothesis column"),
         ("a.csv", CLEAN.replace("n,", "exact_label,", 1), "--out-column"),
         ("a.csv", "\n\n", "is empty"),
+        ("a.csv", CLEAN.replace("1,", '"1,') + '3",all dog bark,no dog bark', "line 2: a double quote opens a field"),
+        ("a.csv.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-9], "not a whole gzip file"),
+        ("a.csv", "first,second\nall dog bark,no dog bark\n", "no premise column"),
+        ("a.tsv", "every dog bark\tno dog bark\nall dog bark\tno dog bark\n", "line 1: Unknown word 'every'"),
         ("a.xlsx", b"PK\x03\x04...", "workbook"),
         ("a.parquet", b"PAR1...", "not a whole parquet file"),
         (
@@ -158,3 +170,75 @@ def test_a_json_array_is_read_across_windows(label, monkeypatch):
     monkeypatch.setattr(json_rows, "MAX_ROW_LENGTH", 100)
     outcome = label("in.json", json.dumps(RECORDS * 50, indent=1))
     assert [row["label"] for row in json.loads(outcome.out)] == LABELS * 50
+
+
+@pytest.mark.parametrize(
+    ("written", "notes"),
+    [
+        (['"start', "x", '5"'], ['"start', "x", '5"']),
+        (['"a" is quoted', '"b"'], ['"a" is quoted', '"b"']),
+        (['"two\nlines"', '"a ""b"""'], ["two\nlines", 'a "b"']),
+    ],
+    ids=["stray quotes that pair up", "a quote in a cell", "as a spreadsheet quotes"],
+)
+def test_no_row_of_a_tsv_file_is_lost_to_a_quote(label, tmp_path, written, notes):
+    content = "premise\thypothesis\tnote\n" + "".join(f"all dog bark\tno dog bark\t{note}\n" for note in written)
+    assert label("in.tsv", content, "--out", "out.json").status == 0
+    assert [row["note"] for row in json.loads((tmp_path / "out.json").read_text())] == notes
+
+
+def test_json_output_is_valid_and_keeps_every_digit(cli, label, tmp_path):
+    numbers = '"n": 12345678901234567890.123456789, "e": [1e999, 1e-999, 0.5]'
+    outcome = label("in.jsonl", f'{{"premise": "all dog bark", "hypothesis": "no dog bark", {numbers}}}')
+    assert numbers in outcome.out
+
+    pq.write_table(pa.Table.from_pylist([RECORDS[0] | {"x": [float("nan")]}]), "nan.parquet")
+    assert "row 1: JSON has no NaN" in cli("label", "nan.parquet", "--out", "out.json").err
+    assert json.loads((tmp_path / "out.json").read_text(), parse_constant=pytest.fail)[0]["x"] == [None]
+    outcome = label("in.json", json.dumps([RECORDS[0] | {"x": float("inf")}]))
+    assert (outcome.status, outcome.out, "line 1: JSON cannot hold the value inf" in outcome.err) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    "content", [CLEAN.encode(), gzip.compress(json.dumps(RECORDS).encode())], ids=["csv", "json.gz"]
+)
+def test_standard_input(content):
+    def piped(content, *command):
+        return subprocess.run(
+            [sys.executable, "-m", "fol_nli", *command], input=content, capture_output=True, check=True
+        ).stdout
+
+    report = json.loads(piped(piped(content, "label", "-"), "verify", "-", "--json"))
+    assert report["targets"][0]["counts"]["confirmed"] == 2
+
+
+def test_a_wrong_encoding_is_one_message(label):
+    outcome = label("in.csv", CLEAN, "--encoding", "utf-16")
+    assert (outcome.status, "this is not utf-16 text" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("content", ["% one\n# two\n" + CLEAN, "% one\n# two\n<,all dog bark,some dog bark\n% three\n"])
+def test_labelling_in_place_keeps_titles_and_comments(cli, label, tmp_path, content):
+    assert label("in.csv", content, "--out", "in.csv").status == 0
+    asides = [line for line in content.splitlines() if line[0] in "%#"]
+    assert (tmp_path / "in.csv").read_text().splitlines()[: len(asides)] == asides
+    assert cli("verify", "in.csv").status == 0
+
+
+def test_the_next_write_clears_away_what_a_kill_left(label, tmp_path):
+    script = (
+        "import os, pathlib; from dataset_builder.atomic import replacing\n"
+        "with replacing(pathlib.Path('out.csv')) as partial: partial.touch(); os.kill(os.getpid(), 9)"
+    )
+    python("-c", script, cwd=tmp_path, check=False)
+    assert len(list(tmp_path.glob(".*.partial"))) == 1
+    assert label("in.csv", CLEAN, "--out", "out.csv").status == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", "out.csv"]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.parquet", "out.json.gz"])
+def test_a_failed_write_names_the_users_file(tmp_path, name):
+    (tmp_path / "in.csv").write_text(CLEAN)
+    script = "import resource, fol_nli.cli; resource.setrlimit(resource.RLIMIT_FSIZE, (40, 40)); fol_nli.cli.main()"
+    done = python("-B", "-c", script, "label", "in.csv", "--out", name, cwd=tmp_path, check=False)
+    assert (done.returncode, done.stderr) == (2, f"Error: {name}: File too large.\n")

@@ -5,12 +5,15 @@ import torch
 from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
+import fol_nli
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.logic.relations import LABELS, Relation
 from fol_nli.evaluation.classifier import Classifier
 from fol_nli.models import SiameseConfig, SiameseForSequenceClassification, SiameseTokenizer
 from fol_nli.models.vectors import embedding_table
+from fol_nli.training.preparation import fresh_model
 from fol_nli.training.recipes import MODELS, recipe_for
+from fol_nli.training.runs import Run
 from tests.support import python, rows
 
 WORDS = ["all", "some", "no", "most", "two", "three", *(w for table in builtin_lexicon().tables for w in table.words)]
@@ -203,3 +206,38 @@ print(classify({"text": "all dog bark", "text_pair": "no dog bark"})["score"])
     first, score = python("-c", script, cwd=tmp_path).stdout.splitlines()
     expected = model(**tokenizer("all dog bark", "no dog bark", return_tensors="pt")).logits.softmax(-1).max()
     assert (first, float(score)) == ("tree SiameseTokenizer 1 25", pytest.approx(expected.item()))
+
+
+@pytest.mark.parametrize(
+    ("name", "misplaced"),
+    [
+        ("trnn", "all love Romans some Germans"),
+        ("trntn", "all Romans love"),
+        ("rntn", "dog all bark"),
+        ("rntn", "all dog bark some cat"),
+    ],
+)
+def test_a_shipped_tree_model_refuses_words_out_of_place(name, misplaced):
+    with pytest.raises(ValueError, match="needs sentences of the shape"):
+        pipeline("text-classification", fol_nli.baseline(name))({"text": misplaced, "text_pair": misplaced})
+
+
+def test_a_newly_trained_tree_model_knows_its_words_roles():
+    assert (
+        fresh_model(Run("trnn", "fol-random"))[0].config.token_roles
+        == AutoConfig.from_pretrained(fol_nli.baseline("trnn")).token_roles
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["all οδος любят some STRASSE", "ALL Οδοσ ЛЮБЯТ some straße. ", "(all ΟΔΟΣ) любят (some Straße)."]
+)
+def test_the_tokenizer_and_the_labeller_read_alike(text, tmp_path):
+    lexicon = fol_nli.Lexicon.from_dict({"nouns": {"words": ["ΟΔΟΣ", "Straße"]}, "verbs": {"words": ["любят"]}})
+    assert fol_nli.relation(text, "all ΟΔΟΣ любят some Straße", lexicon=lexicon).symbol == "="
+    SiameseTokenizer.from_words(["all", "some", "ΟΔΟΣ", "Straße", "любят"]).save_pretrained(tmp_path)
+    tokenizer = SiameseTokenizer.from_pretrained(tmp_path)
+    assert tokenizer([text], [text]).input_ids == [[2, 4, 6, 3, 5] * 2]
+    assert tokenizer.unknown_words([text, "every Straße"]) == ["every"]
+    with pytest.raises(ValueError, match=r"'every'\. It knows: all, "):
+        tokenizer("every Straße")

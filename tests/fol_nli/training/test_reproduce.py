@@ -5,8 +5,9 @@ import pytest
 from transformers import AutoModelForSequenceClassification
 
 from fol_nli.training.experiments import EXPERIMENTS, Entry, Experiment
-from fol_nli.training.reproduce import Plan, reproduce
+from fol_nli.training.reproduce import IncompleteError, Plan, reproduce
 from fol_nli.training.results import Results
+from fol_nli.training.stacked import StackTrainer
 from fol_nli.training.trainer import train
 from tests.support import write_vectors
 
@@ -25,7 +26,7 @@ def test_quick_run_is_marked_recorded_and_not_repeated(cli, small_build, tmp_pat
 
     shutil.rmtree(tmp_path / "quick/fol-random")
     again = cli(*command, "--json")
-    assert again.err.startswith("0 runs to go")
+    assert (again.status, again.err.startswith("0 runs to go")) == (0, True)
     rows = json.loads(again.out)["experiments"]["table4"]
     gru = [run["scores"]["test"] for run in runs if run["model"] == "gru"]
     (row,) = (row for row in rows if (row["model"], row["score"]) == ("gru", "test"))
@@ -41,7 +42,8 @@ def test_a_missing_download_costs_no_other_result(cli, small_build, tmp_path):
 
 
 def test_an_unknown_experiment_is_refused(cli):
-    assert ", ".join(EXPERIMENTS) in cli("reproduce", "table9").err
+    outcome = cli("reproduce", "table9")
+    assert (outcome.status, ", ".join(EXPERIMENTS) in outcome.err) == (2, True)
 
 
 def test_other_word_vectors_are_another_run(cli, small_build, tmp_path):
@@ -50,8 +52,9 @@ def test_other_word_vectors_are_another_run(cli, small_build, tmp_path):
     command += "--results", tmp_path / "results.json", "--out"
     assert cli(*command, tmp_path / "a", "--vectors", first).status == 0
     moved = first.rename(tmp_path / "moved.txt")
-    assert cli(*command, tmp_path / "a", "--vectors", moved).err.startswith("0 runs to go")
-    assert "a run with another vectors_hash" in cli(*command, tmp_path / "a", "--vectors", second).err
+    same, other = (cli(*command, tmp_path / "a", "--vectors", vectors) for vectors in (moved, second))
+    assert (same.status, same.err.startswith("0 runs to go")) == (0, True)
+    assert (other.status, "a run with another vectors_hash" in other.err) == (2, True)
     assert cli(*command, tmp_path / "b", "--vectors", second).status == 0
     assert len({run["vectors_hash"] for run in Results.load(tmp_path / "results.json").runs}) == 2
 
@@ -87,3 +90,25 @@ def test_a_damaged_results_file_is_refused_and_kept(cli, tmp_path, runs):
     outcome = cli("reproduce", "table4", "--out", tmp_path)
     assert (outcome.status, "is not a results file" in outcome.err) == (2, True)
     assert (tmp_path / "results.json").read_text() == text
+
+
+def test_a_seed_that_diverges_is_not_recorded_and_costs_no_other(small_build, tmp_path, monkeypatch):
+    train_epoch = StackTrainer.train_epoch
+
+    def ruin_seed_0(trainer, epoch):
+        trainer.stack.head.classifier.weight.data[0] = float("nan")
+        return train_epoch(trainer, epoch)
+
+    monkeypatch.setattr(StackTrainer, "train_epoch", ruin_seed_0)
+    with pytest.raises(IncompleteError, match="Seed 0 diverged in epoch 1"):
+        reproduce([TWO_SEEDS], Plan(data=small_build), tmp_path, tmp_path / "results.json")
+    assert [run["seed"] for run in Results.load(tmp_path / "results.json").runs] == [1]
+
+
+def test_without_its_results_file_a_run_is_scored_again_and_not_trained_again(small_build, tmp_path, monkeypatch):
+    path = tmp_path / "results.json"
+    reproduce([TWO_SEEDS], Plan(data=small_build), tmp_path, path)
+    before = path.rename(tmp_path / "away.json")
+    monkeypatch.delattr(StackTrainer, "train_epoch")
+    reproduce([TWO_SEEDS], Plan(data=small_build), tmp_path, path)
+    assert path.read_text() == before.read_text()

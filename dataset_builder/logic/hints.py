@@ -1,0 +1,33 @@
+"""Advice for a word that no sentence can have."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+_WORDS_LISTED = 12
+# Spelling is no guide to these: the quantifier that looks most like `every` is `some`.
+_ORDINARY_ENGLISH = {
+    ("every", "each"): "Write 'all'.",
+    ("any",): "Write 'all' or 'some', whichever is meant.",
+    ("a", "an", "one"): "Write 'some'.",
+    ("none",): "Write 'no', or 'not some'.",
+    ("who", "whom", "which", "that"): "These sentences have no relative clauses.",
+    ("do", "does", "don't", "doesn't", "don’t", "doesn’t"): "Leave 'do' out: a plain 'not' negates the verb.",
+    ("is", "are", "the", "of"): "Leave it out.",
+}
+
+
+def unknown_word_hint(word: str, fitting: Sequence[str], known: Iterable[str]) -> str:
+    """`fitting` are the words that could stand in its place, and `known` those that could stand anywhere."""
+    for words, advice in _ORDINARY_ENGLISH.items():
+        if word.casefold() in words:
+            return advice
+    if close := _closest(word, [*fitting, "not"]):
+        return f"Did you mean {close!r}?"
+    listed = ", ".join(fitting[:_WORDS_LISTED]) + (", …" if len(fitting) > _WORDS_LISTED else ".")
+    elsewhere = f"{close!r} is known, but cannot stand there. " if (close := _closest(word, known)) else ""
+    return f"{elsewhere}The words that fit there are: {listed}"
+
+
+def _closest(word: str, known: Iterable[str]) -> str | None:
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    return next((by_folded[match] for match in get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.65)), None)

@@ -1,0 +1,68 @@
+"""Reads a column of labels: the seven relations or the three NLI labels, by name, symbol or id."""
+
+from typing import Any, NamedTuple
+
+from dataset_builder.errors import InputError, look_up
+from dataset_builder.logic.relations import LABELS, NLI_LABELS, Relation, label_spelling
+from fol_nli.files.columns import name_key
+from fol_nli.files.table import Table
+
+
+class Scheme(NamedTuple):
+    column: str
+    """The dataset's column that has these labels."""
+    names: tuple[str, ...]
+
+    def of(self, relation: Relation) -> str:
+        return relation.label if self.column == "label" else relation.nli_label
+
+
+SEVEN_WAY, THREE_WAY = Scheme("label", LABELS), Scheme("nli_label", NLI_LABELS)
+SCHEMES = {"seven-way": SEVEN_WAY, "three-way": THREE_WAY}
+
+
+def read_label(value: Any, scheme: Scheme) -> str:
+    """The name of a label in this scheme."""
+    readings = _readings(value)
+    if scheme in readings:
+        return readings[scheme]
+    if readings:
+        raise InputError(
+            f"The file mixes the three NLI labels with the seven relations: {str(value)!r} is none of "
+            f"{', '.join(scheme.names)}."
+        )
+    if scheme is THREE_WAY:
+        raise InputError(f"Unknown label {str(value)[:60]!r}. Use entailment (0), neutral (1) or contradiction (2).")
+    return Relation.parse(value).label
+
+
+def scheme_of(table: Table, index: int, chosen: str | None) -> Scheme:
+    """The user's choice, or else the scheme that the column shows. The ids 0, 1 and 2 show neither."""
+    if chosen is not None:
+        return look_up(SCHEMES, chosen, "label scheme")
+    shown = dict.fromkeys(SCHEMES.values(), 0)
+    ambiguous = False
+    for readings in (_readings(value) for batch in table.batches() for value in table.labels(batch, index)):
+        ambiguous |= len(readings) > 1
+        if len(readings) == 1:
+            shown[next(iter(readings))] += 1
+    if name_key(table.columns[index]) == name_key(THREE_WAY.column) and not shown[SEVEN_WAY]:
+        return THREE_WAY
+    if ambiguous and not any(shown.values()):
+        raise InputError(
+            f"{table.path}: the column {table.columns[index]!r} has no label but the ids 0, 1 and 2, which are "
+            "ambiguous. Pass --labels three-way if they mean entailment, neutral and contradiction, or "
+            "--labels seven-way if they are ids of the seven relations."
+        )
+    return max(shown, key=shown.__getitem__)
+
+
+def _readings(value: Any) -> dict[Scheme, str]:
+    return _READINGS.get(label_spelling(value), {})
+
+
+_READINGS: dict[str, dict[Scheme, str]] = {
+    **{spelling: {SEVEN_WAY: one.label} for one in Relation for spelling in (one.label, one.symbol, str(one.value))},
+    **{name: {THREE_WAY: name} for name in NLI_LABELS},
+    **{str(number): {SEVEN_WAY: LABELS[number], THREE_WAY: name} for number, name in enumerate(NLI_LABELS)},
+}

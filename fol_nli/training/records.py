@@ -1,0 +1,89 @@
+"""`run.json`: the record of how a model folder was made, and whether the folder still holds that model."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any, Literal, NotRequired
+
+from pydantic import ConfigDict, TypeAdapter, with_config
+from safetensors import SafetensorError, safe_open
+from typing_extensions import TypedDict
+
+from dataset_builder.errors import InputError
+from dataset_builder.formats import read_checked
+from dataset_builder.release.manifest import Hash
+
+RECORD = "run.json"
+FORMAT_VERSION = 1
+
+
+class ExamplePair(TypedDict):
+    premise: str
+    hypothesis: str
+
+
+@with_config(ConfigDict(extra="allow"))
+class RunFacts(TypedDict):
+    """What `run.json` and a line of the results file have in common."""
+
+    version: str
+    model: str
+    config: str
+    seed: int
+    recipe: dict[str, Any]
+    data_hash: Hash
+    vectors_hash: NotRequired[Hash]
+    recipe_name: str
+    settings: NotRequired[dict[str, Any]]
+    own_data_example: NotRequired[ExamplePair]
+    engine: NotRequired[str]
+    hardware: NotRequired[str]
+    processes: NotRequired[int]
+    seconds: NotRequired[int | None]
+
+
+class RunRecord(RunFacts):
+    format_version: Literal[1]
+    finished: bool
+    diverged: NotRequired[bool]
+    epoch_losses: NotRequired[list[float]]
+
+
+_RECORD = TypeAdapter(RunRecord)
+
+
+def read_record(folder: Path) -> dict[str, Any] | None:
+    if not (folder / RECORD).is_file():
+        return None
+    advice = "Move it away to use the model without it. To train again, choose another folder with --out."
+    record: dict[str, Any] = dict(read_checked(folder / RECORD, _RECORD, "a record of a run", FORMAT_VERSION, advice))
+    # Release 0.1.0 recorded a run that had diverged as finished.
+    if not all(map(math.isfinite, record.get("epoch_losses", [])[-1:])):
+        record |= {"finished": False, "diverged": True}
+    return record
+
+
+def require_finished(record: dict[str, Any], folder: Path) -> None:
+    if record.get("diverged"):
+        raise InputError(
+            f"The run in {folder} diverged, so it has no usable model. Train with a lower --learning-rate."
+        )
+    if not record["finished"]:
+        raise InputError(f"The run in {folder} is not finished. Repeat its `fol-nli train` command to resume it.")
+    if lost := lost_file(folder):
+        raise InputError(f"{lost} is missing or damaged. Repeat the run's `fol-nli train` command to make it again.")
+
+
+def lost_file(folder: Path) -> Path | None:
+    """A file that a finished model needs, and that is missing or cut short."""
+    path = folder / "model.safetensors.index.json"
+    try:
+        shards = set(json.loads(path.read_bytes())["weight_map"].values()) if path.exists() else {"model.safetensors"}
+        for path in (folder / name for name in sorted(shards)):
+            with safe_open(path, "numpy"):
+                pass
+        for path in (folder / "config.json", folder / "tokenizer_config.json", *folder.glob("tokenizer.json")):
+            json.loads(path.read_bytes())
+    except (OSError, ValueError, KeyError, SafetensorError):
+        return path
+    return None
