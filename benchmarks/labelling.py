@@ -9,31 +9,34 @@ import numpy as np
 
 import fol_nli
 from benchmarks.measuring import FOL_NLI, measure, verdict, z3_pairs_per_second
-from dataset_builder.corpora.configs import CONFIGS
-from dataset_builder.logic.bulk import FolDecider
+from dataset_builder.languages.table import language_named
+from dataset_builder.languages.whole import WholeLanguage
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.logic.semantics import Semantics
-from dataset_builder.logic.sentences import FOL, Language
 from dataset_builder.release.manifest import Manifest
 from fol_nli.cli.output import print_table
 from fol_nli.loading import SHIPPED
 
-LANGUAGE = Language(FOL, builtin_lexicon())
-CODES = np.flatnonzero(LANGUAGE.literals(np.arange(LANGUAGE.code_count))[3] % 2 == 0)
-STRING_PAIRS = 1_000_000
+SENTENCES, STRING_PAIRS = 6_400, 1_000_000
+
+
+def first_order() -> WholeLanguage:
+    language = language_named("first-order", builtin_lexicon()).whole(SENTENCES)
+    assert language is not None
+    return language
 
 
 def whole_language(semantics: str) -> float:
-    started, decide = time.perf_counter(), FolDecider(LANGUAGE, Semantics(semantics))
-    labels = np.empty((len(CODES), len(CODES)), np.uint8)
-    for start in range(0, len(CODES), 16):
-        labels[start : start + 16] = decide(CODES[start : start + 16, None], CODES[None])
+    language, started = first_order(), time.perf_counter()
+    labels = np.empty((SENTENCES, SENTENCES), np.uint8)
+    for start in range(0, SENTENCES, 16):
+        labels[start : start + 16] = language.labels(slice(start, start + 16), Semantics(semantics))
     return time.perf_counter() - started
 
 
 def strings(semantics: str) -> float:
     """The first call, so it includes parsing and all that the labeller has to work out."""
-    texts, dice = [str(LANGUAGE.sentence(code)) for code in CODES.tolist()], random.Random(0)
+    texts, dice = first_order().sentences, random.Random(0)
     premises, hypotheses = dice.choices(texts, k=STRING_PAIRS), dice.choices(texts, k=STRING_PAIRS)
     started = time.perf_counter()
     fol_nli.relations(premises, hypotheses, semantics)
@@ -48,14 +51,14 @@ def main() -> None:
         holds = seconds <= limit and megabytes <= 1000
         table.append((task, f"{seconds:.2f}", round(megabytes), ratio, f"{limit} s", verdict(holds)))
 
-    for task, pairs, limit in ((whole_language, len(CODES) ** 2, 5), (strings, STRING_PAIRS, 1)):
+    for task, pairs, limit in ((whole_language, SENTENCES**2, 5), (strings, STRING_PAIRS, 1)):
         for semantics in Semantics:
             script = f"from benchmarks.labelling import *; print({task.__name__}('{semantics}'))"
             cost = measure(sys.executable, "-c", script, one_core=True)
             add(f"{task.__name__}, {pairs:,} pairs, {semantics}", pairs, float(cost.output), cost.megabytes, limit)
     shipped = Manifest.load(SHIPPED).configs
-    for family, limit in (("fol", 30), ("monotonicity", 10)):
-        names = [name for name in CONFIGS if name.startswith(family)]
+    for family, limit in (("first-order", 30), ("monotonicity", 10)):
+        names = [name for name, config in shipped.items() if config.languages == [family]]
         with tempfile.TemporaryDirectory() as folder:
             cost = measure(FOL_NLI, "build", *names, "--out", folder)
         rows = sum(shipped[name].rows for name in names)

@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 
 from dataset_builder.logic.relations import CASES
 from dataset_builder.provers.backends import Z3, Answer
-from fol_nli.labelling import labeller
 from fol_nli.loading import SHIPPED
+from fol_nli.pairs import labeller
 
 FOL_NLI = str(Path(sys.executable).with_name("fol-nli"))
 ONE_CORE = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}

@@ -18,8 +18,8 @@ from transformers import PrinterCallback, Trainer, TrainerCallback
 
 from benchmarks.measuring import verdict
 from fol_nli.cli.output import print_table
+from fol_nli.experiments.table import EXPERIMENTS
 from fol_nli.loading import SHIPPED
-from fol_nli.training.experiments import EXPERIMENTS
 from fol_nli.training.preparation import fresh_model
 from fol_nli.training.runs import Run
 from fol_nli.training.stacked import StackTrainer
@@ -154,7 +154,7 @@ def main() -> None:
         )
     print_table(("beside", "Trainer ms", "other ms", "ratio", "target", ""), table)
     if on_gpu:
-        from fol_nli.training.reproduce import Plan, reproduce
+        from fol_nli.experiments.reproduce import Plan, reproduce
 
         with tempfile.TemporaryDirectory() as folder:
             started = now()

@@ -23,6 +23,10 @@ class NoRelationError(InputError):
     """One sentence of a pair is always true or always false, so none of the seven relations holds."""
 
 
+class LeakError(RuntimeError):
+    """The splits overlap where they must not. This is a fault of the builder, never of its input."""
+
+
 def nearest(word: str, known: Iterable[str]) -> str:
     """The known word that is spelt most like `word`."""
     by_folded = {candidate.casefold(): candidate for candidate in known}

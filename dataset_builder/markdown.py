@@ -1,9 +1,6 @@
 """Markdown for the generated cards and pages."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
-
-import yaml
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -12,7 +9,3 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         return "| " + " | ".join(text.replace("|", r"\|") for text in texts) + " |"
 
     return "\n".join([line(header), "|" + "---|" * len(header), *map(line, rows)])
-
-
-def front_matter(metadata: dict[str, Any]) -> str:
-    return f"---\n{yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True, width=200)}---\n"

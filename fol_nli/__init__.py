@@ -7,8 +7,8 @@ from dataset_builder import __version__
 from dataset_builder.errors import InputError, LexiconError, NoRelationError, SentenceError
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import Relation
-from fol_nli.labelling import explain, relation, relations
 from fol_nli.loading import baseline, load
+from fol_nli.pairs import explain, relation, relations
 
 __all__ = [
     "InputError",

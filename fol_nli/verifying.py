@@ -22,7 +22,7 @@ from dataset_builder.release.folder import transaction
 from dataset_builder.release.manifest import ConfigRecord, Manifest
 from dataset_builder.release.parquet import describe_change, rows_hash_of
 from dataset_builder.workers import Progress, Workers, silent
-from fol_nli.files.labelling import PairFile
+from fol_nli.files.pair_files import PairFile
 from fol_nli.files.schemes import SEVEN_WAY, Scheme, read_label, scheme_of
 
 FAULTS = ("wrong", "undecided", "unjudged")
@@ -113,7 +113,7 @@ class Verification:
     def verify_config(self, folder: Path, name: str, semantics: Semantics | None = None) -> Report:
         """Under the config's own lexicon and, unless one is named, under every semantics that it claims."""
         record, report = Manifest.load(folder).config(name), Report(name)
-        readings = [semantics] if semantics else map(Semantics, record.semantics)
+        readings = [semantics] if semantics else record.semantics
         verifiers = [replace(self.verifier, lexicon=record.load_lexicon(), semantics=one) for one in readings]
         return self._verify(report, _config_claims(folder, name, record, report), verifiers, record.rows)
 

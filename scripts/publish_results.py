@@ -6,17 +6,21 @@ A baseline that has been trained under runs/ replaces the shipped one, and is sc
 import filecmp
 import re
 import shutil
+import sys
 from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # Run by its path, a script sees only its own folder.
 
 from dataset_builder.atomic import lock_for, write_text
 from dataset_builder.logic.lexicon import builtin_lexicon
-from fol_nli.evaluation import results_page
+from dataset_builder.release.manifest import Manifest
 from fol_nli.evaluation.classifier import Classifier
-from fol_nli.evaluation.exhaustive import score_whole_language
-from fol_nli.evaluation.plots import plot_bars
+from fol_nli.evaluation.exhaustive import MAX_SENTENCES, score_whole_language
+from fol_nli.experiments.results import Results
 from fol_nli.loading import SHIPPED
-from fol_nli.training.results import Results
 from fol_nli.training.runs import is_finished
+from scripts import results_page
+from scripts.results_plots import plot_bars
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "docs" / "results.json"
@@ -32,7 +36,9 @@ def refresh_baseline(name: str) -> None:
         shutil.copytree(trained, folder, dirs_exist_ok=True)
     for code in folder.glob("*.py"):
         shutil.copyfile(SHIPPED / "models" / code.name, code)
-    if run.config.startswith("fol") and (is_new or name not in Results.load(RESULTS).whole_language):
+    if Manifest.load(SHIPPED).config(run.config).load_language().whole(MAX_SENTENCES) and (
+        is_new or name not in Results.load(RESULTS).whole_language
+    ):
         print(f"Scoring {name} on the whole language")
         report = score_whole_language(Classifier.load(folder), builtin_lexicon())
         with lock_for(RESULTS):

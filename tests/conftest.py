@@ -58,7 +58,7 @@ def reference():
 @pytest.fixture(scope="session")
 def small_build(tmp_path_factory):
     """fol-random and fol-unseen-words with 300 training rows."""
-    from dataset_builder.corpora.splits import Request
+    from dataset_builder.languages.configs import Request
     from dataset_builder.release.build import build
 
     folder = tmp_path_factory.mktemp("small") / "data"

@@ -8,13 +8,19 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from dataset_builder.corpora.unseen_words import SUBSTITUTIONS
+from dataset_builder.corpora import table as config_table
 from dataset_builder.errors import LexiconError
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.languages.configs import Request
+from dataset_builder.languages.first_order.language import FirstOrder
+from dataset_builder.languages.first_order.unseen_words import SUBSTITUTIONS
+from dataset_builder.languages.monotonicity.language import Monotonicity
+from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.release.manifest import Manifest
 from fol_nli.loading import SHIPPED
 
 ROOT = Path(__file__).parent.parent
+FIRST_ORDER, MONOTONICITY = FirstOrder.over(builtin_lexicon()), Monotonicity.over(builtin_lexicon())
+CONFIGS = config_table.all_configs()
 
 PETS = """
 [nouns]
@@ -27,6 +33,10 @@ relations = ["chase < follow", "follow | avoid"]
 """
 
 KNOWN = ["not", "all", "some", "romans", "italians", "germans", "europeans", "children", "love", "like", "fear", "hate"]
+
+
+def draw(config, *request, **options):
+    return config_table.draw(CONFIGS[config], Request(*request, **options))
 
 
 def rows(config, split, folder=SHIPPED):

@@ -1,1 +1,1 @@
-"""The two generators, their splits, and the table of configs."""
+"""The table of configs, and the leak checks that every drawn corpus passes."""

@@ -1,53 +1,56 @@
-"""What every build must pass before a row is written."""
+"""What every corpus must pass before a row is written."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import combinations
 
 import numpy as np
 
 from dataset_builder.arrays import Ints
-from dataset_builder.corpora.splits import Corpus, Split
-
-NESTED_SPLITS = ("test", "test_held_out", "test_target")
-
-
-class LeakError(RuntimeError):
-    """The splits overlap where they must not. This is a fault of the builder, never of its input."""
+from dataset_builder.corpora.overlap import number
+from dataset_builder.errors import LeakError
+from dataset_builder.languages.configs import Config, Corpus, DerivedConfig
 
 
-def check_no_leaks(corpus: Corpus) -> None:
-    """No pair is repeated in a split, and no pair, mirror or paraphrase is in two, the nested test splits apart."""
+def check_promises(config: Config, corpus: Corpus) -> None:
+    """No pair is repeated in a split, and no pair, mirror or paraphrase is in two, unless one lies within the other."""
+    if isinstance(config, DerivedConfig):  # Its splits are all the same test pairs, which passed as the source's.
+        return
+    by_language: dict[str, Corpus] = defaultdict(dict)
     for name, split in corpus.items():
-        keys = np.sort(split.pairs.keys(split.language))
-        if repeats := int((keys[1:] == keys[:-1]).sum()):
+        for part in split.parts:
+            by_language[part.language.name][name] = part
+    for splits in by_language.values():
+        _check(splits, config.shares_sentences)
+
+
+def _check(corpus: Corpus, shares_sentences: bool) -> None:
+    columns, pairs = next(iter(corpus.values())).language.columns, [split.pairs for split in corpus.values()]
+    as_written, by_meaning = (
+        dict(zip(corpus, number(key, pairs), strict=True)) for key in (columns.identities, columns.paraphrase_keys)
+    )
+    for name, split in corpus.items():
+        own = np.sort(as_written[name].pairs)
+        if repeats := int((own[1:] == own[:-1]).sum()):
             raise LeakError(f"{name} repeats {repeats:,} pairs.")
-    _check_apart(
-        corpus,
-        lambda split: split.pairs.meanings(split.language),
-        lambda first, second: first in NESTED_SPLITS and second in NESTED_SPLITS,
-        "pairs, mirrors or paraphrases",
-    )
+        if split.within and not np.isin(own, as_written[split.within].pairs).all():
+            raise LeakError(f"{name} is not within {split.within}.")
+    for first, second in combinations(corpus, 2):
+        if first in _around(corpus, second) or second in _around(corpus, first):
+            continue
+        _refuse_shared(
+            first, second, by_meaning[first].unordered, by_meaning[second].unordered, "pairs, mirrors or paraphrases"
+        )
+        if not shares_sentences and corpus[first].role != corpus[second].role:
+            _refuse_shared(first, second, as_written[first].sentences, as_written[second].sentences, "sentences")
 
 
-def check_no_shared_sentences(corpus: Corpus) -> None:
-    _check_apart(
-        corpus,
-        lambda split: np.concatenate([split.pairs.premises, split.pairs.hypotheses]),
-        lambda first, second: first.startswith("test") and second.startswith("test"),
-        "sentences",
-    )
+def _around(corpus: Corpus, name: str) -> Iterator[str]:
+    """The splits that this one lies within."""
+    while outer := corpus[name].within:
+        yield (name := outer)
 
 
-def check_within(corpus: Corpus, inner: str, outer: str) -> None:
-    inside, around = (corpus[name].pairs.keys(corpus[name].language) for name in (inner, outer))
-    if not np.isin(inside, around).all():
-        raise LeakError(f"{inner} is not within {outer}.")
-
-
-def _check_apart(
-    corpus: Corpus, items: Callable[[Split], Ints], may_overlap: Callable[[str, str], bool], what: str
-) -> None:
-    contents = {name: items(split) for name, split in corpus.items()}
-    for first, second in combinations(contents, 2):
-        if not may_overlap(first, second) and (shared := int(np.isin(contents[first], contents[second]).sum())):
-            raise LeakError(f"{first} and {second} share {shared:,} {what}.")
+def _refuse_shared(first: str, second: str, in_first: Ints, in_second: Ints, what: str) -> None:
+    if shared := int(np.isin(in_first, in_second).sum()):
+        raise LeakError(f"{first} and {second} share {shared:,} {what}.")

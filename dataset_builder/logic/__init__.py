@@ -1,1 +1,1 @@
-"""Relations, lexicons, sentences and their formulas, the two deciders, and witness worlds."""
+"""What every language shares: relations, lexicons, axioms, formulas and worlds."""

@@ -1,5 +1,6 @@
 """What a relation between two words says in logic (Mul and Zuidema's Table 3)."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from dataset_builder.logic.relations import Relation
@@ -15,6 +16,9 @@ class Term(NamedTuple):
 
     def __invert__(self) -> "Term":
         return Term(self.word, not self.negated)
+
+    def substituted(self, substitution: Mapping[str, str]) -> "Term":
+        return Term(substitution.get(self.word, self.word), self.negated)
 
     def __str__(self) -> str:
         return f"not {self.word}" if self.negated else self.word
@@ -39,6 +43,9 @@ class Axiom(NamedTuple):
     universal: bool
     terms: tuple[Term, ...]
     reason: str
+
+    def substituted(self, substitution: Mapping[str, str]) -> "Axiom":
+        return self._replace(terms=tuple(term.substituted(substitution) for term in self.terms))
 
 
 def relation_axioms(table: str, stated: WordRelation) -> list[Axiom]:

@@ -1,14 +1,17 @@
-"""Sentences and axioms as formulas, translated word by word. The deciders never look at these."""
+"""Formulas of first-order logic with counting, and axioms as formulas."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import assert_never
 
 from dataset_builder.logic.axioms import VERBS, Axiom, Term
-from dataset_builder.logic.sentences import FOL, Sentence
 
 
 @dataclass(frozen=True, slots=True)
 class Atom:
+    """A noun or predicate of one variable, or a verb of two."""
+
     word: str
     variables: tuple[str, ...]
 
@@ -25,60 +28,123 @@ class And:
 
 
 @dataclass(frozen=True, slots=True)
+class Or:
+    left: "Formula"
+    right: "Formula"
+
+
+@dataclass(frozen=True, slots=True)
 class Implies:
     left: "Formula"
     right: "Formula"
 
 
-@dataclass(frozen=True, slots=True)
-class ForAll:
+@dataclass(frozen=True)
+class _Binder:
     variable: str
+
+    @cached_property
+    def free(self) -> tuple[str, ...]:
+        """Its free variables. The model checker asks for them again and again."""
+        inner = {name for part in parts(self) for name in free_variables(part)}  # type: ignore[arg-type]
+        return tuple(sorted(inner - {self.variable}))
+
+
+@dataclass(frozen=True)
+class ForAll(_Binder):
     body: "Formula"
 
 
-@dataclass(frozen=True, slots=True)
-class Exists:
-    variable: str
+@dataclass(frozen=True)
+class Exists(_Binder):
     body: "Formula"
     at_least: int = 1
 
 
-@dataclass(frozen=True, slots=True)
-class Outnumbers:
+@dataclass(frozen=True)
+class Outnumbers(_Binder):
     """More individuals satisfy `left` than `right`. This is `most`, which first-order logic cannot say."""
 
-    variable: str
     left: "Formula"
     right: "Formula"
 
 
-Formula = Atom | Not | And | Implies | ForAll | Exists | Outnumbers
+Quantified = ForAll | Exists | Outnumbers
+Formula = Atom | Not | And | Or | Implies | Quantified
 
 
-@lru_cache(maxsize=1 << 14)
-def sentence_formula(sentence: Sentence) -> Formula:
-    if sentence.grammar is not FOL:
-        quantifier, first, second = sentence.terms
-        return _quantified(quantifier, "x", _literal(first, "x"), _literal(second, "x"))
-    first, subject, verb, second, object_ = sentence.terms
-    predicate = _quantified(second, "y", _literal(object_, "y"), Atom(verb.word, ("x", "y")))
-    # The `not` before the verb takes scope over the object's quantifier.
-    return _quantified(first, "x", _literal(subject, "x"), negated_if(verb.negated, predicate))
+def parts(formula: Formula) -> tuple[Formula, ...]:
+    match formula:
+        case Atom():
+            return ()
+        case Not() | ForAll() | Exists():
+            return (formula.body,)
+        case And() | Or() | Implies() | Outnumbers():
+            return formula.left, formula.right
+    assert_never(formula)
 
 
-@lru_cache(maxsize=1 << 14)
+def subformulas(formula: Formula) -> Iterator[Formula]:
+    yield formula
+    for part in parts(formula):
+        yield from subformulas(part)
+
+
+def free_variables(formula: Formula) -> tuple[str, ...]:
+    """A variable may be listed more than once."""
+    if isinstance(formula, Atom):
+        return formula.variables
+    if isinstance(formula, _Binder):
+        return formula.free
+    return tuple(name for part in parts(formula) for name in free_variables(part))
+
+
+def with_words(formula: Formula, substitution: Mapping[str, str]) -> Formula:
+    """The same formula with some words replaced."""
+    match formula:
+        case Atom(word, variables):
+            return Atom(substitution.get(word, word), variables)
+        case Not() | ForAll() | Exists():
+            return replace(formula, body=with_words(formula.body, substitution))
+        case And() | Or() | Implies() | Outnumbers():
+            left, right = (with_words(part, substitution) for part in parts(formula))
+            return replace(formula, left=left, right=right)
+    assert_never(formula)
+
+
+def negated_if(condition: bool, formula: Formula) -> Formula:
+    return Not(formula) if condition else formula
+
+
+def literal(term: Term, *variables: str) -> Formula:
+    return negated_if(term.negated, Atom(term.word, variables))
+
+
+def quantified(quantifier: Term, variable: str, restriction: Formula, scope: Formula) -> Formula:
+    """What a quantifier word says of the individuals that meet the restriction."""
+    formula: Formula
+    match quantifier.word:
+        case "all":
+            formula = ForAll(variable, Implies(restriction, scope))
+        case "no":
+            formula = Not(Exists(variable, And(restriction, scope)))
+        case "most":
+            opposite = scope.body if isinstance(scope, Not) else Not(scope)
+            formula = Outnumbers(variable, And(restriction, scope), And(restriction, opposite))
+        case word:
+            formula = Exists(variable, And(restriction, scope), {"some": 1, "two": 2, "three": 3}[word])
+    return negated_if(quantifier.negated, formula)
+
+
+@lru_cache(maxsize=1 << 15)
 def axiom_formula(axiom: Axiom) -> Formula:
     variables = ("x", "y") if axiom.table == VERBS else ("x",)
-    formula, *others = (_literal(term, *variables) for term in axiom.terms)
+    formula, *others = (literal(term, *variables) for term in axiom.terms)
     for other in others:
         formula = Implies(formula, other) if axiom.universal else And(formula, other)
     for variable in reversed(variables):
         formula = ForAll(variable, formula) if axiom.universal else Exists(variable, formula)
     return formula
-
-
-def negated_if(condition: bool, formula: Formula) -> Formula:
-    return Not(formula) if condition else formula
 
 
 def readable(formula: Formula) -> str:
@@ -89,6 +155,8 @@ def readable(formula: Formula) -> str:
             return f"¬{readable(body)}"
         case And(left, right):
             return f"({readable(left)} ∧ {readable(right)})"
+        case Or(left, right):
+            return f"({readable(left)} ∨ {readable(right)})"
         case Implies(left, right):
             return f"({readable(left)} → {readable(right)})"
         case ForAll(variable, body):
@@ -97,24 +165,8 @@ def readable(formula: Formula) -> str:
             return f"∃{variable}{_scope(body)}" if at_least == 1 else f"∃≥{at_least}{variable}{_scope(body)}"
         case Outnumbers(variable, left, right):
             return f"#{variable}{_scope(left)} > #{variable}{_scope(right)}"
+    assert_never(formula)
 
 
 def _scope(body: Formula) -> str:
     return f" {readable(body)}" if isinstance(body, Atom | Not) else readable(body)
-
-
-def _literal(term: Term, *variables: str) -> Formula:
-    return negated_if(term.negated, Atom(term.word, variables))
-
-
-def _quantified(quantifier: Term, variable: str, restriction: Formula, scope: Formula) -> Formula:
-    both = And(restriction, scope)
-    meanings: dict[str, Formula] = {
-        "all": ForAll(variable, Implies(restriction, scope)),
-        "some": Exists(variable, both),
-        "no": Not(Exists(variable, both)),
-        "most": Outnumbers(variable, both, And(restriction, scope.body if isinstance(scope, Not) else Not(scope))),
-        "two": Exists(variable, both, at_least=2),
-        "three": Exists(variable, both, at_least=3),
-    }
-    return negated_if(quantifier.negated, meanings[quantifier.word])

@@ -33,7 +33,6 @@ MAX_WORD_LENGTH = 100
 _RELATION = re.compile(r"\s*([^\s<>=|^]+)(?:\s*([<>=|^])\s*|\s+([vV])\s+)([^\s<>=|^]+)\s*")
 
 
-@lru_cache(maxsize=1 << 12)
 def fold(word: str) -> str:
     """The form in which words are compared: letter case and the way accents are stored do not count."""
     return unicodedata.normalize("NFC", word.casefold())

@@ -86,7 +86,16 @@ class Relation(IntEnum):
 
 def label_spelling(value: object) -> str:
     # A spreadsheet guards `=` with an apostrophe, and turns an id into 2.0.
-    return str(value).strip().lstrip("'").casefold().removesuffix(".0").replace(" ", "_").replace("-", "_")
+    return (
+        str(value)
+        .strip()
+        .lstrip("'")
+        .casefold()
+        .removesuffix(".0")
+        .removesuffix(".")
+        .replace(" ", "_")
+        .replace("-", "_")
+    )
 
 
 _IMPOSSIBLE_CASES = {
@@ -102,6 +111,9 @@ _BY_CASES = {cases: relation for relation, cases in _IMPOSSIBLE_CASES.items()}
 _BY_SPELLING = {
     spelling: relation for relation in Relation for spelling in (relation.label, relation.symbol, str(relation.value))
 }
+
+NO_RELATION = len(Relation)
+"""Marks a pair without a label in an array. It never reaches users: callers raise an error or skip the pair."""
 
 LABELS = tuple(relation.label for relation in Relation)
 NLI_IDS = [NLI_LABELS.index(relation.nli_label) for relation in Relation]

@@ -1,52 +1,27 @@
-"""Which axioms stand behind the label of a pair."""
+"""The readings that a label can be given under, and the axioms that they have in common."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
 
 from dataset_builder.errors import look_up
-from dataset_builder.logic.axioms import (
-    NOUNS,
-    PREDICATES,
-    Axiom,
-    WordRelation,
-    existence_axioms,
-    relation_axioms,
-)
-from dataset_builder.logic.lexicon import Lexicon, WordTable
-from dataset_builder.logic.sentences import FOL, Sentence
+from dataset_builder.logic.axioms import Axiom, WordRelation, relation_axioms
+from dataset_builder.logic.lexicon import WordTable
 from dataset_builder.logic.theory import AxiomSet
 
 
 class Semantics(StrEnum):
-    """The two readings of the first-order language. The monotonicity language has only one."""
+    """Each language says which axioms these stand for."""
 
     COMPLETE = "complete"
     PAPER = "paper"
 
     @staticmethod
     def parse(name: str) -> "Semantics":
-        return look_up({semantics.value: semantics for semantics in Semantics}, name, "semantics")
+        return look_up(_BY_NAME, name, "semantics")
 
 
-def pair_axioms(premise: Sentence, hypothesis: Sentence, semantics: Semantics, lexicon: Lexicon) -> AxiomSet:
-    if premise.grammar is FOL and semantics is Semantics.COMPLETE:
-        return lexicon.complete_axioms
-    axioms = [
-        axiom
-        for slot, left, right in zip(premise.grammar.slots, premise.terms, hypothesis.terms, strict=True)
-        if slot.table
-        for axiom in axioms_between(lexicon[slot.table], left.word, right.word)
-    ]
-    for sentence in (premise, hypothesis):
-        subject = sentence.terms[1]
-        if sentence.grammar is not FOL:
-            axioms += existence_axioms(PREDICATES, subject.word)
-        elif has_existential_import(sentence):
-            axioms.append(Axiom(NOUNS, False, (subject,), f"'all {subject}' presupposes that there are some"))
-    return _shared(tuple(dict.fromkeys(axioms)))
-
-
-_shared = lru_cache(maxsize=1 << 10)(AxiomSet)
+_BY_NAME = {semantics.value: semantics for semantics in Semantics}
 
 
 def axioms_between(table: WordTable, left: str, right: str) -> list[Axiom]:
@@ -56,6 +31,9 @@ def axioms_between(table: WordTable, left: str, right: str) -> list[Axiom]:
     return relation_axioms(table.name, WordRelation(left, table.relation(left, right), right))
 
 
-def has_existential_import(sentence: Sentence) -> bool:
-    """Under `paper`, a sentence that opens with `all` or `not all` takes its subject to be non-empty."""
-    return sentence.terms[0].word == "all"
+def pair_axioms(axioms: Iterable[Axiom]) -> AxiomSet:
+    """The few axioms of one pair, without repeats. Pairs with the same axioms share one set, and so its theories."""
+    return _shared(tuple(dict.fromkeys(axioms)))
+
+
+_shared = lru_cache(maxsize=1 << 10)(AxiomSet)

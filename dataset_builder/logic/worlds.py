@@ -1,10 +1,21 @@
-"""Finite worlds, and a plain model checker. It knows nothing of the deciders."""
+"""Finite worlds, and a model checker for any formula. It knows nothing of the deciders."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Formula, Implies, Not, Outnumbers
+from dataset_builder.logic.formulas import (
+    And,
+    Atom,
+    Exists,
+    ForAll,
+    Formula,
+    Implies,
+    Not,
+    Or,
+    Quantified,
+)
 
 
 @dataclass(frozen=True)
@@ -16,29 +27,14 @@ class World:
     verbs: Mapping[tuple[int, int], frozenset[str]]
     """For two individuals, the verbs that the first does to the second."""
 
-    def holds(self, formula: Formula, x: int = 0, y: int = 0) -> bool:
-        """Tarski's definition of truth, with `x` and `y` as the values of the two variables."""
-        if type(formula) is Atom:
-            if len(formula.variables) == 2:
-                return formula.word in self.verbs.get((x, y), ())
-            return formula.word in self.nouns[x if formula.variables[0] == "x" else y]
-        if type(formula) is Not:
-            return not self.holds(formula.body, x, y)
-        if type(formula) is Implies:
-            return not self.holds(formula.left, x, y) or self.holds(formula.right, x, y)
-        if type(formula) is And:
-            return self.holds(formula.left, x, y) and self.holds(formula.right, x, y)
-        if type(formula) is ForAll:
-            return all(self._each(formula.variable, formula.body, x, y))
-        if type(formula) is Exists:
-            truths = self._each(formula.variable, formula.body, x, y)
-            return any(truths) if formula.at_least == 1 else sum(truths) >= formula.at_least
-        assert type(formula) is Outnumbers
-        left, right = (sum(self._each(formula.variable, side, x, y)) for side in (formula.left, formula.right))
-        return left > right
+    def satisfying(self, formula: Formula, variable: str) -> list[int]:
+        """The individuals of which a formula with this one free variable is true."""
+        found = _Checker(self).who(formula, variable, {})
+        return [individual for individual in range(len(self.nouns)) if found >> individual & 1]
 
-    def satisfies(self, formulas: Sequence[Formula]) -> bool:
-        return len(self.nouns) > 0 and all(map(self.holds, formulas))
+    def satisfies(self, sentences: Sequence[Formula]) -> bool:
+        checker = _Checker(self)
+        return len(self.nouns) > 0 and all(checker.who(sentence, None, {}) for sentence in sentences)
 
     def keeping(self, individuals: Sequence[int]) -> "World":
         number = {individual: index for index, individual in enumerate(individuals)}
@@ -55,10 +51,75 @@ class World:
             ],
         }
 
-    def _each(self, variable: str, body: Formula, x: int, y: int) -> Iterator[bool]:
-        """The truth of `body` with each individual in turn as the value of `variable`."""
-        for individual in range(len(self.nouns)):
-            yield self.holds(body, individual, y) if variable == "x" else self.holds(body, x, individual)
+
+class _Checker:
+    """Tarski's definition of truth, worked out for all values of one variable at a time.
+
+    A set of individuals is a mask with bit i for individual i.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._count = len(world.nouns)
+        self._everyone = (1 << self._count) - 1
+        self._are: dict[str, int] = defaultdict(int)
+        self._subjects: dict[tuple[str, int], int] = defaultdict(int)
+        self._objects: dict[tuple[str, int], int] = defaultdict(int)
+        for individual, nouns in enumerate(world.nouns):
+            for noun in nouns:
+                self._are[noun] |= 1 << individual
+        for (subject, object_), verbs in world.verbs.items():
+            for verb in verbs:
+                self._subjects[verb, object_] |= 1 << subject
+                self._objects[verb, subject] |= 1 << object_
+        self._known: dict[tuple[object, ...], int] = {}
+
+    def who(self, formula: Formula, variable: str | None, values: dict[str, int]) -> int:
+        """The values of `variable` that make the formula true, while the other variables have `values`."""
+        if type(formula) is Atom:
+            return self._atom(formula, variable, values)
+        if type(formula) is Not:
+            return self._everyone ^ self.who(formula.body, variable, values)
+        if type(formula) is And:
+            left = self.who(formula.left, variable, values)
+            return left and left & self.who(formula.right, variable, values)
+        if type(formula) is Or:
+            return self.who(formula.left, variable, values) | self.who(formula.right, variable, values)
+        if type(formula) is Implies:
+            left = self.who(formula.left, variable, values)
+            return self._everyone ^ (left and left & ~self.who(formula.right, variable, values))
+        if not isinstance(formula, Quantified):
+            raise TypeError(f"{formula!r} is not a formula.")
+        if variable is None:
+            return self._everyone if self._is_true(formula, values) else 0
+        # Without this memory, each level of nesting would multiply the time by the number of individuals.
+        key = id(formula), variable, *[values[name] for name in formula.free if name != variable]
+        if key not in self._known:
+            individuals = range(self._count)
+            self._known[key] = sum(1 << one for one in individuals if self._is_true(formula, values | {variable: one}))
+        return self._known[key]
+
+    def _is_true(self, formula: Quantified, values: dict[str, int]) -> bool:
+        if isinstance(formula, ForAll):
+            return self.who(formula.body, formula.variable, values) == self._everyone
+        if isinstance(formula, Exists):
+            return self.who(formula.body, formula.variable, values).bit_count() >= formula.at_least
+        left, right = (self.who(side, formula.variable, values) for side in (formula.left, formula.right))
+        return left.bit_count() > right.bit_count()
+
+    def _atom(self, atom: Atom, variable: str | None, values: dict[str, int]) -> int:
+        if len(atom.variables) == 1:
+            (last,) = atom.variables
+            fitting = self._are[atom.word]
+        else:
+            first, last = atom.variables
+            if first == last == variable:
+                return sum(self._objects[atom.word, one] & 1 << one for one in range(self._count))
+            if first == variable:
+                return self._subjects[atom.word, values[last]]
+            fitting = self._objects[atom.word, values[first]]
+        if last == variable:
+            return fitting
+        return self._everyone if fitting >> values[last] & 1 else 0
 
 
 def individual_name(index: int) -> str:

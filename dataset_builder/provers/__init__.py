@@ -1,1 +1,1 @@
-"""General provers, their input languages, and the check of a label that does not trust the labeller."""
+"""Evidence for labels: explanations, general provers and their input languages, and verification."""

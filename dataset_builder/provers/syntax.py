@@ -1,15 +1,31 @@
 """Formulas as TPTP, LADR (Prover9 and Mace4) and SMT-LIB text."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from itertools import combinations
+from itertools import combinations, compress
+from typing import assert_never
 
 from dataset_builder.errors import InputError, look_up
-from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Formula, Implies, Not, Outnumbers
-from dataset_builder.logic.problem import Problem
+from dataset_builder.languages.problem import Problem
+from dataset_builder.logic.formulas import (
+    And,
+    Atom,
+    Exists,
+    ForAll,
+    Formula,
+    Implies,
+    Not,
+    Or,
+    Outnumbers,
+    Quantified,
+    parts,
+    subformulas,
+)
 from dataset_builder.logic.relations import Case
 from dataset_builder.logic.worlds import World
+
+_MAX_VENN_WORDS = 10
 
 
 class InexpressibleError(InputError):
@@ -23,6 +39,7 @@ class Notation:
     atom: Callable[[str, Sequence[str]], str]
     negation: str
     conjunction: str
+    disjunction: str
     implication: str
     universal: str
     existential: str
@@ -35,13 +52,24 @@ def _applied(name: str, arguments: Sequence[str]) -> str:
 
 
 TPTP = Notation(
-    _applied, "~ ({})", "({} & {})", "({} => {})", "(! [{}] : {})", "(? [{}] : {})", "({} != {})", str.upper
+    _applied,
+    "~ ({})",
+    "({} & {})",
+    "({} | {})",
+    "({} => {})",
+    "(! [{}] : {})",
+    "(? [{}] : {})",
+    "({} != {})",
+    str.upper,
 )
-LADR = Notation(_applied, "-({})", "({} & {})", "({} -> {})", "(all {} {})", "(exists {} {})", "({} != {})")
+LADR = Notation(
+    _applied, "-({})", "({} & {})", "({} | {})", "({} -> {})", "(all {} {})", "(exists {} {})", "({} != {})"
+)
 SMT = Notation(
     lambda name, arguments: f"({name} {' '.join(arguments)})",
     "(not {})",
     "(and {} {})",
+    "(or {} {})",
     "(=> {} {})",
     "(forall (({} Thing)) {})",
     "(exists (({} Thing)) {})",
@@ -56,29 +84,41 @@ def symbol(atom: Atom) -> str:
 
 
 @lru_cache(maxsize=1 << 15)
-def render(formula: Formula, notation: Notation, suffix: str = "") -> str:
-    """`suffix` tells apart the several variables that "at least two" needs."""
+def render(sentence: Formula, notation: Notation) -> str:
+    return _render(sentence, notation, {}, 0)
+
+
+def _render(formula: Formula, notation: Notation, names: dict[str, str], bound: int) -> str:
+    """Variables are named by how many are bound around them, so no name can capture another."""
     match formula:
         case Atom(_, variables):
-            return notation.atom(symbol(formula), [notation.variable(name + suffix) for name in variables])
-        case Not(body):
-            return notation.negation.format(render(body, notation, suffix))
-        case And(left, right) | Implies(left, right):
-            template = notation.conjunction if isinstance(formula, And) else notation.implication
-            return template.format(render(left, notation, suffix), render(right, notation, suffix))
+            return notation.atom(symbol(formula), [names[variable] for variable in variables])
+        case Not() | And() | Or() | Implies():
+            templates = {
+                Not: notation.negation,
+                And: notation.conjunction,
+                Or: notation.disjunction,
+                Implies: notation.implication,
+            }
+            return templates[type(formula)].format(*(_render(part, notation, names, bound) for part in parts(formula)))
         case ForAll(variable, body):
-            return notation.universal.format(notation.variable(variable), render(body, notation))
+            name = _variable_name(bound, notation)
+            return notation.universal.format(name, _render(body, notation, names | {variable: name}, bound + 1))
         case Exists(variable, body, at_least):
-            suffixes = [str(number + 1) for number in range(at_least)] if at_least > 1 else [""]
-            names = [notation.variable(variable + suffix) for suffix in suffixes]
-            parts = [render(body, notation, suffix) for suffix in suffixes]
-            parts += [notation.different.format(*pair) for pair in combinations(names, 2)]
-            text = reduce(notation.conjunction.format, parts)
-            for name in reversed(names):
+            witnesses = [_variable_name(bound + number, notation) for number in range(at_least)]
+            claims = [_render(body, notation, names | {variable: name}, bound + at_least) for name in witnesses]
+            claims += [notation.different.format(*pair) for pair in combinations(witnesses, 2)]
+            text = reduce(notation.conjunction.format, claims)
+            for name in reversed(witnesses):
                 text = notation.existential.format(name, text)
             return text
         case Outnumbers():
             raise InexpressibleError("First-order logic cannot say 'most'. Use SMT-LIB or z3, which can count.")
+    assert_never(formula)
+
+
+def _variable_name(number: int, notation: Notation) -> str:
+    return notation.variable("xyz"[number] if number < 3 else f"x{number}")
 
 
 def tptp(formulas: Sequence[Formula]) -> str:
@@ -97,9 +137,10 @@ def smt2(formulas: Sequence[Formula]) -> str:
 
 
 def smt2_statements(formulas: Sequence[Formula]) -> tuple[str, str]:
-    """The logic and the problem. One without verbs becomes arithmetic over the sizes of Venn regions."""
+    """The logic and the problem. One that only counts a few words' Venn regions becomes arithmetic over their sizes."""
     atoms = {symbol(atom): atom for formula in formulas for atom in _atoms(formula)}
-    if all(len(atom.variables) == 1 for atom in atoms.values()):
+    unary = all(len(atom.variables) == 1 for atom in atoms.values())
+    if unary and len(atoms) <= _MAX_VENN_WORDS and not any(map(_nests_quantifiers, formulas)):
         return "QF_LIA", _arithmetic(formulas, list(atoms.values()))
     lines = ["(declare-sort Thing 0)"]
     lines += [
@@ -121,37 +162,38 @@ def export(problem: Problem, case: Case, syntax: str) -> str:
     return heading.encode("ascii", "backslashreplace").decode() + write(problem.formulas(case))
 
 
-def _atoms(formula: Formula) -> Iterator[Atom]:
-    match formula:
-        case Atom():
-            yield formula
-        case Not(body) | ForAll(_, body) | Exists(_, body):
-            yield from _atoms(body)
-        case And(left, right) | Implies(left, right) | Outnumbers(_, left, right):
-            yield from _atoms(left)
-            yield from _atoms(right)
+@lru_cache(maxsize=1 << 15)
+def _atoms(formula: Formula) -> list[Atom]:
+    return [part for part in subformulas(formula) if isinstance(part, Atom)]
+
+
+def _nests_quantifiers(formula: Formula) -> bool:
+    scopes = (scope for outer in subformulas(formula) if isinstance(outer, Quantified) for scope in parts(outer))
+    return any(isinstance(inner, Quantified) for scope in scopes for inner in subformulas(scope))
 
 
 def _arithmetic(formulas: Sequence[Formula], atoms: Sequence[Atom]) -> str:
-    regions = {}
-    for bits in range(1 << len(atoms)):
-        inside = [bits >> index & 1 for index in range(len(atoms))]
-        words = frozenset(atom.word for atom, holds in zip(atoms, inside, strict=True) if holds)
-        regions["n" + "".join(map(str, inside))] = World([words], {})
+    # One individual stands for each region, so the model checker can tell which regions a quantifier counts.
+    digits = [[bits >> index & 1 for index in range(len(atoms))] for bits in range(1 << len(atoms))]
+    regions = ["n" + "".join(map(str, inside)) for inside in digits]
+    diagram = World([frozenset(atom.word for atom in compress(atoms, inside)) for inside in digits], {})
 
-    def count(body: Formula) -> str:
-        return f"(+ 0 0 {' '.join(name for name, inhabitant in regions.items() if inhabitant.holds(body))})"
+    def count(variable: str, body: Formula) -> str:
+        return f"(+ 0 0 {' '.join(regions[region] for region in diagram.satisfying(body, variable))})"
 
     def translate(formula: Formula) -> str:
         match formula:
             case Not(body):
                 return f"(not {translate(body)})"
-            case ForAll(_, body):
-                return f"(= {count(Not(body))} 0)"
-            case Exists(_, body, at_least):
-                return f"(>= {count(body)} {at_least})"
-            case Outnumbers(_, left, right):
-                return f"(> {count(left)} {count(right)})"
+            case And() | Or() | Implies():
+                template = {And: SMT.conjunction, Or: SMT.disjunction, Implies: SMT.implication}[type(formula)]
+                return template.format(*map(translate, parts(formula)))
+            case ForAll(variable, body):
+                return f"(= {count(variable, Not(body))} 0)"
+            case Exists(variable, body, at_least):
+                return f"(>= {count(variable, body)} {at_least})"
+            case Outnumbers(variable, left, right):
+                return f"(> {count(variable, left)} {count(variable, right)})"
         raise TypeError(f"{formula} is not a sentence.")
 
     lines = [f"; Each constant counts a region. Its digits tell, in order: {', '.join(map(symbol, atoms))}"]

@@ -4,16 +4,16 @@ The labeller may offer a world for a case, but only the model checker's word on 
 A case without such a world goes to a general prover. If the prover gives no answer, neither do we.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from dataset_builder.errors import InputError
+from dataset_builder.languages.parser import parser_for
+from dataset_builder.languages.problem import Problem
 from dataset_builder.logic.lexicon import Lexicon
-from dataset_builder.logic.problem import Problem
 from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.relevance import follows, summaries
 from dataset_builder.logic.semantics import Semantics
-from dataset_builder.logic.witnesses import witness
 from dataset_builder.provers.backends import Answer, Prover, prover_named
 from dataset_builder.provers.syntax import InexpressibleError
 
@@ -33,7 +33,7 @@ class Finding(NamedTuple):
 def establish(problem: Problem, prover: Prover, seconds: float = DEFAULT_SECONDS) -> Finding:
     impossible = set()
     for case in CASES:
-        formulas, world = problem.formulas(case), witness(problem, case)
+        formulas, world = problem.formulas(case), problem.world(case)
         if world is not None and world.satisfies(formulas):
             continue
         try:
@@ -55,7 +55,7 @@ def _ask(problem: Problem, case: Case, prover: Prover, seconds: float) -> Answer
     if len(problem.axioms) > _MANY_AXIOMS:
         given = set(problem.axioms)
         few = summaries(link for link in problem.links if follows(link, given))
-        if prover.ask(replace(problem, axioms=few).formulas(case), seconds) is Answer.REFUTED:
+        if prover.ask(problem.under(few).formulas(case), seconds) is Answer.REFUTED:
             return Answer.REFUTED
     return prover.ask(problem.formulas(case), seconds)
 
@@ -70,11 +70,11 @@ class Verifier:
     seconds: float = DEFAULT_SECONDS
 
     def __call__(self, pairs: list[tuple[object, object]]) -> list[Finding]:
-        prover = prover_named(self.prover)
+        prover, parser = prover_named(self.prover), parser_for(self.lexicon)
         findings = []
         for pair in pairs:
             try:
-                findings.append(establish(Problem.read(*pair, self.semantics, self.lexicon), prover, self.seconds))
+                findings.append(establish(parser.problem(*pair, self.semantics), prover, self.seconds))
             except InputError as error:
                 findings.append(Finding(None, str(error)))
         return findings

@@ -1,21 +1,20 @@
 """Draws configs and writes them to a folder."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from dataset_builder import __version__
-from dataset_builder.corpora.configs import CONFIGS, FOL_RANDOM, UNSEEN_WORDS, Config, configs_for
-from dataset_builder.corpora.prompts import PromptsConfig
-from dataset_builder.corpora.splits import Corpus, Pairs, Request, Split
-from dataset_builder.corpora.unseen_words import UnseenWordsConfig
+from dataset_builder.corpora.table import all_configs, configs_for, draw, obstacle
+from dataset_builder.languages.columns import Pairs
+from dataset_builder.languages.configs import Config, Corpus, DerivedConfig, Request, Split
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.release.audit import audit_split, label_counts
 from dataset_builder.release.folder import Transaction, transaction
-from dataset_builder.release.manifest import Audit, ConfigRecord, FileRecord, Manifest, SplitRecord
+from dataset_builder.release.manifest import Audit, ConfigRecord, FileRecord, Manifest, Shared, SplitRecord
 from dataset_builder.release.parquet import write_table
 from dataset_builder.release.prompt_rows import prompt_table
 from dataset_builder.release.rows import split_table
@@ -34,83 +33,99 @@ def build(folder: Path, names: Sequence[str] = (), request: Request | None = Non
     with transaction(folder) as current:
         previous = dict(current.manifest.configs)
         built: dict[str, ConfigRecord] = {}
-        fol_random = cache(partial(FOL_RANDOM.draw, request))
-        for config in _with_companions(configs, current, request):
-            record = built[config.name] = _write_config(config, request, current, fol_random)
+        for config, corpus, train in _corpora(_with_companions(configs, current, request), request):
+            record = built[config.name] = _write_config(config, corpus, train, request, current)
             if config.name in previous and previous[config.name].rows_hash == record.rows_hash:
                 record.verification = previous[config.name].verification
         records = current.manifest.configs | built
-        current.manifest = Manifest({name: records[name] for name in CONFIGS if name in records} | records)
+        current.manifest = Manifest({name: records[name] for name in all_configs() if name in records} | records)
         current.replaced.update(built)
         current.commit()
     return built
 
 
 def _with_companions(configs: list[Config], current: Transaction, request: Request) -> list[Config]:
-    """fol-unseen-words is only sound beside the fol-random that it was made from, so the two change together."""
-    names = {config.name for config in configs}
-    if UNSEEN_WORDS.name in names:
-        names.add(FOL_RANDOM.name)
-    elif FOL_RANDOM.name in names and UNSEEN_WORDS.name in current.manifest.configs:
-        del current.manifest.configs[UNSEEN_WORDS.name]
-        current.replaced.add(UNSEEN_WORDS.name)
-        if request.lexicon == builtin_lexicon():
-            names.add(UNSEEN_WORDS.name)
-    return [config for config in CONFIGS.values() if config.name in names]
+    """A derived config is only sound beside the very rows that it was made from, so the two change together."""
+    table = all_configs()
+    names = {config.name for config in configs} | {one.source.name for one in configs if isinstance(one, DerivedConfig)}
+    for name, record in list(current.manifest.configs.items()):
+        if record.source in names and name not in names:
+            del current.manifest.configs[name]
+            current.replaced.add(name)
+            if name in table and not obstacle(table[name], request):
+                names.add(name)
+    return [config for config in table.values() if config.name in names]
+
+
+def _corpora(configs: list[Config], request: Request) -> Iterator[tuple[Config, Corpus, Pairs | None]]:
+    """Each config with its splits and the training pairs that go with them. A source is drawn only once."""
+    needed = {config.source.name for config in configs if isinstance(config, DerivedConfig)}
+    sources: dict[str, Corpus] = {}
+    for config in configs:
+        if isinstance(config, DerivedConfig):
+            source = sources[config.source.name]
+            corpus = config.derive(source)
+        else:
+            source = corpus = draw(config, request)
+        if config.name in needed:
+            sources[config.name] = corpus
+        yield config, corpus, next((split.pairs for split in source.values() if split.role == "train"), None)
 
 
 def _write_config(
-    config: Config, request: Request, current: Transaction, fol_random: Callable[[], Corpus]
+    config: Config, corpus: Corpus, train: Pairs | None, request: Request, current: Transaction
 ) -> ConfigRecord:
-    """`fol_random` gives that corpus, drawn once for itself and for fol-unseen-words."""
-    folder = f"{current.stage}/data/{config.name}"
-    if isinstance(config, PromptsConfig):
-        splits = _write_prompts(config.draw(request), current.folder, folder)
-    elif isinstance(config, UnseenWordsConfig):
-        source = fol_random()
-        splits = _write_corpus(config.derive(source), source["train"].pairs, request, current.folder, folder)
-    else:
-        corpus = fol_random() if config is FOL_RANDOM else config.draw(request)
-        splits = _write_corpus(corpus, corpus["train"].pairs, request, current.folder, folder)
+    done, total = 0, sum(map(_row_count, corpus.values()))
+    splits = {}
+    for name, split in corpus.items():
+        files, stem = [], f"{current.stage}/data/{config.name}/{name}"
+        for file, rows in _write_split(config, split, current.folder, stem, request.workers):
+            files.append(file)
+            done += rows
+            request.progress(f"{config.name}: writing", done, total)
+        if train is None:
+            audit = Audit(labels=label_counts(np.concatenate([part.pairs.labels for part in split.parts])))
+        else:
+            audit = audit_split(split.language.columns, split.pairs, train)
+        splits[name] = SplitRecord(
+            _row_count(split), files, audit, dict(split.substitution), split.role, split.twins is not None, split.within
+        )
+    never_shared: list[Shared] = ["pairs", "mirrors", "paraphrases"]
     return ConfigRecord(
         version=__version__,
         description=config.description,
         seed=request.seed,
         size=request.size,
-        semantics=[semantics.value for semantics in config.semantics],
+        semantics=list(config.semantics),
         lexicon=None if request.lexicon == builtin_lexicon() else request.lexicon.to_dict(),
         splits=splits,
+        languages=list(config.languages),
+        layout=config.layout,
+        source=config.source.name if isinstance(config, DerivedConfig) else None,
+        never_shared=never_shared if config.shares_sentences else [*never_shared, "sentences"],
     )
 
 
-def _write_prompts(corpus: dict[str, list[Split]], root: Path, folder: str) -> dict[str, SplitRecord]:
-    splits = {}
-    for name, parts in corpus.items():
-        path, table = f"{folder}/{name}.parquet", pa.concat_tables(map(prompt_table, parts))
-        file = FileRecord(path, write_table(table, root / path))
-        audit = Audit(labels=label_counts(table["label"].to_numpy()))
-        splits[name] = SplitRecord(len(table), [file], audit, dict(parts[0].substitution))
-    return splits
+def _row_count(split: Split) -> int:
+    return sum(len(part.pairs) for part in split.parts)
 
 
-def _write_corpus(corpus: Corpus, train: Pairs, request: Request, root: Path, folder: str) -> dict[str, SplitRecord]:
-    done, total = 0, sum(len(split.pairs) for split in corpus.values())
-    splits = {}
-    for name, split in corpus.items():
-        starts = range(0, len(split.pairs), SHARD_ROWS)
-        suffixes = [f"-{number:05}-of-{len(starts):05}" if len(starts) > 1 else "" for number in range(len(starts))]
-        paths = [f"{folder}/{name}{suffix}.parquet" for suffix in suffixes]
-        shards = [
-            (split.rows(start, start + SHARD_ROWS), root / path) for start, path in zip(starts, paths, strict=True)
-        ]
-        files = []
-        for path, (shard, _), digest in zip(paths, shards, request.workers.map(_write_shard, shards), strict=True):
-            files.append(FileRecord(path, digest))
-            done += len(shard.pairs)
-            request.progress(f"{Path(folder).name}: writing", done, total)
-        audit = audit_split(split.language, split.pairs, train)
-        splits[name] = SplitRecord(len(split.pairs), files, audit, dict(split.substitution))
-    return splits
+def _write_split(
+    config: Config, split: Split, root: Path, stem: str, workers: Workers
+) -> Iterator[tuple[FileRecord, int]]:
+    """Each file as it is written, with its number of rows."""
+    if config.layout == "prompts":
+        yield (
+            FileRecord(f"{stem}.parquet", write_table(prompt_table(split), root / f"{stem}.parquet")),
+            _row_count(split),
+        )
+        return
+    shards = [split.rows(start, start + SHARD_ROWS) for start in range(0, len(split.pairs), SHARD_ROWS)]
+    suffixes = [f"-{number:05}-of-{len(shards):05}" if len(shards) > 1 else "" for number in range(len(shards))]
+    paths = [f"{stem}{suffix}.parquet" for suffix in suffixes]
+    digests = workers.map(_write_shard, zip(shards, map(root.joinpath, paths), strict=True))
+    for shard, path, digest in zip(shards, paths, digests, strict=True):
+        yield FileRecord(path, digest), len(shard.pairs)
 
 
 def _write_shard(job: tuple[Split, Path]) -> str:

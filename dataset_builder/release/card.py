@@ -1,16 +1,19 @@
 """Generates the dataset card, which also tells `datasets` where each split's files are."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from string import Template
 from typing import Any
 
 import pyarrow.parquet as pq
+from huggingface_hub import DatasetCardData
 
+from dataset_builder.languages.language import Language
+from dataset_builder.languages.table import LANGUAGES
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import CASES, LABELS, Relation
-from dataset_builder.markdown import front_matter, table
+from dataset_builder.markdown import table
 from dataset_builder.release.manifest import ConfigRecord, Manifest, SplitRecord
 from dataset_builder.release.parquet import rows_hash_of
 from dataset_builder.release.prompt_rows import PROMPT_COLUMNS
@@ -50,12 +53,13 @@ def dataset_card(manifest: Manifest, locate: Callable[[str], Path]) -> str:
         prompts=_prompts(manifest, locate),
         relations=table(("id", "label", "symbol", "impossible", "`nli_label`"), map(_relation_row, Relation)),
         examples=_examples(manifest, locate),
+        languages="\n\n".join(language.card_notes for language in _languages(configs.values())),
         lexicons=_lexicons(manifest),
         counts=table(COUNTS_HEADER, count_rows(audits)),
         audit=table(AUDIT_HEADER, audit_rows(audits)),
         verification=table(("config", "hash of the rows", "result"), map(_verification_row, configs.items())),
     )
-    return _sealed(front_matter(_metadata(manifest)) + "\n" + body)
+    return _sealed(f"---\n{_metadata(manifest).to_yaml()}\n---\n\n{body}")
 
 
 def is_own_card(path: Path) -> bool:
@@ -80,11 +84,16 @@ def audit_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
     ]
 
 
+def _languages(configs: Iterable[ConfigRecord]) -> list[type[Language]]:
+    names = {name for config in configs for name in config.languages}
+    return [language for name, language in LANGUAGES.items() if name in names]
+
+
 def _sealed(text: str) -> str:
     return f"{text}{_SEAL}{hashlib.sha256(text.encode()).hexdigest()[:16]} -->\n"
 
 
-def _metadata(manifest: Manifest) -> dict[str, Any]:
+def _metadata(manifest: Manifest) -> DatasetCardData:
     configs: list[dict[str, Any]] = [
         {
             "config_name": name,
@@ -99,17 +108,17 @@ def _metadata(manifest: Manifest) -> dict[str, Any]:
         for name, config in manifest.configs.items()
     ]
     configs[0]["default"] = True
-    return {
-        "pretty_name": "fol_nli",
-        "license": "mit",
-        "language": ["en"],
-        "annotations_creators": ["machine-generated"],
-        "language_creators": ["machine-generated"],
-        "task_categories": ["text-classification"],
-        "task_ids": ["natural-language-inference"],
-        "tags": ["logic", "synthetic", "compositional-generalization"],
-        "configs": configs,
-    }
+    return DatasetCardData(
+        pretty_name="fol_nli",
+        license="mit",
+        language=["en"],
+        annotations_creators=["machine-generated"],
+        language_creators=["machine-generated"],
+        task_categories=["text-classification"],
+        task_ids=["natural-language-inference"],
+        tags=["logic", "synthetic", "compositional-generalization"],
+        configs=configs,
+    )
 
 
 def _relation_row(relation: Relation) -> tuple[object, ...]:
@@ -131,12 +140,12 @@ def _examples(manifest: Manifest, locate: Callable[[str], Path]) -> str:
     """For the first config of each language, the first row of each label."""
     sections: dict[str, str] = {}
     for name, config in manifest.configs.items():
-        family = name.partition("-")[0]
-        if family not in sections and (rows := _first_rows(config.splits.get("train"), locate)):
+        language = config.languages[0]
+        if language not in sections and (rows := _first_rows(config.first_split("train"), locate)):
             first = {row["label"]: row for row in reversed(rows)}
             listed = ((first[r]["premise"], f"`{r.symbol}`", first[r]["hypothesis"]) for r in Relation if r in first)
             whole = "\n".join(f"{column:<19} {value}" for column, value in rows[0].items())
-            sections[family] = (
+            sections[language] = (
                 f"From the training split of `{name}`:\n\n{table(('premise', 'label', 'hypothesis'), listed)}\n\n"
                 f"Its first row in full:\n\n```text\n{whole}\n```"
             )
@@ -144,14 +153,13 @@ def _examples(manifest: Manifest, locate: Callable[[str], Path]) -> str:
 
 
 def _prompts(manifest: Manifest, locate: Callable[[str], Path]) -> str:
-    if "prompts" not in manifest.configs or not (
-        rows := _first_rows(manifest.configs["prompts"].splits["test_fol"], locate)
-    ):
+    prompts = [(name, config) for name, config in manifest.configs.items() if config.layout == "prompts"]
+    if not prompts or not (rows := _first_rows(prompts[0][1].first_split("test"), locate)):
         return ""
     first = rows[0]
     columns = table(("column", "content"), ((f"`{name}`", text) for name, text in PROMPT_COLUMNS.items()))
     return (
-        f"\n\nThe `prompts` config has columns of its own:\n\n{columns}\n\n"
+        f"\n\nThe `{prompts[0][0]}` config has columns of its own:\n\n{columns}\n\n"
         f"The answer to its first row is `{LABELS[first['label']]}`:\n\n```text\n{first['prompt']}\n```"
     )
 
@@ -175,6 +183,7 @@ def _verification_row(item: tuple[str, ConfigRecord]) -> tuple[str, str, str]:
     name, config = item
     result = "not verified"
     if config.verified and config.verification:
-        under = f", under {' and '.join(config.semantics)}" if not name.startswith("monotonicity") else ""
+        has_readings = any(len(language.readings) > 1 for language in _languages([config]))
+        under = f", under {' and '.join(config.semantics)}" if has_readings else ""
         result = f"all {config.verification['rows']:,} rows confirmed with {config.verification['prover']}{under}"
     return f"`{name}`", f"`{config.rows_hash[:16]}`", result

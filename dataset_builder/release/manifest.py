@@ -12,13 +12,18 @@ from typing_extensions import TypedDict
 
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.formats import read_checked
+from dataset_builder.languages.configs import Layout, Role
+from dataset_builder.languages.language import Language
+from dataset_builder.languages.table import language_named
 from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.logic.relations import LABELS
+from dataset_builder.logic.semantics import Semantics
 
 MANIFEST = "manifest.json"
 FORMAT = "fol-nli-manifest"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
+Shared = Literal["pairs", "mirrors", "paraphrases", "sentences"]
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
@@ -64,6 +69,12 @@ class SplitRecord:
     files: Annotated[list[FileRecord], Field(min_length=1)]
     audit: Audit
     substitution: dict[str, str] = field(default_factory=dict)
+    role: Role | None = None
+    """None only while a manifest of version 1 is read."""
+    twins: bool = False
+    """Whether `related_id` names another row of the split, which differs by one word."""
+    within: str | None = None
+    """The split that has all these rows too."""
 
 
 @dataclass
@@ -72,12 +83,18 @@ class ConfigRecord:
     description: str
     seed: int
     size: int | None
-    semantics: Annotated[list[Literal["complete", "paper"]], Field(min_length=1)]
+    semantics: Annotated[list[Semantics], Field(min_length=1)]
     """Every label holds under each of these."""
     lexicon: Annotated[dict[str, Any], AfterValidator(_is_a_lexicon)] | None
     """None for the built-in one."""
     splits: Annotated[dict[str, SplitRecord], Field(min_length=1)]
     verification: Verification | None = None
+    languages: list[str] = field(default_factory=list)
+    layout: Layout = "pairs"
+    source: str | None = None
+    """The config that its rows were made from, and whose training split goes with them."""
+    never_shared: list[Shared] = field(default_factory=list)
+    """What no other split has in common with the training split."""
 
     @property
     def rows(self) -> int:
@@ -104,6 +121,12 @@ class ConfigRecord:
     def files(self) -> list[FileRecord]:
         return [file for split in self.splits.values() for file in split.files]
 
+    def first_split(self, role: Role) -> SplitRecord | None:
+        return next((split for split in self.splits.values() if split.role == role), None)
+
+    def load_language(self) -> Language:
+        return language_named(self.languages[0], self.load_lexicon())
+
     def load_lexicon(self) -> Lexicon:
         return builtin_lexicon() if self.lexicon is None else Lexicon.from_dict(self.lexicon)
 
@@ -114,6 +137,10 @@ class Manifest:
 
     def config(self, name: str) -> ConfigRecord:
         return look_up(self.configs, name, "config")
+
+    def training_config(self, name: str) -> ConfigRecord:
+        """The config whose training split goes with this one's test splits."""
+        return self.config(self.config(name).source or name)
 
     def files(self) -> Iterator[FileRecord]:
         return (file for config in self.configs.values() for file in config.files())
@@ -134,8 +161,37 @@ class Manifest:
 
 class _File(TypedDict):
     format: Literal["fol-nli-manifest"]
-    format_version: Literal[1]
+    format_version: Literal[1, 2]
     configs: Annotated[dict[str, ConfigRecord], Field(min_length=1)]
 
 
-_FILE = TypeAdapter(_File)
+def _described(file: _File) -> _File:
+    for name, config in file["configs"].items():
+        if file["format_version"] == 1:
+            _upgrade_from_version_1(name, config)
+        if not config.languages or not all(split.role for split in config.splits.values()):
+            raise ValueError(f"{name} does not give its languages, and a role for each split")
+    return file
+
+
+def _upgrade_from_version_1(name: str, config: ConfigRecord) -> None:
+    """Version 1 left a config's nature to its name, which was one of sixteen."""
+    family = name.partition("-")[0]
+    config.languages = {"fol": ["first-order"], "prompts": ["first-order", "monotonicity"]}.get(family, [family])
+    config.layout = "prompts" if name == "prompts" else "pairs"
+    config.source = "fol-random" if name == "fol-unseen-words" else None
+    config.never_shared = ["pairs", "mirrors", "paraphrases"]
+    if name in ("fol-random", "fol-complete", "fol-unseen-words"):
+        config.never_shared.append("sentences")
+    roles: dict[str, Role] = {
+        "train": "train",
+        "validation": "validation",
+        "validation_unseen": "validation",
+        "few_shot": "few_shot",
+    }
+    for key, split in config.splits.items():
+        split.role, split.twins = roles.get(key, "test"), key == "test_contrast"
+        split.within = {"test_held_out": "test", "test_target": "test_held_out"}.get(key)
+
+
+_FILE: TypeAdapter[_File] = TypeAdapter(Annotated[_File, AfterValidator(_described)])

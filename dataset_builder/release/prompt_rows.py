@@ -2,11 +2,10 @@
 
 import pyarrow as pa
 
-from dataset_builder.corpora.splits import Split
-from dataset_builder.logic.english import English
-from dataset_builder.logic.relations import LABELS
-from dataset_builder.logic.semantics import Semantics, pair_axioms
-from dataset_builder.logic.sentences import FOL, Sentence
+from dataset_builder.languages.configs import Split
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.logic.relations import LABELS, Relation
+from dataset_builder.logic.semantics import Semantics
 from dataset_builder.release.rows import row_id, schema
 
 PROMPT_COLUMNS = {
@@ -32,7 +31,6 @@ _DEFINITIONS = (
     "A and B are never both false, but they can both be true",
     "all four combinations of A and B being true or false are possible",
 )
-_FOL_READING = ' A "non-N" is any individual that is not an N. The individuals x and y may be the same.'
 
 _PROMPT = """\
 Consider every possible world in which the facts below hold. Use only these facts, and nothing that you know about \
@@ -51,22 +49,20 @@ Which relation holds between A and B?"""
 
 
 def prompt_table(split: Split) -> pa.Table:
-    language, english, rows = split.language, English(split.substitution), []
+    return pa.Table.from_pylist(
+        [_row(part, *row) for part in split.parts for row in part.language.columns.rows(part.pairs)], SCHEMA
+    )
 
-    def plain(sentence: Sentence) -> str:
-        return " ".join(split.substitution.get(word, word) for word in str(sentence).split())
 
-    for left, right, label in split.pairs:
-        pair = language.sentence(left), language.sentence(right)
-        axioms = pair_axioms(*pair, Semantics.COMPLETE, language.lexicon)
-        prompt = _PROMPT.format(
-            reading=_FOL_READING * (language.grammar is FOL),
-            facts="\n".join(f"- {english.axiom(axiom)}" for axiom in axioms),
-            definitions="\n".join(f"- {name}: {text}." for name, text in zip(CHOICES, _DEFINITIONS, strict=True)),
-            premise=english.sentence(pair[0]),
-            hypothesis=english.sentence(pair[1]),
-        )
-        premise, hypothesis = map(plain, pair)
-        values = row_id(premise, hypothesis), prompt, CHOICES, label, premise, hypothesis
-        rows.append(dict(zip(PROMPT_COLUMNS, values, strict=True)))
-    return pa.Table.from_pylist(rows, SCHEMA)
+def _row(split: Split, premise: Sentence, hypothesis: Sentence, label: Relation) -> dict[str, object]:
+    language, substitution = split.language, split.substitution
+    axioms = language.axioms(premise, hypothesis, Semantics.COMPLETE)
+    prompt = _PROMPT.format(
+        reading=f" {language.prompt_note}".rstrip(),
+        facts="\n".join(f"- {language.axiom_in_english(axiom, substitution)}" for axiom in axioms),
+        definitions="\n".join(f"- {name}: {text}." for name, text in zip(CHOICES, _DEFINITIONS, strict=True)),
+        premise=language.english(premise, substitution),
+        hypothesis=language.english(hypothesis, substitution),
+    )
+    plain = [" ".join(substitution.get(word, word) for word in sentence.words) for sentence in (premise, hypothesis)]
+    return dict(zip(PROMPT_COLUMNS, (row_id(*plain), prompt, CHOICES, label.value, *plain), strict=True))

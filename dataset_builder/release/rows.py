@@ -3,20 +3,14 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dataset_builder.arrays import Ints
-from dataset_builder.corpora.splits import Pairs, Split
-from dataset_builder.logic.axioms import PREDICATES
-from dataset_builder.logic.bulk import word_relations
-from dataset_builder.logic.formulas import readable, sentence_formula
-from dataset_builder.logic.lexicon import Lexicon
-from dataset_builder.logic.relations import LABELS, NLI_IDS, NLI_LABELS, Relation
-from dataset_builder.logic.sentences import FOL, Language, Sentence
+from dataset_builder.languages.columns import Columns, Pairs
+from dataset_builder.languages.configs import Split
+from dataset_builder.logic.relations import LABELS, NLI_IDS, NLI_LABELS
 
 COLUMNS = {
     "id": "Stable: the first 16 hex digits of the SHA-256 of premise, tab, hypothesis",
@@ -69,80 +63,19 @@ def _as_text(column: pa.Array) -> pa.Array:
 
 
 def split_table(split: Split) -> pa.Table:
-    language, pairs = split.language, split.pairs
-    left, right = _written(split, pairs.premises), _written(split, pairs.hypotheses)
-    related: list[str | None] = [None] * len(pairs)
-    if split.related is not None:
-        source = Split(language, split.related)
-        related = list(
-            map(row_id, *(_written(source, codes)[0] for codes in (source.pairs.premises, source.pairs.hypotheses)))
-        )
-    columns = (
+    columns, pairs = split.language.columns, split.pairs
+    left, right = (columns.written(side, split.substitution) for side in (pairs.premises, pairs.hypotheses))
+    # A row with replaced words is related to the row that it was made from.
+    related = pairs if split.substitution else split.twins
+    values = (
         list(map(row_id, left[0], right[0])),
         *(left[0], right[0], pairs.labels, _NLI_IDS[pairs.labels]),
-        *(left[1], right[1], left[2], right[2], related, _patterns(language, pairs)),
+        *(left[1], right[1], left[2], right[2]),
+        [None] * len(pairs) if related is None else _ids(columns, related),
+        columns.patterns(pairs),
     )
-    return pa.table(dict(zip(COLUMNS, columns, strict=True)), SCHEMA)
+    return pa.table(dict(zip(COLUMNS, values, strict=True)), SCHEMA)
 
 
-def _written(split: Split, codes: Ints) -> list[list[str]]:
-    """Three columns: the sentences in plain words, bracketed, and as formulas."""
-    language = split.language
-    distinct, rows = np.unique(codes, return_inverse=True)
-    literals, slots = language.literals(distinct), language.grammar.slots
-    skeletons = language.code(
-        literal & 1 if slot.table else literal for slot, literal in zip(slots, literals, strict=True)
-    )
-    words = [
-        np.array([split.substitution.get(word, word) for word in choices], object)[literal >> 1]
-        for choices, literal in zip(language.words, literals, strict=True)
-    ]
-    templates = cache(lambda skeleton: _template(language.sentence(skeleton)))
-    texts = [
-        templates(skeleton).format(*own).split("\t") for skeleton, *own in zip(skeletons.tolist(), *words, strict=True)
-    ]
-    return list(np.array(texts, object)[rows].T.tolist())
-
-
-def _template(skeleton: Sentence) -> str:
-    """Sentences that differ only in their lexicon words are written from one template."""
-    slots = enumerate(zip(skeleton.grammar.slots, skeleton.terms, strict=True))
-    terms = tuple(term._replace(word=f"{{{index}}}") if slot.table else term for index, (slot, term) in slots)
-    sentence = Sentence(skeleton.grammar, terms)
-    return f"{sentence}\t{sentence.bracketed}\t{readable(sentence_formula(sentence))}"
-
-
-def _patterns(language: Language, pairs: Pairs) -> list[str]:
-    """Each name is worked out from one pair that has it."""
-    keys = np.zeros(len(pairs), np.int64)
-    sides = language.literals(pairs.premises), language.literals(pairs.hypotheses)
-    for index, (slot, radix, left, right) in enumerate(
-        zip(language.grammar.slots, language.radices, *sides, strict=True)
-    ):
-        if slot.table:
-            keys = keys * len(Relation) + word_relations(language.lexicon[slot.table])(left >> 1, right >> 1)
-        if language.grammar is not FOL:
-            # The name has all of a monotonicity pair but the words of its first arguments.
-            kept = (left & 1, right & 1, left >> 1 == right >> 1) if index == 1 else (left, right)
-            for part in kept:
-                keys = keys * radix + part
-    _, examples, rows = np.unique(keys, return_index=True, return_inverse=True)
-    names = [
-        pattern_name(language.sentence(left), language.sentence(right), Relation(label), language.lexicon)
-        for left, right, label in pairs[examples]
-    ]
-    return [names[row] for row in rows.tolist()]
-
-
-def pattern_name(premise: Sentence, hypothesis: Sentence, label: Relation, lexicon: Lexicon) -> str:
-    if premise.grammar is FOL:
-        subjects, verbs, objects = (
-            lexicon[slot.table].relation(left.word, right.word).symbol
-            for slot, left, right in zip(FOL.slots, premise.terms, hypothesis.terms, strict=True)
-            if slot.table
-        )
-        return f"subjects {subjects}, verbs {verbs}, objects {objects}"
-    (q, a, b), (r, c, d) = premise.terms, hypothesis.terms
-    other = "x" if a.word == c.word else "y"
-    name = f"({q} {a._replace(word='x')}) {b} {label.symbol} ({r} {c._replace(word=other)}) {d}"
-    return name if other == "x" else f"{name}, where x {lexicon[PREDICATES].relation(a.word, c.word).symbol} y"
+def _ids(columns: Columns, pairs: Pairs) -> list[str]:
+    return list(map(row_id, *(columns.written(side, {})[0] for side in (pairs.premises, pairs.hypotheses))))

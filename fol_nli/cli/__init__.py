@@ -8,7 +8,7 @@ import typer
 
 from dataset_builder import __version__
 from dataset_builder.errors import InputError
-from fol_nli.cli import data, hub, labels, models
+from fol_nli.cli import data, hub, models, pairs
 from fol_nli.extras import MissingExtraError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -16,9 +16,9 @@ app.command()(data.build)
 app.command("list")(data.list_configs)
 app.command()(data.link)
 app.command()(data.audit)
-app.command()(labels.label)
-app.command()(labels.explain)
-app.command()(labels.verify)
+app.command()(pairs.label)
+app.command()(pairs.explain)
+app.command()(pairs.verify)
 app.command()(models.train)
 app.command()(models.evaluate)
 app.command()(models.reproduce)

@@ -22,7 +22,7 @@ def build(
     json: options.Json = False,
 ) -> None:
     """Generate, label and split the pairs, and write them as a dataset."""
-    from dataset_builder.corpora.splits import Request
+    from dataset_builder.languages.configs import Request
     from dataset_builder.logic.lexicon import as_lexicon
     from dataset_builder.release.build import build as build_into
     from dataset_builder.workers import Workers, core_count
@@ -49,7 +49,7 @@ def link() -> None:
 
 def audit(configs: Configs = None, data: options.Data = None, json: options.Json = False) -> None:
     """Count labels and overlap with training, and score shortcuts."""
-    from dataset_builder.release.audit import audit_config, has_leak
+    from dataset_builder.release.audit import audit_config, breaks_promise
     from dataset_builder.release.card import AUDIT_HEADER, COUNTS_HEADER, audit_rows, count_rows
     from dataset_builder.release.manifest import Manifest
 
@@ -67,7 +67,7 @@ def audit(configs: Configs = None, data: options.Data = None, json: options.Json
         print_table(COUNTS_HEADER, count_rows(audits))
         print("\nShared with training, and the accuracy of shortcuts")
         print_table(AUDIT_HEADER, audit_rows(audits))
-    if leaking := [name for name, splits in audits.items() if has_leak(name, splits)]:
+    if leaking := [name for name, splits in audits.items() if breaks_promise(manifest.configs[name], splits)]:
         note(f"Training data has leaked into: {', '.join(leaking)}.")
         raise Exit(1)
 

@@ -24,7 +24,7 @@ def dataset(
     repository: Repository, data: options.Data = None, private: Private = False, dry_run: DryRun = False
 ) -> None:
     """Upload a build. Files in the repository that are not part of it are deleted."""
-    from fol_nli.hub import staged_dataset
+    from fol_nli.hub.staging import staged_dataset
 
     _push(staged_dataset(data_folder(data)), repository, "dataset", private, dry_run)
 
@@ -37,13 +37,14 @@ def model(
     dry_run: DryRun = False,
 ) -> None:
     """Upload a model. Files in the repository that are not part of it are deleted."""
-    from fol_nli.hub import staged_model
+    from fol_nli.hub.staging import staged_model
 
     _push(staged_model(Path(model_location(folder)), repository), repository, "model", private, dry_run)
 
 
 def _push(staging: "AbstractContextManager[Path]", repository: str, kind: str, private: bool, dry_run: bool) -> None:
-    from fol_nli.hub import check_name, listing, upload
+    from fol_nli.hub.pushing import check_name, upload
+    from fol_nli.hub.staging import listing
 
     check_name(repository)
     with staging as stage:

@@ -88,7 +88,7 @@ def evaluate(
         raise InputError("--labels goes with --predictions. A model names its labels in its config.")
     if exhaustive and (predictions or split or sample or plot):
         raise InputError("--exhaustive needs a model, and does not go with --split, --sample or --plot.")
-    require_models_extra(*["torch", "transformers"] * bool(model), *["matplotlib"] * bool(plot))
+    require_models_extra(*(["torch", "transformers"] if model else []), *(["matplotlib"] if plot else []))
     for path in filter(None, (out, plot)):
         check_writable(path)
         if predictions and path.resolve() == predictions.resolve():
@@ -143,8 +143,8 @@ def reproduce(
     """Run the papers' experiments, and show our scores beside theirs. Finished runs are skipped."""
     from dataset_builder.workers import core_count
     from fol_nli.cli.reproduce_output import print_experiments
-    from fol_nli.training import reproduce as runner
-    from fol_nli.training.experiments import EXPERIMENTS
+    from fol_nli.experiments import reproduce as runner
+    from fol_nli.experiments.table import EXPERIMENTS
 
     require_models_extra("torch", "transformers", "accelerate")
     names = dict.fromkeys(experiments or (name for name, row in EXPERIMENTS.items() if row.by_default))
@@ -172,7 +172,6 @@ def _setting(text: str) -> tuple[str, Any]:
 
 def _config_to_score(model: str | None, config: str | None, folder: Path) -> str:
     """Also warns when the model was trained on other rows, which may include these test pairs."""
-    from dataset_builder.corpora.configs import training_config
     from dataset_builder.release.manifest import Manifest
     from fol_nli.training.records import read_record, require_finished
 
@@ -181,7 +180,7 @@ def _config_to_score(model: str | None, config: str | None, folder: Path) -> str
         return config or "fol-random"
     require_finished(record, Path(model_location(str(model))))
     config = config or str(record["config"])
-    if Manifest.load(folder).config(training_config(config)).rows_hash != record["data_hash"]:
+    if Manifest.load(folder).training_config(config).rows_hash != record["data_hash"]:
         note(f"Warning: this model was trained on other data ({record['config']}), which may hold these test pairs.")
     return config
 

@@ -44,10 +44,10 @@ def print_reports_as_json(reports: list["Report"], prover: str) -> None:
     for number, report in enumerate(reports):
         summary = {"target": report.target, "counts": report.counts, "changed_files": report.changed_files}
         summary |= {"label_column": report.label_column, "column": report.scheme.column}
-        print(f"{',' * bool(number)}\n{dumps(summary)[:-1]}", end="")
+        print(f"{',' if number else ''}\n{dumps(summary)[:-1]}", end="")
         for kind in _FAULT_HEADINGS:
             print(f', "{kind}": [', end="")
-            sys.stdout.writelines(f"{',' * bool(n)}\n {dumps(fault)}" for n, fault in enumerate(report.faults(kind)))
+            sys.stdout.writelines(f"{',' if n else ''}\n {dumps(fault)}" for n, fault in enumerate(report.faults(kind)))
             print("]", end="")
         print("}", end="")
     print("\n]}")

@@ -10,7 +10,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, silent
-from fol_nli.evaluation.labels import match_labels
+from fol_nli.evaluation.label_names import match_labels
 from fol_nli.evaluation.report import Rows
 from fol_nli.loading import baselines, model_location
 from fol_nli.models import SiameseForSequenceClassification, SiameseTokenizer

@@ -8,14 +8,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from dataset_builder.arrays import Ints
-from dataset_builder.corpora.population import Population
 from dataset_builder.errors import InputError
-from dataset_builder.logic.bulk import NO_RELATION, FolDecider
+from dataset_builder.languages.table import languages_of
+from dataset_builder.languages.whole import WholeLanguage
 from dataset_builder.logic.lexicon import Lexicon
-from dataset_builder.logic.relations import LABELS, Relation
+from dataset_builder.logic.relations import LABELS, NO_RELATION, Relation
 from dataset_builder.logic.semantics import Semantics
-from dataset_builder.logic.sentences import FOL, Language, languages_of
 from dataset_builder.workers import Progress, silent
 from fol_nli.evaluation.classifier import Classifier, require_numbers
 from fol_nli.evaluation.report import FORMAT_VERSION
@@ -30,23 +28,20 @@ Answers = NDArray[np.uint8]
 def score_whole_language(classifier: Classifier, lexicon: Lexicon, progress: Progress = silent) -> dict[str, Any]:
     if not classifier.is_siamese or classifier.column != "label":
         raise InputError("--exhaustive needs one of our Siamese models, which encode each sentence on its own.")
-    if FOL not in languages_of(lexicon):
+    language = next(filter(None, (language.whole(MAX_SENTENCES) for language in languages_of(lexicon))), None)
+    if language is None:
         raise InputError("--exhaustive covers the first-order language, and this lexicon has no words for it.")
-    population = Population(lexicon, agreed=False)
-    if population.sentence_count > MAX_SENTENCES:
-        raise InputError(f"--exhaustive takes up to {MAX_SENTENCES:,} sentences, not {population.sentence_count:,}.")
-    language, codes = population.language, np.sort(population.sentences(np.arange(population.sentence_count)))
-    texts = [str(language.sentence(code)) for code in codes.tolist()]
+    texts = language.sentences
     if unknown := classifier.tokenizer.unknown_words(texts):
         raise InputError(f"--exhaustive covers the first-order language, and this model does not know {unknown[0]!r}.")
     answers = answer_all_pairs(classifier, texts, progress)
     progress("Checking the answers", 0, None)
     return {
         "format_version": FORMAT_VERSION,
-        "sentences": len(codes),
+        "sentences": len(answers),
         "pairs": answers.size,
-        **{semantics.value: _against_truth(answers, language, codes, semantics) for semantics in Semantics},
-        "inconsistency": inconsistencies(answers, language, codes),
+        **{semantics.value: _against_truth(answers, language, semantics) for semantics in Semantics},
+        "inconsistency": inconsistencies(answers, language),
     }
 
 
@@ -89,26 +84,24 @@ def _blocks(count: int, size: int = _BLOCK) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))
 
 
-def _against_truth(answers: Answers, language: Language, codes: Ints, semantics: Semantics) -> dict[str, Any]:
-    decide, count = FolDecider(language, semantics), len(LABELS)
+def _against_truth(answers: Answers, language: WholeLanguage, semantics: Semantics) -> dict[str, Any]:
+    count = len(LABELS)
     confusion = np.zeros((NO_RELATION + 1) * count, np.int64)
-    for rows in _blocks(len(codes), 32):
-        cells = decide(codes[rows, None], codes[None]) * count + answers[rows]
+    for rows in _blocks(len(answers), 32):
+        cells = language.labels(rows, semantics) * count + answers[rows]
         confusion += np.bincount(cells.ravel(), minlength=len(confusion))
     matrix = confusion.reshape(-1, count)[:count]
     recall = matrix.diagonal() / np.maximum(matrix.sum(1), 1)
     return {"accuracy": float(matrix.trace() / matrix.sum()), "recall": dict(zip(LABELS, recall.tolist(), strict=True))}
 
 
-def inconsistencies(answers: Answers, language: Language, codes: Ints) -> dict[str, dict[str, Any]]:
-    """How often the answers break a law that the labels of `complete` obey. `codes` must be sorted.
+def inconsistencies(answers: Answers, language: WholeLanguage) -> dict[str, dict[str, Any]]:
+    """How often the answers break a law that the labels of `complete` obey.
 
     The first three laws tie two answers together. Two answers of independence obey them trivially, and are most
     of the language, so the checks counted are those in which at least one answer is another relation.
     """
-    first, subject, verb, second, object_ = language.literals(codes)
-    negation = np.searchsorted(codes, language.code([first ^ 1, subject, verb, second, object_]))
-    paraphrase = np.searchsorted(codes, language.code([first ^ 3, subject, verb ^ 1, second, object_]))
+    negation, paraphrase = language.negations, language.paraphrases
     laws: dict[str, list[tuple[Callable[[Relation], Relation], Callable[[slice], Answers]]]] = {
         "converse": [(lambda r: r.converse, lambda rows: answers[:, rows].T)],
         "negation": [
@@ -125,7 +118,7 @@ def inconsistencies(answers: Answers, language: Language, codes: Ints) -> dict[s
         broken = checked = 0
         for consequence, partners in forms:
             expected = np.array([consequence(relation) for relation in Relation], np.uint8)
-            for rows in _blocks(len(codes)):
+            for rows in _blocks(len(answers)):
                 own, other = answers[rows], partners(rows)
                 broken += int(np.count_nonzero(expected[own] != other))
                 checked += int(np.count_nonzero(np.minimum(own, other) != Relation.INDEPENDENCE.value))

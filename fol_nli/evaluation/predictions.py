@@ -53,7 +53,7 @@ class PredictionFile:
     def prepare(self, splits: dict[str, Rows]) -> None:
         for name, rows in splits.items():
             if missing := [row_id for row_id in rows["id"] if row_id not in self._labels]:
-                advice = " To score only some splits, name them with --split." * (len(splits) > 1)
+                advice = " To score only some splits, name them with --split." if len(splits) > 1 else ""
                 raise InputError(
                     f"{self._path} is missing {len(missing):,} of the {len(rows['id']):,} ids of {name}, "
                     f"such as {', '.join(missing[:3])}.{advice}"

@@ -8,14 +8,13 @@ from typing import Any, Protocol
 import numpy as np
 
 from dataset_builder.arrays import Bools, Ints
-from dataset_builder.corpora.configs import training_config
-from dataset_builder.corpora.shuffling import derive_key, shuffled
 from dataset_builder.logic.relations import LABELS, NLI_IDS, Relation
 from dataset_builder.release.audit import restore
 from dataset_builder.release.manifest import Manifest, SplitRecord
 from dataset_builder.release.parquet import checked_config, read_split
+from dataset_builder.shuffling import derive_key, shuffled
 from dataset_builder.workers import Progress, silent
-from fol_nli.evaluation.labels import NAMES
+from fol_nli.evaluation.label_names import NAMES
 from fol_nli.evaluation.scores import classification_scores
 
 FORMAT_VERSION = 1
@@ -55,14 +54,14 @@ def evaluate_config(
     """Without `splits`, every test split. Scores are shares between 0 and 1."""
     manifest = Manifest.load(folder)
     record = checked_config(folder, config)
-    names = splits or [name for name, split in record.splits.items() if name.startswith("test") or split.substitution]
+    names = splits or [name for name, split in record.splits.items() if split.role == "test"]
     loaded = {name: _rows(folder, record.split(name), sample) for name in names}
     predictor.prepare(loaded)
 
     def as_column(labels: Any) -> Ints:
         return np.asarray(labels) if predictor.column == "label" else _THREE_WAY[labels]
 
-    training = manifest.config(training_config(config)).splits.get("train")
+    training = manifest.training_config(config).first_split("train")
     reports = {}
     for name, rows in loaded.items():
         truth, predicted = as_column(rows["label"]), predictor.predict(rows, progress, f"Scoring {name}")
@@ -79,7 +78,7 @@ def evaluate_config(
             "by_length": _breakdown(lengths, right),
             "by_pattern": _breakdown(rows.get("pattern", ()), right),
         }
-        if name == "test_contrast":
+        if record.splits[name].twins:
             right_ids = {row_id for row_id, ok in zip(rows["id"], right, strict=True) if ok}
             report["twins_both_right"] = float(np.mean(right & [twin in right_ids for twin in rows["related_id"]]))
         elif record.splits[name].substitution and "related_id" in rows:

@@ -1,1 +1,1 @@
-"""Recipes, the Trainer, stacked runs, and the papers' experiments."""
+"""Recipes, runs and their records, the Trainer, and stacked runs."""

@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from huggingface_hub.errors import StrictDataclassError
 from safetensors import SafetensorError
 from torch import Tensor
 from transformers import set_seed
 
 from dataset_builder.atomic import writing_to
-from dataset_builder.corpora.configs import CONFIGS
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.relations import LABELS, Relation
-from dataset_builder.logic.sentences import FOL
 from dataset_builder.release.parquet import checked_config, read_split
 from fol_nli.evaluation.classifier import load_pretrained
 from fol_nli.models import SiameseConfig, SiameseForSequenceClassification, SiameseTokenizer
@@ -39,7 +38,7 @@ def fresh_model(run: Run) -> tuple[Any, Any]:
     roles = run.word_roles()
     tokenizer = SiameseTokenizer.from_words(roles)
     config = _config(run.recipe, ["padding", "not", *roles.values()])
-    if config.untied and CONFIGS[run.config].grammar is FOL:
+    if config.untied and "verb" in roles.values():
         raise InputError(f"The untied model is defined for the monotonicity configs only, not for {run.config}.")
     model = SiameseForSequenceClassification(config)
     if config.frozen_embeddings:
@@ -69,14 +68,16 @@ def saving(folder: Path) -> Iterator[None]:
 
 
 class PairTensors(torch.utils.data.Dataset):
-    """A split, tokenised and padded once. A whole batch is one look-up in each tensor."""
+    """The training split, tokenised and padded once. A whole batch is one look-up in each tensor."""
 
-    def __init__(self, run: Run, tokenizer: Any, split: str = "train") -> None:
-        record = checked_config(run.data, run.config).split(split)
+    def __init__(self, run: Run, tokenizer: Any) -> None:
+        record = checked_config(run.data, run.config).first_split("train")
+        if record is None:
+            raise InputError(f"{run.config} has no training split.")
         premises, hypotheses, labels = (
             read_split(run.data, record, ["premise", "hypothesis", "label"]).to_pydict().values()
         )
-        if run.recipe.mirror and split == "train":
+        if run.recipe.mirror:
             premises, hypotheses = premises + hypotheses, hypotheses + premises
             converses = [relation.converse.value for relation in Relation]
             labels += [converses[label] for label in labels]
@@ -104,8 +105,8 @@ def _config(recipe: Recipe, token_roles: list[str]) -> SiameseConfig:
         look_up(dict.fromkeys(known), name, "setting")
     try:
         config = SiameseConfig(vocab_size=len(token_roles), token_roles=token_roles, **recipe.architecture)
-    except ValueError as error:
-        raise InputError(str(error)) from None
+    except (ValueError, StrictDataclassError) as error:
+        raise InputError(" ".join(str(error).split())) from None
     if config.extra_layers > MAX_EXTRA_LAYERS or _weight_count(config) > MAX_WEIGHTS:
         raise InputError(
             f"These settings are past the limit of {MAX_WEIGHTS:,} weights and {MAX_EXTRA_LAYERS:,} extra layers."

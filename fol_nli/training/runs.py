@@ -11,9 +11,7 @@ from typing import Any
 
 from dataset_builder import __version__
 from dataset_builder.atomic import write_text
-from dataset_builder.corpora.configs import CONFIGS, training_config
 from dataset_builder.errors import InputError
-from dataset_builder.logic.sentences import Language
 from dataset_builder.release.manifest import Manifest
 from dataset_builder.release.parquet import checked_config, read_split
 from fol_nli.loading import SHIPPED
@@ -56,12 +54,7 @@ class Run:
 
     def word_roles(self) -> dict[str, str]:
         """The words of the config's language, each with its part of speech."""
-        language = Language(CONFIGS[self.config].grammar, Manifest.load(self.data).config(self.config).load_lexicon())
-        return {
-            word: slot.role
-            for slot, words in zip(language.grammar.slots, language.words, strict=True)
-            for word in words
-        }
+        return Manifest.load(self.data).config(self.config).load_language().vocabulary
 
     def frozen_vectors(self) -> dict[str, str]:
         """The hash of the word vectors, if the model is given them. Without a file, this downloads GloVe."""
@@ -80,9 +73,9 @@ class Run:
         Vectors count only when a file is named, so that looking up a result needs no download.
         """
         record = Manifest.load(self.data).config(self.config)
-        if "train" not in record.splits:
-            other = training_config(self.config)
-            raise InputError(f"{self.config} has only test splits." + f" Train on {other}." * (other != self.config))
+        if not record.first_split("train"):
+            advice = f" Train on {record.source}." if record.source else ""
+            raise InputError(f"{self.config} has only test splits.{advice}")
         return {
             "model": self.model,
             "config": self.config,
@@ -144,7 +137,8 @@ def _own_data(run: Run) -> dict[str, Any]:
     record, shipped = Manifest.load(run.data).config(run.config), Manifest.load(SHIPPED).configs.get(run.config)
     if shipped and shipped.rows_hash == record.rows_hash:
         return {}
-    (row,) = read_split(run.data, record.split("validation"), ["premise", "hypothesis"]).slice(0, 1).to_pylist()
+    split = record.first_split("validation") or next(iter(record.splits.values()))
+    (row,) = read_split(run.data, split, ["premise", "hypothesis"]).slice(0, 1).to_pylist()
     return {"own_data_example": row}
 
 
@@ -157,4 +151,4 @@ def describe_hardware() -> str:
     name = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
     threads = torch.get_num_threads()
     processor = name[1] if name else platform.processor() or platform.machine()
-    return f"{processor} CPU, {threads} thread{'s' * (threads > 1)}, torch {torch.__version__}"
+    return f"{processor} CPU, {threads} {'threads' if threads > 1 else 'thread'}, torch {torch.__version__}"

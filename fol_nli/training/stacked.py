@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from transformers import get_scheduler
 
-from dataset_builder.corpora.shuffling import derive_key, shuffled_range
+from dataset_builder.shuffling import derive_key, shuffled_range
 from fol_nli.training.preparation import PairTensors, fresh_model, optimizer_for
 from fol_nli.training.recipes import Recipe
 from fol_nli.training.runs import Run

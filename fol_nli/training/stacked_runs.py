@@ -85,7 +85,7 @@ def _advance(members: Sequence[_Member], start: int, stop: int, progress: Progre
     if start:
         trainer.restore([member.state for member in members])
     seeds = ", ".join(str(member.run.seed) for member in members)
-    task = f"{first.model} on {first.config}, epochs of seed{'s' * (len(members) > 1)} {seeds}"
+    task = f"{first.model} on {first.config}, epochs of {'seeds' if len(members) > 1 else 'seed'} {seeds}"
     for epoch in range(start, stop):
         started = time.monotonic()
         losses = trainer.train_epoch(epoch)

@@ -1,8 +1,9 @@
 """The one config class of all the Siamese models."""
 
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Literal
 
+from huggingface_hub.dataclasses import strict, validated_field
 from transformers import PreTrainedConfig
 
 LABELS = (
@@ -14,15 +15,18 @@ LABELS = (
     "cover",
     "independence",
 )
-COMBINERS = ("linear", "two_term", "tensor", "product")
-CHOICES = {
-    "encoder": ("sum", "tree", "srn", "gru", "lstm"),
-    "composition": COMBINERS,
-    "comparison": COMBINERS,
-    "initialization": ("pytorch", "small", "uniform"),
-}
+CombinerKind = Literal["linear", "two_term", "tensor", "product"]
 
 
+def _at_least(least: int, default: float) -> Any:
+    def check(value: float) -> None:
+        if not value >= least:
+            raise ValueError(f"It must be at least {least}, not {value!r}.")
+
+    return validated_field(check, default=default)
+
+
+@strict
 class SiameseConfig(PreTrainedConfig):
     """One encoder reads both sentences, a comparison layer joins their vectors, and a linear layer classifies.
 
@@ -43,24 +47,24 @@ class SiameseConfig(PreTrainedConfig):
 
     model_type = "fol_nli_siamese"
 
-    vocab_size: int = 13
-    pad_token_id: int = 0
-    not_token_id: int = 1
-    embedding_size: int = 25
-    encoder: str = "gru"
-    hidden_size: int = 128
-    composition: str = "linear"
+    vocab_size: int = _at_least(1, default=13)
+    pad_token_id: int = _at_least(0, default=0)
+    not_token_id: int = _at_least(0, default=1)
+    embedding_size: int = _at_least(1, default=25)
+    encoder: Literal["sum", "tree", "srn", "gru", "lstm"] = "gru"
+    hidden_size: int = _at_least(1, default=128)
+    composition: CombinerKind = "linear"
     untied: bool = False
-    comparison: str = "linear"
-    comparison_size: int = 75
-    extra_layers: int = 0
-    initialization: str = "pytorch"
-    initializer_range: float = 0.1
+    comparison: CombinerKind = "linear"
+    comparison_size: int = _at_least(1, default=75)
+    extra_layers: int = _at_least(0, default=0)
+    initialization: Literal["pytorch", "small", "uniform"] = "pytorch"
+    initializer_range: float | int = _at_least(0, default=0.1)
     frozen_embeddings: bool = False
     token_roles: list[str] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
-        self._check(kwargs)
+        self._refuse_misspelt(kwargs)
         if self.id2label is None:  # type: ignore[has-type]
             self.id2label = dict(enumerate(LABELS))
             self.label2id = {label: index for index, label in enumerate(LABELS)}
@@ -76,20 +80,9 @@ class SiameseConfig(PreTrainedConfig):
     def sentence_size(self) -> int:
         return self.embedding_size if self.encoder in ("sum", "tree") else self.hidden_size
 
-    def _check(self, other_keys: dict[str, Any]) -> None:
-        """The base class takes any key and any type without a word. Libraries add keys, so only near misses fail."""
-        settings = SiameseConfig.__annotations__
+    def _refuse_misspelt(self, other_keys: dict[str, Any]) -> None:
+        """The base class silently keeps any key. Libraries add keys of their own, so only near misses are refused."""
         for key in other_keys:
-            for meant in get_close_matches(key, settings, n=1, cutoff=0.85):
+            for meant in get_close_matches(key, SiameseConfig.__annotations__, n=1, cutoff=0.85):
                 if not key.endswith("_token_id"):
                     raise ValueError(f"SiameseConfig has no setting {key!r}. Did you mean {meant!r}?")
-        for key, kind in settings.items():
-            if key == "token_roles":
-                continue
-            value = getattr(self, key)
-            if type(value) is not kind and not (kind is float and type(value) is int):
-                raise ValueError(f"{key} must be of type {kind.__name__}, not {value!r}.")
-            if key in CHOICES and value not in CHOICES[key]:
-                raise ValueError(f"{key} must be one of {', '.join(CHOICES[key])}, not {value!r}.")
-            if kind in (int, float) and value < (least := int(key.endswith("_size"))):
-                raise ValueError(f"{key} must be at least {least}, not {value!r}.")

@@ -20,7 +20,10 @@ class SiamesePreTrainedModel(PreTrainedModel):
 
     @classmethod
     def from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
-        """Loaded weights lie wherever the file had them, and a CPU rounds products of unaligned data differently."""
+        """Copies the loaded weights, so that the model computes exactly what it did before it was saved.
+
+        They are mapped straight from the file, at any byte offset, and a CPU rounds differently on unaligned memory.
+        """
         loaded = super().from_pretrained(*args, **kwargs)
         model = loaded[0] if isinstance(loaded, tuple) else loaded
         for tensor in (*model.parameters(), *model.buffers()):

@@ -42,6 +42,8 @@ def test_it_builds_and_loads_without_torch(installed):
     script = """
 import importlib.util, datasets, fol_nli
 from pathlib import Path
+
+pytestmark = pytest.mark.slow
 assert importlib.util.find_spec("torch") is None
 assert "site-packages" in str(Path(fol_nli.__file__).resolve())
 print(len(fol_nli.load(data="fol_nli_data", split="train")), len(datasets.load_dataset("fol_nli")["train"]))

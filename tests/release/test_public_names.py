@@ -53,6 +53,7 @@ def test_the_page_lists_every_public_name_and_command():
     assert [name for name in names if f"`{name}`" not in page] == []
 
 
+@pytest.mark.slow
 def test_the_readmes_python_example_runs():
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
     printed = python("-c", example, cwd=ROOT).stdout.splitlines()

@@ -91,6 +91,7 @@ def test_a_checkpoint_gives_the_same_outputs(name):
     assert list(encoded.last_hidden_state.shape) == expected["state_shape"]
 
 
+@pytest.mark.slow
 def test_a_checkpoint_still_runs_its_own_copy_of_the_code():
     expected = EXPECTED["outputs"]["tree"]
     script = f"""

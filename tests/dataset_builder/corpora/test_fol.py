@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
@@ -9,18 +10,20 @@ import numpy as np
 import pytest
 
 import fol_nli
-from dataset_builder.corpora.checks import LeakError, check_no_leaks, check_no_shared_sentences
-from dataset_builder.corpora.configs import CONFIGS, FOL_RANDOM
-from dataset_builder.corpora.population import Population
-from dataset_builder.corpora.sampling import Source
-from dataset_builder.corpora.shuffling import derive_key, permute
-from dataset_builder.corpora.splits import Pairs, Request, Split
-from dataset_builder.logic.bulk import NO_RELATION
+from dataset_builder.corpora.checks import check_promises
+from dataset_builder.errors import LeakError
+from dataset_builder.languages.codes import pair_codes
+from dataset_builder.languages.columns import Pairs
+from dataset_builder.languages.first_order.language import FirstOrder
+from dataset_builder.languages.first_order.population import Population
+from dataset_builder.languages.first_order.sampling import Source
 from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.logic.relations import NO_RELATION
 from dataset_builder.release.manifest import Manifest
+from dataset_builder.shuffling import derive_key, permute
 from fol_nli.loading import SHIPPED
 from tests import support
-from tests.support import random_lexicon
+from tests.support import CONFIGS, draw, random_lexicon
 
 RANDOM = {"train": 30_000, "validation": 2_500, "test": 7_500, "test_contrast": 5_000}
 BY_LENGTH = {"train": 30_000, "validation": 2_500, "validation_unseen": 1_000, "test": 5_000}
@@ -43,6 +46,7 @@ def sentences(config, *splits):
 
 
 @pytest.mark.parametrize("config", SIZES)
+@pytest.mark.slow
 def test_sizes_shares_and_labels(config):
     for split, size in SIZES[config].items():
         table = rows(config, split)
@@ -110,7 +114,7 @@ def test_unseen_words_are_the_test_rows_with_a_word_replaced():
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("agreed", [False, True])
 def test_the_numbering_lists_each_related_pair_once(seed, agreed):
-    population = Population(random_lexicon(seed, nouns=3, verbs=2), agreed)
+    population = Population(FirstOrder(random_lexicon(seed, nouns=3, verbs=2)), agreed)
     everything = population.any_pairs(np.arange(population.sentence_count**2))
     listed = population.related_pairs(np.arange(population.related_count))
 
@@ -127,8 +131,8 @@ def test_permute_is_a_permutation(size):
 
 
 def test_neighbouring_seeds_are_unrelated():
-    first, second = (FOL_RANDOM.draw(Request(seed, 3_000))["train"] for seed in (1, 2))
-    assert np.isin(first.pairs.keys(first.language), second.pairs.keys(second.language)).mean() < 0.02
+    first, second = (draw("fol-random", seed, 3_000)["train"] for seed in (1, 2))
+    assert np.isin(pair_codes(first.language, first.pairs), pair_codes(second.language, second.pairs)).mean() < 0.02
 
 
 def test_too_large_a_size_says_the_most_that_works():
@@ -136,11 +140,11 @@ def test_too_large_a_size_says_the_most_that_works():
         {"nouns": {"words": ["a", "b", "c"], "relations": ["a < b"]}, "verbs": {"words": ["see"]}}
     )
     with pytest.raises(fol_nli.InputError, match="--size") as error:
-        FOL_RANDOM.draw(Request(size=10**7, lexicon=lexicon))
+        draw("fol-random", size=10**7, lexicon=lexicon)
     most = int(re.search(r"--size (\d+)", str(error.value))[1])
-    assert len(FOL_RANDOM.draw(Request(size=most, lexicon=lexicon))["train"].pairs) == most
+    assert len(draw("fol-random", size=most, lexicon=lexicon)["train"].pairs) == most
     with pytest.raises(fol_nli.InputError, match=f"--size {most}"):
-        FOL_RANDOM.draw(Request(size=most + 1, lexicon=lexicon))
+        draw("fol-random", size=most + 1, lexicon=lexicon)
 
 
 def test_related_labels_are_drawn_evenly():
@@ -150,7 +154,7 @@ def test_related_labels_are_drawn_evenly():
 
 @pytest.mark.parametrize("leak", ["copy", "mirror", "paraphrase", "repeat", "sentence"])
 def test_the_build_check_catches_a_planted_leak(leak):
-    corpus = CONFIGS["fol-random"].draw(Request(size=200))
+    corpus = draw("fol-random", size=200)
     language, test, train = corpus["test"].language, corpus["test"].pairs[:1], corpus["train"].pairs
     first, subject, verb, *rest = language.literals(test.premises)
     planted = {
@@ -160,14 +164,14 @@ def test_the_build_check_catches_a_planted_leak(leak):
         "repeat": train[:1],
         "sentence": Pairs(test.premises, train.premises[:1], test.labels),
     }[leak]
-    corpus["train"] = Split(language, Pairs.concatenate([train, planted]))
-    with pytest.raises(LeakError):
-        (check_no_shared_sentences if leak == "sentence" else check_no_leaks)(corpus)
+    corpus["train"] = replace(corpus["train"], pairs=Pairs.concatenate([train, planted]))
+    with pytest.raises(LeakError, match={"repeat": "repeats", "sentence": "sentences"}.get(leak, "paraphrases")):
+        check_promises(CONFIGS["fol-random"], corpus)
 
 
 def test_a_size_past_the_limit_is_refused_before_anything_is_drawn():
     with pytest.raises(fol_nli.InputError, match="at most 20,000,000"):
-        FOL_RANDOM.draw(Request(size=20_000_001, progress=lambda *report: pytest.fail("It began to draw.")))
+        draw("fol-random", size=20_000_001, progress=lambda *report: pytest.fail("It began to draw."))
 
 
 def test_a_lexicon_of_synonyms_is_refused_after_one_search_for_each_twin(monkeypatch):
@@ -176,5 +180,5 @@ def test_a_lexicon_of_synonyms_is_refused_after_one_search_for_each_twin(monkeyp
     asked, twins = [], Source.twins
     monkeypatch.setattr(Source, "twins", lambda source, pairs: asked.extend(pairs) or twins(source, pairs))
     with pytest.raises(fol_nli.InputError, match="too small"):
-        FOL_RANDOM.draw(Request(size=500, lexicon=lexicon))
+        draw("fol-random", size=500, lexicon=lexicon)
     assert len(asked) == len(set(asked)) > 0

@@ -1,16 +1,17 @@
 import re
 from collections import Counter
+from dataclasses import replace
 from functools import cache
 from itertools import combinations_with_replacement
 
 import pytest
 
 import fol_nli
-from dataset_builder.corpora.checks import LeakError
-from dataset_builder.corpora.configs import CONFIGS
-from dataset_builder.corpora.splits import Pairs, Request, Split
-from dataset_builder.logic.sentences import MONOTONICITY
+from dataset_builder.errors import LeakError
+from dataset_builder.languages.codes import pair_codes
+from dataset_builder.languages.columns import Pairs
 from tests import support
+from tests.support import CONFIGS, MONOTONICITY, draw
 
 rows = cache(support.rows)
 
@@ -74,12 +75,12 @@ def test_hold_outs(level, target):
 
 def test_the_build_check_catches_a_mirrored_held_out_pattern():
     config = CONFIGS["monotonicity-set-out-most-no"]
-    corpus = config.draw(Request())
+    corpus = draw(config.name)
     language, row = corpus["train"].language, corpus["test_target"].pairs[:1]
     for name in ("test", "test_held_out", "test_target"):
         kept = corpus[name].pairs
-        corpus[name] = Split(language, kept[kept.keys(language) != row.keys(language)])
+        corpus[name] = replace(corpus[name], pairs=kept[pair_codes(language, kept) != pair_codes(language, row)])
     mirror = Pairs(row.hypotheses, row.premises, row.labels)
-    corpus["train"] = Split(language, Pairs.concatenate([corpus["train"].pairs, mirror]))
+    corpus["train"] = replace(corpus["train"], pairs=Pairs.concatenate([corpus["train"].pairs, mirror]))
     with pytest.raises(LeakError, match="held-out pattern"):
-        config.check(corpus, "bark")
+        config.hold_out.check(corpus, "bark")

@@ -1,21 +1,19 @@
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import fol_nli
-from dataset_builder.corpora.configs import CONFIGS
-from dataset_builder.corpora.splits import Request
-from dataset_builder.logic.english import English
-from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not, sentence_formula
+from dataset_builder.languages.codes import pair_codes
+from dataset_builder.languages.parser import Parser
+from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not
 from dataset_builder.logic.lexicon import builtin_lexicon
-from dataset_builder.logic.parser import Parser
-from dataset_builder.logic.sentences import FOL, MONOTONICITY
 from dataset_builder.release.audit import restore
 from dataset_builder.release.manifest import Manifest
 from fol_nli.loading import SHIPPED
-from tests.support import rows
+from tests.support import FIRST_ORDER, MONOTONICITY, draw, rows
 
 PARSER = Parser(builtin_lexicon())
 TESTS = ("test_fol", "test_monotonicity", "test_nonce")
@@ -50,22 +48,22 @@ def read(text):
 
 
 def test_the_english_of_every_first_order_sentence_maps_back_to_its_formula():
-    language = PARSER.languages[FOL]
+    language = FIRST_ORDER
     for sentence in map(language.sentence, range(language.code_count)):
-        text = English({}).sentence(sentence)
-        assert read(text[0].lower() + text[1:-1]) == sentence_formula(sentence)
+        text = language.english(sentence, {})
+        assert read(text[0].lower() + text[1:-1]) == sentence.formula
     assert (
-        English({}).sentence(PARSER.parse("some Romans not love all Germans"))
+        language.english(PARSER.parse("some Romans not love all Germans"), {})
         == "For at least one Roman x, it is not the case that x loves every German."
     )
 
 
 def test_no_two_monotonicity_sentences_have_the_same_english():
-    language = PARSER.languages[MONOTONICITY]
+    language = MONOTONICITY
     sentences = [one for one in map(language.sentence, range(language.code_count)) if not one.terms[0].negated]
-    assert len({English({}).sentence(one) for one in sentences}) == len(sentences)
+    assert len({language.english(one, {}) for one in sentences}) == len(sentences)
     assert (
-        English({}).sentence(PARSER.parse("most not puppy not bark"))
+        language.english(PARSER.parse("most not puppy not bark"), {})
         == "More than half of the things that are not puppies are things that do not bark."
     )
 
@@ -75,12 +73,15 @@ def test_balanced_exact_and_self_contained(split):
     table = rows("prompts", split)
     assert Counter(row["label"] for row in table) == dict.fromkeys(range(7), 100)
     assert fol_nli.relations(*zip(*original_pairs(split), strict=True)).tolist() == [row["label"] for row in table]
-    english = English(Manifest.load(SHIPPED).configs["prompts"].splits[split].substitution)
+    words = Manifest.load(SHIPPED).configs["prompts"].splits[split].substitution
     for row, pair in list(zip(table, original_pairs(split), strict=True))[:60]:
         explanation = fol_nli.explain(*pair)
-        needed = [english.axiom(axiom) for evidence in explanation.cases for axiom in evidence.axioms]
+        language = explanation.problem.language
+        needed = [
+            language.axiom_in_english(axiom, words) for evidence in explanation.cases for axiom in evidence.axioms
+        ]
         needed += [
-            f"Sentence A: {english.sentence(explanation.problem.premise)}",
+            f"Sentence A: {language.english(explanation.problem.premise, words)}",
             *(f"- {c}: " for c in row["choices"]),
         ]
         assert all(part in row["prompt"] for part in needed)
@@ -113,18 +114,18 @@ def test_independent_pairs_are_one_word_from_a_related_pair(split):
         pair = [PARSER.parse(row[side]) for side in ("premise", "hypothesis")]
         neighbours = [
             (
-                one._replace(terms=(*one.terms[:slot], one.terms[slot]._replace(word=word), *one.terms[slot + 1 :])),
+                replace(one, terms=(*one.terms[:slot], one.terms[slot]._replace(word=word), *one.terms[slot + 1 :])),
                 other,
             )
             for one, other in (pair, pair[::-1])
-            for slot, words in enumerate(PARSER.languages[one.grammar].words)
+            for slot, words in enumerate(PARSER.languages[one.language].words)
             for word in words
         ]
         texts = ([str(sentence) for sentence in side] for side in zip(*neighbours, strict=True))
-        assert (fol_nli.labelling.labeller("complete", None).label_where_possible(*texts) < 6).any()
+        assert (fol_nli.pairs.labeller("complete", None).label_where_possible(*texts) < 6).any()
 
 
 def test_another_seed_gives_other_pairs_and_words():
-    (shipped,), (fresh,) = (CONFIGS["prompts"].draw(Request(seed))["test_nonce"] for seed in (0, 1))
-    assert np.isin(fresh.pairs.keys(fresh.language), shipped.pairs.keys(shipped.language)).mean() < 0.03
+    shipped, fresh = (draw("prompts", seed)["test_nonce"] for seed in (0, 1))
+    assert np.isin(pair_codes(fresh.language, fresh.pairs), pair_codes(shipped.language, shipped.pairs)).mean() < 0.03
     assert fresh.substitution != shipped.substitution

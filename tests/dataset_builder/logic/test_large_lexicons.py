@@ -2,7 +2,6 @@ import gc
 import pickle
 import random
 import weakref
-from dataclasses import replace
 
 import pytest
 
@@ -57,9 +56,9 @@ def test_one_conflict_in_a_large_tree_is_found():
 def test_the_relevant_axioms_decide_as_all_of_them_do(seed):
     dice, lexicon = random.Random(seed), random_lexicon(seed, nouns=12, verbs=6)
     for _ in range(40):
-        problem = fol_nli.labelling.labeller("complete", lexicon).problem(*near_pair(dice, lexicon))
+        problem = fol_nli.pairs.labeller("complete", lexicon).problem(*near_pair(dice, lexicon))
         assert all(follows(link, problem.axioms) for link in problem.links)
-        reduced = replace(problem, axioms=summaries(problem.links))
+        reduced = problem.under(summaries(problem.links))
         assert [reduced.has_model(case) for case in CASES] == [problem.has_model(case) for case in CASES]
 
 

@@ -7,6 +7,7 @@ import pytest
 import z3
 
 import fol_nli
+from dataset_builder.languages.monotonicity.language import Monotonicity
 from dataset_builder.logic.formulas import Atom
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import CASES
@@ -14,7 +15,7 @@ from dataset_builder.logic.worlds import World
 from dataset_builder.provers import verification
 from dataset_builder.provers.backends import PROVERS
 from dataset_builder.provers.syntax import symbol
-from fol_nli.labelling import labeller
+from fol_nli.pairs import labeller
 from tests.support import rows
 
 
@@ -89,7 +90,7 @@ def test_exported_smt_lib_is_refutable_just_where_the_label_says(pair):
 
 @pytest.mark.parametrize("lie", [None, World([frozenset()], {})], ids=["no world", "a false world"])
 def test_a_lying_labeller_changes_nothing(monkeypatch, lie):
-    monkeypatch.setattr(verification, "witness", lambda problem, case: lie)
+    monkeypatch.setattr(Monotonicity, "world", lambda language, problem, case: lie)
     for row in rows("monotonicity-random", "test")[:20]:
         problem = labeller("complete", None).problem(row["premise"], row["hypothesis"])
         assert verification.establish(problem, PROVERS["z3"]()).relation == row["label"]

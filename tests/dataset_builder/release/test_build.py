@@ -11,7 +11,7 @@ import pytest
 
 import fol_nli
 from dataset_builder.atomic import lock_for
-from dataset_builder.corpora.splits import Request
+from dataset_builder.languages.configs import Request
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.release import build as building
 from dataset_builder.release.build import build
@@ -51,6 +51,7 @@ class Killed(BaseException):
     pass
 
 
+@pytest.mark.slow
 def test_dying_between_any_two_renames_leaves_the_old_build_or_the_new(tmp_path, monkeypatch):
     small(tmp_path / "old", 0)
     small(tmp_path / "new", 1)
@@ -79,6 +80,7 @@ def test_dying_between_any_two_renames_leaves_the_old_build_or_the_new(tmp_path,
     assert survived == 8
 
 
+@pytest.mark.slow
 def test_a_real_kill_leaves_the_old_build(tmp_path):
     small(tmp_path)
     before = listed(tmp_path)
@@ -132,6 +134,7 @@ def test_our_files_become_the_users_once_edited(tmp_path):
     assert contents(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_shards_do_not_depend_on_the_workers_and_only_our_old_ones_are_removed(tmp_path, monkeypatch):
     monkeypatch.setattr(building, "SHARD_ROWS", 400)
     lexicon = random_lexicon(3, nouns=12, verbs=4)

@@ -2,18 +2,22 @@ import hashlib
 import json
 
 import pyarrow.parquet as pq
+import pytest
 
-from dataset_builder.logic.formulas import readable, sentence_formula
+from dataset_builder.errors import InputError
+from dataset_builder.languages.columns import Columns
+from dataset_builder.languages.parser import Parser
+from dataset_builder.logic.formulas import readable
 from dataset_builder.logic.lexicon import builtin_lexicon
-from dataset_builder.logic.parser import Parser
 from dataset_builder.release.card import dataset_card
 from dataset_builder.release.manifest import Manifest
 from fol_nli.loading import SHIPPED
-from tests.support import python, rows
+from tests.support import draw, python, rows
 
 STALE = "The shipped data is not what the code builds. Run `fol-nli build --out fol_nli`."
 
 
+@pytest.mark.slow
 def test_the_shipped_data_is_what_the_code_builds(tmp_path):
     python("-m", "fol_nli", "build", "--out", tmp_path, env={"PYTHONHASHSEED": "12345"})
     built, shipped = Manifest.load(tmp_path), Manifest.load(SHIPPED)
@@ -68,17 +72,18 @@ def pattern_of(row):
     return name if first == second else f"{name}, where x {word_relation(first, second)} y"
 
 
+@pytest.mark.slow
 def test_each_column_follows_from_the_two_sentences():
     parser = Parser(builtin_lexicon())
     for row in rows("fol-complete", "validation") + rows("monotonicity-random", "test"):
-        pair = parser.parse_pair(row["premise"], row["hypothesis"])
+        pair = parser.parse(row["premise"]), parser.parse(row["hypothesis"])
         assert row["id"] == hashlib.sha256(f"{row['premise']}\t{row['hypothesis']}".encode()).hexdigest()[:16]
         assert row["pattern"] == pattern_of(row)
         assert row["related_id"] is None
         for side, sentence in zip(("premise", "hypothesis"), pair, strict=True):
             assert (row[f"{side}_parse"], row[f"{side}_formula"]) == (
                 sentence.bracketed,
-                readable(sentence_formula(sentence)),
+                readable(sentence.formula),
             )
 
 
@@ -87,3 +92,30 @@ def test_audit_recomputes_what_the_manifest_records(cli):
     outcome, shipped = cli("audit", *names, "--json"), Manifest.load(SHIPPED).configs
     assert outcome.status == 0
     assert json.loads(outcome.out) == {n: {s: split.audit for s, split in shipped[n].splits.items()} for n in names}
+
+
+def test_a_manifest_of_version_1_is_read_as_the_same_build(tmp_path):
+    content = json.loads((SHIPPED / "manifest.json").read_bytes()) | {"format_version": 1}
+    for config in content["configs"].values():
+        for key in ("languages", "layout", "source", "never_shared"):
+            del config[key]
+        for split in config["splits"].values():
+            del split["role"], split["twins"], split["within"]
+    (tmp_path / "manifest.json").write_text(json.dumps(content))
+    assert Manifest.load(tmp_path) == Manifest.load(SHIPPED)
+
+    (tmp_path / "manifest.json").write_text(json.dumps(content | {"format_version": 2}))
+    with pytest.raises(InputError, match="does not give its languages"):
+        Manifest.load(tmp_path)
+
+
+def test_the_quick_columns_of_a_finite_language_give_what_the_plain_ones_do():
+    for config in ("fol-random", "monotonicity-random"):
+        split = draw(config, size=300 if config == "fol-random" else None)["validation"]
+        quick, plain, words = split.language.columns, Columns(split.language), {"Romans": "Gauls", "dog": "wolf"}
+        pairs = plain.pairs(quick.rows(split.pairs))
+        assert quick.patterns(split.pairs) == plain.patterns(pairs)
+        assert quick.written(split.pairs.premises, words) == plain.written(pairs.premises, words)
+        for keys in (lambda c, p: c.identities(p.premises), lambda c, p: c.shared_places(p)):
+            ours, theirs = keys(quick, split.pairs).tolist(), keys(plain, pairs).tolist()
+            assert len(set(ours)) == len(set(theirs)) == len(set(zip(ours, theirs, strict=True)))

@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-from dataset_builder.corpora.configs import CONFIGS
 from fol_nli.loading import SHIPPED
-from tests.support import python, rows
+from tests.support import CONFIGS, python, rows
 
 PAIR = "all Germans love all Romans", "some Europeans like some Italians"
 
@@ -28,7 +27,7 @@ def test_list(cli):
         (["label", "all Romans love", PAIR[1]], r"\^.*\[not\] QUANTIFIER"),
         (["label", PAIR[0]], "a premise and a hypothesis"),
         (["label", "missing.csv"], "no file missing.csv"),
-        (["label", PAIR[0], "most dog bark"], "mixes the two languages"),
+        (["label", PAIR[0], "most dog bark"], "mixes two languages"),
         (["label", "all dog bark", "some bark mobile"], "'bark' in both argument positions"),
         (["label", *PAIR, "--lexicon", "missing.toml"], "Cannot read the lexicon"),
         (["explain", *PAIR, "--format", "xml"], "text, json, tptp, ladr, smt2"),
@@ -61,6 +60,7 @@ def test_explain_formats(cli, tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["both.p", "hypothesis-only.p", "neither.p", "premise-only.p"]
 
 
+@pytest.mark.slow
 def test_a_users_lexicon_from_build_to_verify(cli, tmp_path, pets):
     predicates = f'[predicates]\nwords = {list("λbcdefghijklm")}\nrelations = ["d < e", "e | f"]'
     pets.write_text(pets.read_text().replace("rabbits", "うさぎ") + predicates, encoding="utf-8")
@@ -78,6 +78,7 @@ def test_a_users_lexicon_from_build_to_verify(cli, tmp_path, pets):
     assert "rows confirmed" not in (out / "README.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_link_makes_the_bare_name_work(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert cli("link").status == cli("link").status == 0

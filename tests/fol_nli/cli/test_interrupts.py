@@ -33,6 +33,8 @@ def test_z3_never_swallows_it():
 import os, signal, threading
 import fol_nli
 from dataset_builder.provers.backends import Z3
+
+pytestmark = pytest.mark.slow
 explanation = fol_nli.explain("all Germans love all Romans", "some Europeans like some Italians")
 prover, formulas, caught = Z3(), explanation.problem.formulas(explanation.cases[1].case), 0
 for attempt in range(20):

@@ -5,10 +5,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from dataset_builder.corpora.configs import CONFIGS
-from tests.support import rows
+from tests.support import CONFIGS, rows
 
 
+@pytest.mark.slow
 def test_a_seeded_sample_of_every_shipped_config(cli):
     outcome = cli("verify", "--sample", 60, "--json")
     assert outcome.status == 0
@@ -80,6 +80,7 @@ def test_class_labels_are_matched_by_name(cli, tmp_path):
     assert cli("verify", tmp_path / "own.parquet").status == 0
 
 
+@pytest.mark.slow
 def test_bowmans_published_labels(cli, reference):
     outcome = cli("verify", reference / "monotonicity_published.tsv", "--json")
     (target,) = json.loads(outcome.out)["targets"]
@@ -90,7 +91,7 @@ def test_bowmans_published_labels(cli, reference):
 @pytest.mark.parametrize(
     ("column", "labels", "options"),
     [
-        ("label", ["Entailment", "contradiction", "entailment"], []),
+        ("label", ["Entailment", "contradiction.", "entailment"], []),
         ("label", [0, 2, 0], ["--labels", "three-way"]),
         ("nli_label", [0, 2, 0], []),
     ],

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import fol_nli
-from dataset_builder.corpora.population import Population
-from dataset_builder.logic.bulk import FolDecider
+from dataset_builder.languages.first_order.language import FirstOrder
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.semantics import Semantics
 from fol_nli.evaluation.classifier import Classifier
@@ -15,9 +14,8 @@ from tests.fol_nli.models.test_models import build
 LEXICON = Lexicon.from_dict(
     {"nouns": {"words": ["Romans"]}, "verbs": {"words": ["love", "like"], "relations": ["love < like"]}}
 )
-POPULATION = Population(LEXICON, agreed=False)
-LANGUAGE, CODES = POPULATION.language, np.sort(POPULATION.sentences(np.arange(POPULATION.sentence_count)))
-TEXTS = [str(LANGUAGE.sentence(code)) for code in CODES.tolist()]
+LANGUAGE = FirstOrder(LEXICON).whole(1_000)
+TEXTS = LANGUAGE.sentences
 PAIRS = dict(zip(("premise", "hypothesis"), map(list, zip(*product(TEXTS, TEXTS), strict=True)), strict=True))
 
 
@@ -47,11 +45,11 @@ def test_recall_is_that_of_ordinary_predictions():
 
 
 def test_the_truth_breaks_no_law_and_one_wrong_answer_breaks_each():
-    truth = FolDecider(LANGUAGE, Semantics.COMPLETE)(CODES[:, None], CODES[None]).astype(np.uint8)
-    assert all(law["checked"] and not law["broken"] for law in inconsistencies(truth, LANGUAGE, CODES).values())
+    truth = LANGUAGE.labels(slice(None), Semantics.COMPLETE).astype(np.uint8)
+    assert all(law["checked"] and not law["broken"] for law in inconsistencies(truth, LANGUAGE).values())
     a, c = TEXTS.index("all Romans love all Romans"), TEXTS.index("some Romans like some Romans")
     truth[a, c] = 6
     between = int((np.isin(truth[a], [0, 2]) & np.isin(truth[:, c], [0, 2])).sum())
-    broken = {name: law["broken"] for name, law in inconsistencies(truth, LANGUAGE, CODES).items()}
+    broken = {name: law["broken"] for name, law in inconsistencies(truth, LANGUAGE).items()}
     assert broken == {"converse": 2, "negation": 4, "paraphrase": 4, "transitivity": between}
     assert between > 0

@@ -28,6 +28,7 @@ def test_a_reply_is_scored_by_its_answer(reply, right, answered):
 
 
 @pytest.mark.skipif(not find_spec("lm_eval"), reason="The [llm] extra is not installed.")
+@pytest.mark.slow
 def test_lm_eval(tmp_path):
     tasks = "--tasks", "fol_nli_choice,fol_nli_generate", "--include_path", FOLDER, "--num_fewshot", 1
     python(
@@ -49,6 +50,7 @@ def test_lm_eval(tmp_path):
 
 
 @pytest.mark.skipif(not find_spec("inspect_ai"), reason="The [llm] extra is not installed.")
+@pytest.mark.slow
 def test_inspect(tmp_path):
     script = """
 from inspect_ai import eval

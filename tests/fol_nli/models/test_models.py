@@ -2,6 +2,7 @@ import math
 
 import pytest
 import torch
+from huggingface_hub.errors import StrictDataclassError
 from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
@@ -174,13 +175,13 @@ def test_errors_instead_of_guesses():
     ("settings", "said"),
     [
         ({"hiden_size": 3}, "hidden_size"),
-        ({"hidden_size": "3"}, "type int"),
-        ({"encoder": "cnn"}, "sum, tree"),
+        ({"hidden_size": "3"}, "expected int"),
+        ({"encoder": "cnn"}, "'sum', 'tree'"),
         ({"hidden_size": 0}, "at least 1"),
     ],
 )
 def test_the_config_refuses_nonsense(settings, said):
-    with pytest.raises(ValueError, match=said):
+    with pytest.raises((ValueError, StrictDataclassError), match=said):
         SiameseConfig(**settings)
 
 
@@ -188,6 +189,7 @@ def test_the_config_names_the_datasets_labels():
     assert SiameseConfig().id2label == dict(enumerate(LABELS))
 
 
+@pytest.mark.slow
 def test_remote_code_works_without_the_package(tmp_path):
     model, tokenizer = build("trntn")
     model.save_pretrained(tmp_path / "model")

@@ -11,6 +11,8 @@ from fol_nli.training.stacked import StackTrainer
 from fol_nli.training.stacked_runs import CHECKPOINT, train_stack
 from tests.fol_nli.training.support import train_and_record
 
+pytestmark = pytest.mark.slow
+
 PAPER_MODELS = ["sumnn", "trnn", "trntn", "srn", "gru", "lstm"]
 
 

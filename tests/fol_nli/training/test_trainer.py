@@ -61,6 +61,7 @@ def test_gradient_accumulation_does_not_double_the_loss(small_build, tmp_path):
     torch.testing.assert_close(halves.model.state_dict(), whole.model.state_dict())
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_weights(cli, small_build, tmp_path):
     command = [
         "train",
@@ -101,6 +102,7 @@ def test_a_killed_run_resumes_to_the_same_weights(cli, small_build, tmp_path):
     ],
     ids=["torchrun", "accelerate"],
 )
+@pytest.mark.slow
 def test_two_processes_follow_one(small_build, tmp_path, free_port, launcher):
     run = Run("trntn", "fol-random", settings={"epochs": 2, "batch_size": 20}, data=small_build)
     train(run, tmp_path / "one")
@@ -127,7 +129,7 @@ def test_two_processes_follow_one(small_build, tmp_path, free_port, launcher):
         (["gru", "--recipe", "best"], "paper, bowman-code"),
         (["gru", "--set", "hidden=3"], "Unknown setting 'hidden'"),
         (["gru", "--set", "mirror=3"], "type bool"),
-        (["gru", "--set", "encoder=cnn"], "sum, tree"),
+        (["gru", "--set", "encoder=cnn"], "'sum', 'tree'"),
         (["gru", "--set", "hidden_size=100000000"], "past the limit"),
         (["gru", "--set", f"embedding_size={10**30}"], "past the limit"),
         (["gru", "--set", "extra_layers=100000000"], "past the limit"),

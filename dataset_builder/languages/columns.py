@@ -1,0 +1,108 @@
+"""Many sentences at once: what the leak checks, the audit and the writer ask of a language."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dataset_builder.arrays import Bools, Ints
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.logic.formulas import readable, with_words
+from dataset_builder.logic.relations import Relation
+
+if TYPE_CHECKING:
+    from dataset_builder.languages.language import Language
+
+Column = NDArray[Any]
+"""One entry for each sentence. Only the language's own `Columns` knows what an entry is."""
+Keys = NDArray[Any]
+"""Numbers or strings, which can be sorted and compared."""
+
+
+@dataclass(frozen=True)
+class Pairs:
+    premises: Column
+    hypotheses: Column
+    labels: Ints
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, which: Ints | Bools | slice) -> "Pairs":
+        return Pairs(self.premises[which], self.hypotheses[which], self.labels[which])
+
+    def __iter__(self) -> Iterator[tuple[Any, Any, int]]:
+        return zip(self.premises.tolist(), self.hypotheses.tolist(), self.labels.tolist(), strict=True)
+
+    @staticmethod
+    def concatenate(parts: Iterable["Pairs"]) -> "Pairs":
+        nothing = np.empty(0, np.int64)
+        arrays = [(nothing, nothing, nothing), *((part.premises, part.hypotheses, part.labels) for part in parts)]
+        return Pairs(*map(np.concatenate, zip(*arrays, strict=True)))
+
+
+class Columns:
+    """Holds the sentences themselves and takes them one by one, which suits any language."""
+
+    def __init__(self, language: "Language") -> None:
+        self.language = language
+
+    def of(self, sentences: Iterable[Sentence]) -> Column:
+        return np.fromiter(sentences, object)
+
+    def sentences(self, column: Column) -> list[Sentence]:
+        return list(column)
+
+    def pairs(self, rows: Iterable[tuple[Sentence, Sentence, int]]) -> Pairs:
+        premises, hypotheses, labels = zip(*rows, strict=True)
+        return Pairs(self.of(premises), self.of(hypotheses), np.array(labels, np.int64))
+
+    def rows(self, pairs: Pairs) -> Iterator[tuple[Sentence, Sentence, Relation]]:
+        labels = map(Relation, pairs.labels.tolist())
+        return zip(self.sentences(pairs.premises), self.sentences(pairs.hypotheses), labels, strict=True)
+
+    def identities(self, column: Column) -> Keys:
+        """The same for the same words."""
+        return self._each(str, column)
+
+    def paraphrase_keys(self, column: Column) -> Keys:
+        return self._each(self.language.paraphrase_key, column)
+
+    def written(self, column: Column, substitution: Mapping[str, str]) -> list[list[str]]:
+        """Three lists: the sentences in plain words, bracketed, and as formulas."""
+        return [
+            list(texts) for texts in zip(*(written(one, substitution) for one in self.sentences(column)), strict=True)
+        ]
+
+    def patterns(self, pairs: Pairs) -> list[str]:
+        return [self.language.pattern(*row) for row in self.rows(pairs)]
+
+    def without_nouns(self, column: Column) -> Keys:
+        """What the hypothesis-only shortcut sees. Test sentences may all be new, so it is not given whole ones."""
+        roles = self.language.vocabulary
+        return self._each(
+            lambda one: " ".join("_" if roles.get(word) == "noun" else word for word in one.words), column
+        )
+
+    def shared_places(self, pairs: Pairs) -> Keys:
+        """What the word-overlap shortcut sees: the places where both sentences have the same word, `not` aside."""
+
+        def places(premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
+            sides = ([word for word in sentence.words if word != "not"] for sentence in (premise, hypothesis))
+            return "".join("=" if left == right else "." for left, right in zip(*sides, strict=False))
+
+        return np.array([places(*row) for row in self.rows(pairs)], object)
+
+    def _each(self, key: Callable[[Sentence], str], column: Column) -> Keys:
+        return np.fromiter(map(key, self.sentences(column)), object, len(column))
+
+
+def written(sentence: Sentence, substitution: Mapping[str, str]) -> tuple[str, str, str]:
+    if not substitution:
+        return str(sentence), sentence.bracketed, readable(sentence.formula)
+    plain, bracketed = (
+        " ".join(substitution.get(w, w) for w in text.split()) for text in (str(sentence), sentence.bracketed)
+    )
+    return plain, bracketed, readable(with_words(sentence.formula, substitution))

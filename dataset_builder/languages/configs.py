@@ -1,0 +1,113 @@
+"""What a config is: a request goes in, and labelled splits come out."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+
+from dataset_builder.languages.columns import Pairs
+from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.logic.semantics import Semantics
+from dataset_builder.workers import Progress, Workers, silent
+
+if TYPE_CHECKING:
+    from dataset_builder.languages.language import Language
+
+Role = Literal["train", "validation", "test", "few_shot"]
+Layout = Literal["pairs", "prompts"]
+
+
+@dataclass(frozen=True)
+class Request:
+    """`size` is the number of training rows. Workers and progress change no row."""
+
+    seed: int = 0
+    size: int | None = None
+    lexicon: Lexicon = field(default_factory=builtin_lexicon)
+    workers: Workers = field(default_factory=Workers, compare=False)
+    progress: Progress = field(default=silent, compare=False)
+
+
+@dataclass(frozen=True)
+class Split:
+    language: "Language"
+    pairs: Pairs
+    role: Role
+    twins: Pairs | None = None
+    """For each row, the other row that differs from it by one word."""
+    substitution: Mapping[str, str] = field(default_factory=dict)
+    """Words to replace when the rows are written out."""
+    within: str | None = None
+    """The split that has all these rows too."""
+    more: "Split | None" = None
+    """Further rows, in another language."""
+
+    @property
+    def parts(self) -> list["Split"]:
+        return [self, *self.more.parts] if self.more else [self]
+
+    def rows(self, start: int, stop: int) -> "Split":
+        twins = None if self.twins is None else self.twins[start:stop]
+        return replace(self, pairs=self.pairs[start:stop], twins=twins)
+
+
+Corpus = dict[str, Split]
+
+
+class Candidates(NamedTuple):
+    """Pairs that prompts are chosen from, in random order."""
+
+    related: Pairs
+    near_misses: Pairs
+    """Related pairs with one word replaced, whatever their label is then."""
+    key: int
+    """For any further shuffling."""
+
+
+@dataclass(frozen=True)
+class Config(ABC):
+    """One row of the table of configs."""
+
+    name: str
+    description: str
+
+    languages: ClassVar[tuple[str, ...]]
+    options: ClassVar[frozenset[str]] = frozenset({"size", "lexicon"})
+    """The parts of a request, beside the seed, that it follows."""
+    layout: ClassVar[Layout] = "pairs"
+    """Which columns its rows have."""
+
+    @property
+    def semantics(self) -> tuple[Semantics, ...]:
+        """Every label holds under each of these."""
+        return (Semantics.COMPLETE,)
+
+    @property
+    def shares_sentences(self) -> bool:
+        """Whether training, validation and test may have a sentence in common. They never have a pair."""
+        return True
+
+    @abstractmethod
+    def draw(self, language: "Language", request: Request) -> Corpus:
+        """`language` is the first of `languages`. The caller checks the result for leaks."""
+
+
+@dataclass(frozen=True)
+class DerivedConfig(Config):
+    """Test splits that are made by substitution from another config's, and go with its training split."""
+
+    source: Config
+
+    @property
+    def semantics(self) -> tuple[Semantics, ...]:
+        return self.source.semantics
+
+    @property
+    def shares_sentences(self) -> bool:
+        return self.source.shares_sentences
+
+    def draw(self, language: "Language", request: Request) -> Corpus:
+        return self.derive(self.source.draw(language, request))
+
+    @abstractmethod
+    def derive(self, source: Corpus) -> Corpus: ...

@@ -1,0 +1,1 @@
+"""The first-order language of Mul and Zuidema (2019)."""

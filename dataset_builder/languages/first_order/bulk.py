@@ -1,0 +1,136 @@
+"""Labels arrays of sentence codes by the census argument.
+
+Pairs that the argument cannot tell apart are decided once, when first met. Nothing is stored between runs.
+"""
+
+from collections.abc import Iterable
+from functools import cache, partial
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dataset_builder.arrays import ArrayMemo, Ints, Numbering, each
+from dataset_builder.languages.first_order.census import (
+    Claims,
+    NormalForm,
+    claim_censuses,
+    normal_form,
+    noun_censuses,
+    with_subject_among,
+)
+from dataset_builder.languages.first_order.sentences import has_existential_import
+from dataset_builder.languages.slots import SlotLanguage
+from dataset_builder.logic.axioms import NOUNS, VERBS, Term, WordRelation, relation_axioms
+from dataset_builder.logic.relations import CASES, NO_RELATION, Relation
+from dataset_builder.logic.semantics import Semantics, axioms_between
+from dataset_builder.logic.theory import Theory, Venn, members
+
+_LABEL_BY_CASES = np.array(
+    [
+        NO_RELATION if (found := Relation.ruling_out(frozenset(CASES[i] for i in members(cases)))) is None else found
+        for cases in range(16)
+    ]
+)
+
+
+def census_words(sets: Iterable[int]) -> NDArray[np.uint64]:
+    """Sets of censuses as rows of four machine words."""
+    return np.frombuffer(b"".join(censuses.to_bytes(32, "little") for censuses in sets), np.uint64).reshape(-1, 4)
+
+
+def meet(by_nouns: NDArray[np.uint64], by_claims: NDArray[np.uint64]) -> Ints:
+    """Labels, from the censuses that the nouns admit (..., 4) and those that each case admits (..., 4, 4)."""
+    impossible = ~(by_nouns[..., None, :] & by_claims).any(axis=-1)
+    labels: Ints = _LABEL_BY_CASES[impossible @ (1 << np.arange(len(CASES)))]
+    return labels
+
+
+class FolDecider:
+    """Splits each sentence into its two noun literals and its *frame* (all the rest), as the census argument does."""
+
+    def __init__(self, language: SlotLanguage, semantics: Semantics) -> None:
+        self.language = language
+        self._paper = semantics is Semantics.PAPER
+        self._nouns, self._verbs = language.lexicon[NOUNS], language.lexicon[VERBS]
+        noun_axioms = (axiom for axiom in language.lexicon.complete_axioms if axiom.table == NOUNS)
+        self.noun_theory = Theory(self._nouns.words, noun_axioms)
+
+        self._venns: Numbering[Venn] = Numbering()
+        self._noun_sets: Numbering[int] = Numbering()
+        self._claim_sets: Numbering[tuple[int, ...]] = Numbering()
+        self._venn_of = ArrayMemo(each(self._venn))
+        self._noun_set_of = ArrayMemo(each(self._noun_set))
+        self._verb_venn_of = ArrayMemo(each(self._verb_venn))
+        self._claim_set_of = ArrayMemo(each(self._claim_set))
+        self._label_memo = cache(lambda stride: ArrayMemo(partial(self._labels, stride)))
+        self._form_of = cache(self._form)
+
+    def __call__(self, premises: Ints, hypotheses: Ints) -> Ints:
+        left_words, left_nots, left_frames = self._split(premises)
+        right_words, right_nots, right_frames = self._split(hypotheses)
+        venns = self._venn_of(left_words * len(self._nouns.words) ** 2 + right_words)
+        noun_sets = self._noun_set_of(venns * 16 + left_nots + 2 * right_nots)
+        claim_sets = self.claim_sets(left_frames, right_frames)
+        stride = 1 << len(self._claim_sets.values).bit_length()
+        return self._label_memo(stride)(noun_sets * stride + claim_sets)
+
+    def join(self, subjects: Ints, objects: Ints, frames: Ints) -> Ints:
+        """The sentences with these noun literals in these frames."""
+        return self.language.code([frames & 3, subjects, frames >> 4, frames >> 2 & 3, objects])
+
+    def claim_sets(self, left_frames: Ints, right_frames: Ints) -> Ints:
+        """For each pair of frames, its row in `claim_words`. A frame is its verb and then five bits of signs."""
+        venns = self._verb_venn_of((left_frames >> 5) * len(self._verbs.words) + (right_frames >> 5))
+        return self._claim_set_of(venns << 10 | (left_frames & 31) << 5 | right_frames & 31)
+
+    def claim_words(self) -> NDArray[np.uint64]:
+        """For each claim set met so far, the censuses of its four cases."""
+        return census_words(chain.from_iterable(self._claim_sets.values)).reshape(-1, len(CASES), 4)
+
+    def _split(self, codes: Ints) -> tuple[Ints, Ints, Ints]:
+        first, subject, verb, second, object_ = self.language.literals(codes)
+        words = (subject >> 1) * len(self._nouns.words) + (object_ >> 1)
+        return words, subject & 1 | (object_ & 1) << 2, verb << 4 | second << 2 | first
+
+    def _venn(self, key: int) -> int:
+        count = len(self._nouns.words)
+        (a, b), (c, d) = divmod(key // count**2, count), divmod(key % count**2, count)
+        if not self._paper:
+            return self._venns(self.noun_theory.venn((2 * a, 2 * c, 2 * b, 2 * d)))
+        words = [self._nouns.words[position] for position in (a, c, b, d)]
+        relations = self._nouns.relation(*words[:2]), self._nouns.relation(*words[2:])
+        return self._venns(_paper_venn("".join(str(words.index(word)) for word in words), relations))
+
+    def _noun_set(self, key: int) -> int:
+        return self._noun_sets(noun_censuses(self._venns.values[key >> 4].negating(key & 15)))
+
+    def _verb_venn(self, key: int) -> int:
+        verbs = [self._verbs.words[position] for position in divmod(key, len(self._verbs.words))]
+        theory = Theory(sorted(set(verbs)), axioms_between(self._verbs, *verbs)) if self._paper else self._verbs.theory
+        return self._venns(theory.venn([theory.literal(Term(verb)) for verb in verbs]))
+
+    def _claim_set(self, key: int) -> int:
+        (premise, left_imports), (hypothesis, right_imports) = self._form_of(key >> 5 & 31), self._form_of(key & 31)
+        verbs = self._venns.values[key >> 10].negating(premise.verb.negated + 2 * hypothesis.verb.negated)
+        # An existential import says only that a subject kind is inhabited. That names no noun, so it is
+        # counted among the claims of the frame.
+        imports = with_subject_among(0b1010) if left_imports else -1
+        imports &= with_subject_among(0b1100) if right_imports else -1
+        by_case = (claim_censuses(Claims.of(verbs, premise, hypothesis, case)) & imports for case in CASES)
+        return self._claim_sets(tuple(by_case))
+
+    def _form(self, signs: int) -> tuple[NormalForm, bool]:
+        sentence = self.language.sentence(int(self.join(*np.array([0, 0, signs]))))
+        return normal_form(sentence), self._paper and has_existential_import(sentence.terms)
+
+    def _labels(self, stride: int, keys: Ints) -> Ints:
+        return meet(census_words(self._noun_sets.values)[keys // stride], self.claim_words()[keys % stride])
+
+
+@cache
+def _paper_venn(names: str, relations: tuple[Relation, Relation]) -> Venn:
+    """Under `paper` four nouns matter only by which of them are the same, and by two relations."""
+    stated = WordRelation(names[0], relations[0], names[1]), WordRelation(names[2], relations[1], names[3])
+    theory = Theory("0123", chain.from_iterable(relation_axioms(NOUNS, relation) for relation in stated))
+    return theory.venn([theory.literal(Term(name)) for name in names])

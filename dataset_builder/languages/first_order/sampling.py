@@ -1,0 +1,138 @@
+"""Endless, repeatable streams of labelled first-order pairs from a pool of sentences."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Protocol
+
+import numpy as np
+
+from dataset_builder.arrays import Bools, Ints
+from dataset_builder.languages.codes import pair_codes, replace_one_word
+from dataset_builder.languages.columns import Pairs
+from dataset_builder.languages.configs import Candidates, Request
+from dataset_builder.languages.first_order.columns import meaning_count
+from dataset_builder.languages.first_order.population import Population, population_of
+from dataset_builder.languages.slots import SlotLanguage
+from dataset_builder.logic.relations import NO_RELATION
+from dataset_builder.shuffling import derive_key, permute, scramble
+from dataset_builder.workers import Workers
+
+_BLOCK = 1 << 15
+_TWIN_ATTEMPTS = 40
+_PROMPT_CANDIDATES, _PROMPT_NEAR_MISSES = 60_000, 2_000
+
+
+class Pool(Protocol):
+    def holds(self, language: SlotLanguage, codes: Ints) -> Bools:
+        """Which of these sentences a split may use."""
+
+
+@dataclass(frozen=True)
+class Share:
+    """The sentences between two percentiles of a shuffle. A sentence and its paraphrases stay together."""
+
+    start: int
+    stop: int
+    key: int
+
+    def holds(self, language: SlotLanguage, codes: Ints) -> Bools:
+        count, keys = meaning_count(language), language.columns.paraphrase_keys(codes)
+        ranks = _all_ranks(count, self.key)[keys] if count <= _BLOCK else permute(keys, count, self.key)
+        percentiles = ranks * 100 // count
+        return (self.start <= percentiles) & (percentiles < self.stop)
+
+
+@lru_cache(maxsize=4)
+def _all_ranks(count: int, key: int) -> Ints:
+    return permute(np.arange(count), count, key)
+
+
+@dataclass(frozen=True)
+class Lengths:
+    """The sentences with one of these numbers of words."""
+
+    lengths: tuple[int, ...]
+
+    def holds(self, language: SlotLanguage, codes: Ints) -> Bools:
+        return np.isin(sum(1 + (literal & 1) for literal in language.literals(codes)), self.lengths)
+
+
+@dataclass(frozen=True)
+class Source:
+    """One shuffle of a pool's related or independent pairs. It is cut into blocks, which any process can compute."""
+
+    language: SlotLanguage
+    agreed: bool
+    pool: Pool
+    related: bool
+    key: int
+
+    @property
+    def population(self) -> Population:
+        return population_of(self.language, self.agreed)
+
+    @property
+    def size(self) -> int:
+        return self.population.related_count if self.related else self.population.sentence_count**2
+
+    def block(self, start: int) -> Pairs:
+        population = self.population
+        numbers = permute(np.arange(start, min(start + _BLOCK, self.size)), self.size, self.key)
+        premises, hypotheses = population.related_pairs(numbers) if self.related else population.any_pairs(numbers)
+        pairs = self._label(premises, hypotheses, self.related)
+        return pairs[pairs.labels != NO_RELATION]
+
+    def twins(self, pairs: Pairs) -> Pairs:
+        """For each pair, an independent one from the pool with one word replaced. NO_RELATION if none turns up."""
+        language = self.language
+        twins = Pairs(pairs.premises.copy(), pairs.hypotheses.copy(), np.full(len(pairs), NO_RELATION))
+        for attempt in range(_TWIN_ATTEMPTS):
+            waiting = np.flatnonzero(twins.labels == NO_RELATION)
+            if not len(waiting):
+                break
+            dice = scramble(pair_codes(language, pairs[waiting]), derive_key(self.key, "twin", attempt))
+            tried = self._label(*replace_one_word(language, pairs[waiting], dice), related=False)
+            twins.premises[waiting], twins.hypotheses[waiting] = tried.premises, tried.hypotheses
+            twins.labels[waiting] = tried.labels
+        return twins
+
+    def _label(self, premises: Ints, hypotheses: Ints, related: bool) -> Pairs:
+        language = self.language
+        inside = self.pool.holds(language, premises)
+        inside[inside] = self.pool.holds(language, hypotheses[inside])
+        labels = np.full(len(premises), NO_RELATION)
+        labels[inside] = self.population.labels(premises[inside], hypotheses[inside], related)
+        return Pairs(premises, hypotheses, labels)
+
+
+class Stream:
+    """The part of a source that has been read so far."""
+
+    def __init__(self, source: Source, workers: Workers, report: Callable[[int], None]) -> None:
+        self.source = source
+        self._workers = workers
+        self._report = report
+        self._read = Pairs.concatenate([])
+        self._next = 0
+
+    def first(self, count: int) -> Pairs:
+        """Its first pairs: fewer than `count` only if there are no more."""
+        parts, have = [self._read], len(self._read)
+        while have < count and self._next < self.source.size:
+            stop = min(self._next + _BLOCK * self._workers.count, self.source.size)
+            for part in self._workers.map(self.source.block, range(self._next, stop, _BLOCK)):
+                parts.append(part)
+                have += len(part)
+                self._report(len(part))
+            self._next = stop
+        if len(parts) > 1:
+            self._read = Pairs.concatenate(parts)
+        return self._read[:count]
+
+
+def prompt_candidates(language: SlotLanguage, request: Request) -> Candidates:
+    source = Source(language, True, Share(0, 100, 0), True, derive_key(request.seed, "prompts", "fol"))
+    related = Stream(source, request.workers, lambda count: None).first(_PROMPT_CANDIDATES)
+    # The near misses are made from other pairs than those that end up as rows.
+    return Candidates(related[:-_PROMPT_NEAR_MISSES], source.twins(related[-_PROMPT_NEAR_MISSES:]), source.key)

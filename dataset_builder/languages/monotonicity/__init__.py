@@ -1,0 +1,1 @@
+"""The monotonicity language of Bowman (2014)."""

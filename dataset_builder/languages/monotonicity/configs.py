@@ -1,0 +1,134 @@
+"""Bowman's splits: ALL-SPLIT, and SET-OUT, SUBCLASS-OUT and PAIR-OUT for three targets."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from dataset_builder.arrays import Bools
+from dataset_builder.errors import InputError, LeakError
+from dataset_builder.languages.codes import pair_meanings
+from dataset_builder.languages.columns import Pairs
+from dataset_builder.languages.configs import Config, Corpus, Request, Role, Split
+from dataset_builder.languages.language import Language
+from dataset_builder.languages.monotonicity.families import sub_datasets
+from dataset_builder.languages.monotonicity.sentences import NAME
+from dataset_builder.languages.slots import SlotLanguage, numbered
+from dataset_builder.shuffling import derive_key, shuffled, shuffled_range
+
+TEST_PERCENT, VALIDATION_PERCENT = 15, 5
+
+Level = Literal["set", "subclass", "pair"]
+
+_SPLITS: dict[str, tuple[Role, str | None]] = {
+    "train": ("train", None),
+    "validation": ("validation", None),
+    "test": ("test", None),
+    "test_held_out": ("test", "test"),
+    "test_target": ("test", "test_held_out"),
+}
+"""Each split's role, and the split that it lies within."""
+
+
+@dataclass(frozen=True)
+class HoldOut:
+    level: Level
+    quantifiers: tuple[str, str]
+
+    def covers(self, language: SlotLanguage, pairs: Pairs, target_argument: str) -> Bools:
+        """Which pairs are held out, judged by their own words. A mirror of a held-out pair is held out too."""
+        (q, a, b), (r, c, d) = language.literals(pairs.premises), language.literals(pairs.hypotheses)
+        one, other = (2 * language.quantifiers.index(quantifier) for quantifier in self.quantifiers)
+        held: Bools = (q == one) & (r == other) | (q == other) & (r == one)
+        if self.level != "pair":
+            held &= (a == c) & (b == d) & (a % 2 == 0) & (b % 2 == 0)
+        if self.level == "set":
+            held &= b == 2 * language.words[2].index(target_argument)
+        return held
+
+    def check(self, corpus: Corpus, target_argument: str) -> None:
+        for name, split in corpus.items():
+            if split.role != "test" and self.covers(numbered(split.language), split.pairs, target_argument).any():
+                raise LeakError(f"{name} has a held-out pattern, or the mirror of one.")
+
+
+@dataclass(frozen=True)
+class MonotonicityConfig(Config):
+    hold_out: HoldOut | None = None
+
+    languages = (NAME,)
+    options = frozenset({"lexicon"})
+
+    def draw(self, language: Language, request: Request) -> Corpus:
+        language = numbered(language)
+        argument = sub_datasets(language, request.seed)[0].second_arguments[0]
+        parts = _all_split(language, request.seed)
+        if self.hold_out:
+            parts = _held_out(parts, self.hold_out, language, argument)
+        for name, pairs in parts.items():
+            if not len(pairs):
+                raise InputError(f"This lexicon has too few predicates for {self.name}: {name} would be empty.")
+        corpus = {}
+        for name, pairs in parts.items():
+            role, within = _SPLITS[name]
+            order = shuffled_range(len(pairs), derive_key(request.seed, "order", name))
+            corpus[name] = Split(language, pairs[order], role, within=within)
+        if self.hold_out:
+            self.hold_out.check(corpus, argument)
+        return corpus
+
+
+_TARGETS = (("most", "no"), ("two", "all"), ("some", "no"))
+_HELD_OUT: dict[Level, str] = {
+    "set": "SET-OUT: holds out ({} x) bark beside ({} x) bark",
+    "subclass": "SUBCLASS-OUT: holds out ({} x) y beside ({} x) y, for every y",
+    "pair": "PAIR-OUT: holds out every pair of a sentence with '{}' and one with '{}'",
+}
+CONFIGS = (
+    MonotonicityConfig("monotonicity-random", "ALL-SPLIT: every sub-dataset is split 80 / 5 / 15"),
+    *(
+        MonotonicityConfig(f"monotonicity-{level}-out-{'-'.join(target)}", text.format(*target), HoldOut(level, target))
+        for level, text in _HELD_OUT.items()
+        for target in _TARGETS
+    ),
+)
+
+
+@lru_cache(maxsize=2)
+def _all_split(language: SlotLanguage, seed: int) -> dict[str, Pairs]:
+    """ALL-SPLIT, from which the other configs then move their held-out pairs."""
+    families, chosen = sub_datasets(language, seed)
+    divided = [
+        _divide(families.language, pairs, derive_key(seed, "divide", number))
+        for number, pairs in enumerate(chosen.values())
+    ]
+    return {name: Pairs.concatenate(part[name] for part in divided) for name in ("train", "validation", "test")}
+
+
+def _divide(language: SlotLanguage, pairs: Pairs, key: int) -> dict[str, Pairs]:
+    """One sub-dataset, split 80 / 5 / 15. Rows that differ only by a synonym stay together."""
+    groups: dict[int, list[int]] = {}
+    for row, meaning in enumerate(pair_meanings(language, pairs).tolist()):
+        groups.setdefault(meaning, []).append(row)
+    room = {
+        "test": (len(pairs) * TEST_PERCENT + 50) // 100,
+        "validation": (len(pairs) * VALIDATION_PERCENT + 50) // 100,
+        "train": len(pairs),
+    }
+    rows: dict[str, list[int]] = {name: [] for name in room}
+    for group in shuffled(list(groups.values()), key):
+        next(rows[name] for name in room if len(rows[name]) + len(group) <= room[name]).extend(group)
+    return {name: pairs[np.array(chosen, np.int64)] for name, chosen in rows.items()}
+
+
+def _held_out(parts: dict[str, Pairs], hold_out: HoldOut, language: SlotLanguage, argument: str) -> dict[str, Pairs]:
+    everything = Pairs.concatenate(parts.values())
+    held = everything[hold_out.covers(language, everything, argument)]
+    kept = {name: pairs[~hold_out.covers(language, pairs, argument)] for name, pairs in parts.items()}
+    return {
+        **kept,
+        "test": Pairs.concatenate([kept["test"], held]),
+        "test_held_out": held,
+        "test_target": held[HoldOut("set", hold_out.quantifiers).covers(language, held, argument)],
+    }

@@ -1,0 +1,97 @@
+"""The monotonicity language behind the `Language` interface."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from dataset_builder.errors import SentenceError
+from dataset_builder.languages.monotonicity import counting, english
+from dataset_builder.languages.monotonicity.sentences import NAME, SLOTS, MonotonicitySentence
+from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.languages.slots import BulkDecider, SlotLanguage, shape_of, terms_of
+from dataset_builder.logic.axioms import PREDICATES, Axiom, existence_axioms
+from dataset_builder.logic.relations import Case, Relation
+from dataset_builder.logic.semantics import Semantics, pair_axioms
+from dataset_builder.logic.theory import AxiomSet
+from dataset_builder.logic.worlds import World
+
+if TYPE_CHECKING:
+    from dataset_builder.languages.columns import Columns
+    from dataset_builder.languages.configs import Candidates, Config, Request
+
+_CARD_NOTES = """\
+**Monotonicity** sentences have the shape `all|some|no|most|two|three [not] A [not] B`.
+
+- `two` and `three` mean at least so many, and `most` means more than half.
+- Each first argument's noun is true of something and false of something.
+- Word relations count between the two first arguments and between the two second arguments, never across."""
+
+
+class Monotonicity(SlotLanguage):
+    name = NAME
+    slots = SLOTS
+    shape = shape_of(SLOTS)
+    sentence_class = MonotonicitySentence
+    tables = (PREDICATES,)
+    keywords: ClassVar = dict.fromkeys(("all", "some", "no", "most", "two", "three"), "quantifier")
+    example = "all animal European", "some dog European"
+    card_notes = _CARD_NOTES
+
+    def check_pair(self, premise: Sentence, hypothesis: Sentence) -> None:
+        (_, a, b), (_, c, d) = terms_of(premise), terms_of(hypothesis)
+        if shared := {a.word, c.word} & {b.word, d.word}:
+            raise SentenceError(
+                f"The pair uses {min(shared)!r} in both argument positions. The monotonicity semantics "
+                "keeps first and second arguments apart, so it gives such a pair no label."
+            )
+
+    def axioms(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics) -> AxiomSet:
+        subjects = [terms_of(sentence)[1].word for sentence in (premise, hypothesis)]
+        existence = [axiom for word in subjects for axiom in existence_axioms(PREDICATES, word)]
+        return pair_axioms(self.axioms_by_slot(premise, hypothesis) + existence)
+
+    def has_model(self, problem: Problem, case: Case) -> bool:
+        return counting.population(problem.theories[PREDICATES], problem.premise, problem.hypothesis, case) is not None
+
+    def world(self, problem: Problem, case: Case) -> World | None:
+        theory, pair = problem.theories[PREDICATES], (problem.premise, problem.hypothesis)
+        regions = counting.population(theory, *pair, case)
+        if regions is None:
+            return None
+        literals = counting.argument_literals(theory, *pair)
+        return World([theory.complete(theory.describe_region(literals, region)) for region in regions], {})
+
+    def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
+        return english.sentence([term.substituted(substitution) for term in terms_of(sentence)])
+
+    def axiom_in_english(self, axiom: Axiom, substitution: Mapping[str, str]) -> str:
+        return english.axiom(axiom.substituted(substitution))
+
+    def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
+        (q, a, b), (r, c, d) = terms_of(premise), terms_of(hypothesis)
+        other = "x" if a.word == c.word else "y"
+        name = f"({q} {a._replace(word='x')}) {b} {label.symbol} ({r} {c._replace(word=other)}) {d}"
+        return name if other == "x" else f"{name}, where x {self.lexicon[PREDICATES].relation(a.word, c.word).symbol} y"
+
+    def bulk_decider(self, semantics: Semantics) -> BulkDecider:
+        from dataset_builder.languages.monotonicity.bulk import MonotonicityDecider
+
+        return MonotonicityDecider(self)
+
+    @cached_property
+    def columns(self) -> "Columns":
+        from dataset_builder.languages.monotonicity.columns import MonotonicityColumns
+
+        return MonotonicityColumns(self)
+
+    @classmethod
+    def configs(cls) -> Sequence["Config"]:
+        from dataset_builder.languages.monotonicity.configs import CONFIGS
+
+        return CONFIGS
+
+    def prompt_candidates(self, request: "Request") -> "Candidates":
+        from dataset_builder.languages.monotonicity.families import prompt_candidates
+
+        return prompt_candidates(self, request)

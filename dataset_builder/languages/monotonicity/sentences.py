@@ -1,0 +1,38 @@
+"""The sentences `Q [not] A [not] B`."""
+
+from functools import lru_cache
+
+from dataset_builder.languages.sentence import Tree, term_tree
+from dataset_builder.languages.slots import Slot, SlotSentence
+from dataset_builder.logic.axioms import PREDICATES, Term
+from dataset_builder.logic.formulas import Formula, literal, quantified
+
+NAME = "monotonicity"
+SLOTS = (Slot("quantifier", negatable=False), Slot("predicate", PREDICATES), Slot("predicate", PREDICATES))
+
+
+class MonotonicitySentence(SlotSentence):
+    language = NAME
+
+    @property
+    def tree(self) -> Tree:
+        quantifier, first, second = map(term_tree, self.terms)
+        return (quantifier, first), second
+
+    @property
+    def formula(self) -> Formula:
+        return _formula(*self.terms)
+
+    @property
+    def subject(self) -> str:
+        return self.terms[1].word
+
+    @property
+    def verb(self) -> str:
+        """The second argument, which is what the sentence says of its subject."""
+        return self.terms[2].word
+
+
+@lru_cache(maxsize=1 << 14)
+def _formula(quantifier: Term, first: Term, second: Term) -> Formula:
+    return quantified(quantifier, "x", literal(first, "x"), literal(second, "x"))

@@ -1,0 +1,66 @@
+"""Reads plain or bracketed text as a sentence or a pair, in whichever language it is."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+from dataset_builder.errors import SentenceError
+from dataset_builder.languages.language import Language
+from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.languages.table import LANGUAGES, languages_of
+from dataset_builder.languages.words import Words
+from dataset_builder.logic.lexicon import RESERVED_WORDS, Lexicon
+from dataset_builder.logic.semantics import Semantics
+
+
+class Parser:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.languages = {language.name: language for language in languages_of(lexicon)}
+        self._obstacles = [obstacle for language in LANGUAGES.values() if (obstacle := language.obstacle(lexicon))]
+        self._known = {word: word for word in RESERVED_WORDS}
+        for language in self.languages.values():
+            self._known |= language.spellings
+
+    def parse(self, text: object, language: Language | None = None) -> Sentence:
+        words = self.words(text)
+        return self.read(words, language or self.language_of(words))
+
+    def words(self, text: object) -> Words:
+        return Words(text, self._known)
+
+    def language_of(self, words: Words) -> Language:
+        """The one that they resemble most. A tie goes to the earlier one in the table."""
+        return max(self.languages.values(), key=lambda language: language.resemblance(words))
+
+    def read(self, words: Words, language: Language) -> Sentence:
+        try:
+            sentence = language.read(words)
+        except SentenceError as error:
+            notes = "".join(f"\nThis lexicon {obstacle}." for obstacle in self._obstacles)
+            raise SentenceError(f"{error}\nA {language.name} sentence is: {language.shape}{notes}") from None
+        words.check_brackets(sentence)
+        return sentence
+
+    def problem(self, premise: object, hypothesis: object, semantics: Semantics = Semantics.COMPLETE) -> Problem:
+        first, second = self.parse(premise), self.parse(hypothesis)
+        if first.language != second.language:
+            first, second = self._in_one_language(first, second)
+        return self.languages[first.language].problem(first, second, semantics)
+
+    def _in_one_language(self, first: Sentence, second: Sentence) -> tuple[Sentence, Sentence]:
+        """One language may include another. The wider one comes later in the table."""
+        for name, language in reversed(self.languages.items()):
+            with suppress(SentenceError):
+                if name == first.language:
+                    return first, self.parse(str(second), language)
+                if name == second.language:
+                    return self.parse(str(first), language), second
+        raise SentenceError(
+            f"The pair mixes two languages: '{first}' is a {first.language} sentence, "
+            f"and '{second}' is a {second.language} sentence."
+        )
+
+
+@lru_cache(maxsize=8)
+def parser_for(lexicon: Lexicon) -> Parser:
+    return Parser(lexicon)

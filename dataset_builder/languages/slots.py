@@ -1,0 +1,138 @@
+"""What the two finite languages share: a sentence is a fixed row of slots, and so can be numbered.
+
+The numbers are a private speed-up, with which many sentences are handled as one array. A slot's *literal* is twice
+its word's position, plus one if negated. A sentence's *code* has its literals as digits.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
+
+from dataset_builder.languages.language import Language
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.languages.words import Words
+from dataset_builder.logic.axioms import Axiom, Term
+from dataset_builder.logic.lexicon import Lexicon, fold
+from dataset_builder.logic.semantics import Semantics, axioms_between
+
+if TYPE_CHECKING:
+    from dataset_builder.arrays import Ints
+
+Code = TypeVar("Code", int, "Ints")
+BulkDecider = Callable[["Ints", "Ints"], "Ints"]
+"""Gives the label id of each pair of codes. The two arrays broadcast."""
+
+
+class Slot(NamedTuple):
+    """A place in a sentence. It takes a word from a lexicon table, or else a quantifier."""
+
+    role: str
+    table: str | None = None
+    negatable: bool = True
+
+
+@dataclass(frozen=True)
+class SlotSentence(Sentence):
+    terms: tuple[Term, ...]
+    """One for each slot."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(str(self).split())
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self.terms))
+
+
+def terms_of(sentence: Sentence) -> tuple[Term, ...]:
+    if not isinstance(sentence, SlotSentence):
+        raise TypeError(f"'{sentence}' is a {sentence.language} sentence, and has no slots.")
+    return sentence.terms
+
+
+def numbered(language: Language) -> "SlotLanguage":
+    if not isinstance(language, SlotLanguage):
+        raise TypeError(f"The {language.name} language does not number its sentences.")
+    return language
+
+
+def shape_of(slots: Iterable[Slot]) -> str:
+    return " ".join(f"[not] {slot.role.upper()}" if slot.negatable else slot.role.upper() for slot in slots)
+
+
+class SlotLanguage(Language):
+    slots: ClassVar[tuple[Slot, ...]]
+    sentence_class: ClassVar[type[SlotSentence]]
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        super().__init__(lexicon)
+        self.quantifiers = tuple(self.keywords)
+        self.words = [lexicon[slot.table].words if slot.table else self.quantifiers for slot in self.slots]
+        self.positions = [{fold(word): position for position, word in enumerate(words)} for words in self.words]
+        self.radices = [2 * len(words) for words in self.words]
+        self.strides = [prod(self.radices[slot + 1 :]) for slot in range(len(self.radices))]
+        self.code_count = prod(self.radices)
+
+    @abstractmethod
+    def bulk_decider(self, semantics: Semantics) -> BulkDecider: ...
+
+    def resemblance(self, words: Words) -> float:
+        """The number of words that are in their place, and a half for the right length."""
+        content = [word for word in words.folded if word != "not"]
+        in_place = sum(map(dict.__contains__, self.positions, content))
+        return in_place + 0.5 if len(content) == len(self.slots) else in_place
+
+    def read(self, words: Words) -> SlotSentence:
+        folded, terms, at = [*words.folded, ""], [], 0
+        for slot, choices, positions, by_literal in zip(
+            self.slots, self.words, self.positions, self._terms, strict=True
+        ):
+            negated = slot.negatable and folded[at] == "not"
+            at += negated
+            if folded[at] not in positions:
+                raise words.expected(
+                    at, f"a {slot.role}" if slot.table else f"a quantifier ({', '.join(choices)})", choices
+                )
+            terms.append(by_literal[2 * positions[folded[at]] + negated])
+            at += 1
+        words.require_end(at)
+        return self.sentence_class(tuple(terms))
+
+    def paraphrase_key(self, sentence: Sentence) -> str:
+        return str(self.columns.paraphrase_keys(self.columns.of([sentence]))[0])
+
+    def axioms_by_slot(self, premise: Sentence, hypothesis: Sentence) -> list[Axiom]:
+        """The axioms of how the two sentences' words are related, slot by slot."""
+        return [
+            axiom
+            for slot, left, right in zip(self.slots, terms_of(premise), terms_of(hypothesis), strict=True)
+            if slot.table
+            for axiom in axioms_between(self.lexicon[slot.table], left.word, right.word)
+        ]
+
+    def literals(self, code: Code) -> list[Code]:
+        digits = []
+        for radix in reversed(self.radices):
+            rest = code // radix  # On arrays this is several times faster than `%`.
+            digits.append(code - rest * radix)
+            code = rest
+        return digits[::-1]
+
+    def code(self, literals: Iterable[Code]) -> Code:
+        code: Any = sum(literal * stride for literal, stride in zip(literals, self.strides, strict=True))
+        return code
+
+    def sentence(self, code: int) -> SlotSentence:
+        return self.sentence_class(tuple(map(list.__getitem__, self._terms, self.literals(code))))
+
+    def encode(self, sentence: Sentence) -> int:
+        terms = zip(self.positions, terms_of(sentence), strict=True)
+        return self.code(2 * positions[fold(term.word)] + term.negated for positions, term in terms)
+
+    @cached_property
+    def _terms(self) -> list[list[Term]]:
+        """For each slot, the term of each literal."""
+        return [[Term(word, negated) for word in words for negated in (False, True)] for words in self.words]

@@ -1,0 +1,21 @@
+"""The table of languages. A new language is one more row."""
+
+from dataset_builder.errors import InputError, look_up
+from dataset_builder.languages.first_order.language import FirstOrder
+from dataset_builder.languages.language import Language
+from dataset_builder.languages.monotonicity.language import Monotonicity
+from dataset_builder.logic.lexicon import Lexicon
+
+LANGUAGES: dict[str, type[Language]] = {language.name: language for language in (FirstOrder, Monotonicity)}
+
+
+def language_named(name: str, lexicon: Lexicon) -> Language:
+    language = look_up(LANGUAGES, name, "language")
+    if obstacle := language.obstacle(lexicon):
+        raise InputError(f"The lexicon {obstacle}.")
+    return language.over(lexicon)
+
+
+def languages_of(lexicon: Lexicon) -> list[Language]:
+    """Those that the lexicon can serve."""
+    return [language.over(lexicon) for language in LANGUAGES.values() if not language.obstacle(lexicon)]

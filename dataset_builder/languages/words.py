@@ -1,0 +1,91 @@
+"""Splits a sentence into words and brackets, and points to where it goes wrong."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from dataset_builder.errors import SentenceError
+from dataset_builder.languages.hints import unknown_word_hint
+from dataset_builder.languages.sentence import Sentence, Tree
+from dataset_builder.logic.lexicon import fold
+
+MAX_LENGTH = 1_000
+MAX_NESTING = 20
+
+_WORD, _TOKEN = re.compile(r"[^\s()]+"), re.compile(r"[()]|[^\s()]+")
+
+
+class Words:
+    """`known` maps the folded form of every word of every language to the word."""
+
+    def __init__(self, text: object, known: Mapping[str, str]) -> None:
+        if not isinstance(text, str):
+            raise SentenceError(f"A sentence must be text, not {text!r:.60}.")
+        if len(text) > MAX_LENGTH:
+            raise SentenceError(f"The sentence has {len(text):,} characters. The limit is {MAX_LENGTH:,}.")
+        self._text, self._known = text.rstrip().removesuffix("."), known
+        self.folded = fold(self._text).replace("(", " ").replace(")", " ").split()
+        """The words, in the form in which they are compared."""
+        self._groups = self._bracket_groups() if "(" in text or ")" in text else []
+
+    def expected(self, at: int, what: str, choices: Sequence[str]) -> SentenceError:
+        """The error for a place that should have one of these words."""
+        if at == len(self.folded):
+            return self.fault(f"The sentence ends where {what} should follow.", at)
+        word = self.as_written(at)
+        if self.folded[at] in self._known:
+            return self.fault(f"Expected {what}, but found {word!r}.", at)
+        return self.fault(f"Unknown word {word!r}. {unknown_word_hint(word, choices, self._known.values())}", at)
+
+    def require_end(self, at: int) -> None:
+        if at < len(self.folded):
+            raise self.fault(f"The sentence should end before {self.as_written(at)!r}.", at)
+
+    def as_written(self, at: int) -> str:
+        return str(_WORD.findall(self._text)[at])
+
+    def fault(self, problem: str, at: int) -> SentenceError:
+        """The error that points to the word at this position, or to the end."""
+        spans = [word.span() for word in _WORD.finditer(self._text)] + [(len(self._text) + 1, len(self._text) + 2)]
+        return self._pointing(problem, *spans[at])
+
+    def check_brackets(self, sentence: Sentence) -> None:
+        """Brackets may be left out or doubled. They may not suggest a scope that the sentence does not have."""
+        if not self._groups:
+            return
+        phrases: set[tuple[int, int]] = set()
+        _collect_phrases(sentence.tree, 0, phrases)
+        for place, start, end in self._groups:
+            if (start, end) not in phrases:
+                problem = self._pointing("This bracket groups words that are not a phrase.", place, place + 1)
+                raise SentenceError(f"{problem}\nThe sentence is bracketed: {sentence.bracketed}")
+
+    def _bracket_groups(self) -> list[tuple[int, int, int]]:
+        """Each pair of brackets: where in the text it opens, and the range of words that it holds."""
+        groups, opened, words = [], [], 0
+        for token in _TOKEN.finditer(self._text):
+            if token[0] == "(":
+                opened.append((token.start(), words))
+                if len(opened) > MAX_NESTING:
+                    raise SentenceError(f"The brackets nest deeper than the limit of {MAX_NESTING}.")
+            elif token[0] != ")":
+                words += 1
+            elif opened:
+                groups.append((*opened.pop(), words))
+            else:
+                raise self._pointing("This bracket closes nothing.", *token.span())
+        if opened:
+            raise self._pointing("This bracket is never closed.", opened[-1][0], opened[-1][0] + 1)
+        return groups
+
+    def _pointing(self, problem: str, start: int, end: int) -> SentenceError:
+        shown = "".join(character if character.isprintable() else " " for character in self._text)
+        return SentenceError(f"{problem}\n    {shown}\n    {' ' * start}{'^' * (end - start)}")
+
+
+def _collect_phrases(tree: Tree, start: int, phrases: set[tuple[int, int]]) -> int:
+    """Add the range of words of every node. Returns where this one ends."""
+    end = start + 1 if isinstance(tree, str) else start
+    for branch in () if isinstance(tree, str) else tree:
+        end = _collect_phrases(branch, end, phrases)
+    phrases.add((start, end))
+    return end

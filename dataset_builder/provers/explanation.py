@@ -1,0 +1,114 @@
+"""The evidence for a label: for each of the four cases, a small world or the axioms that rule it out."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dataset_builder.languages.problem import Problem
+from dataset_builder.logic.axioms import Axiom
+from dataset_builder.logic.formulas import Formula, axiom_formula, readable
+from dataset_builder.logic.minimal import minimal_subset
+from dataset_builder.logic.relations import CASES, Case, Relation
+from dataset_builder.logic.relevance import summaries
+from dataset_builder.logic.worlds import World
+from dataset_builder.provers.syntax import export
+
+_MAX_INDIVIDUALS_TO_TIDY = 10
+
+
+@dataclass(frozen=True)
+class Evidence:
+    case: Case
+    world: World | None
+    """A world in which the case and every axiom hold. It stops being one if any individual is removed."""
+    axioms: tuple[Axiom, ...] = ()
+    """Without a world: axioms that rule the case out, none of which can be dropped. Logic alone may do it."""
+
+    @property
+    def possible(self) -> bool:
+        return self.world is not None
+
+    def to_dict(self) -> dict[str, Any]:
+        content: dict[str, Any] = {**self.case._asdict(), "possible": self.possible}
+        if self.world:
+            return content | {"world": self.world.to_dict()}
+        return content | {"axioms": [{"formula": readable(axiom_formula(a)), "reason": a.reason} for a in self.axioms]}
+
+    def __str__(self) -> str:
+        if self.world:
+            return "\n".join([f"{self.case}: possible, as in this world", *_describe(self.world)])
+        if not self.axioms:
+            return f"{self.case}: impossible by logic alone"
+        lines = (f"    {readable(axiom_formula(axiom))}    [{axiom.reason}]" for axiom in self.axioms)
+        return "\n".join([f"{self.case}: impossible, because", *lines])
+
+
+@dataclass(frozen=True)
+class Explanation:
+    problem: Problem
+    relation: Relation
+    cases: tuple[Evidence, ...]
+
+    def export(self, syntax: str, case: Case) -> str:
+        """One case with all its axioms as a prover's input: `tptp`, `ladr` or `smt2`."""
+        return export(self.problem, case, syntax)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "premise": str(self.problem.premise),
+            "hypothesis": str(self.problem.hypothesis),
+            "premise_formula": readable(self.problem.premise.formula),
+            "hypothesis_formula": readable(self.problem.hypothesis.formula),
+            "label": self.relation.label,
+            "symbol": self.relation.symbol,
+            "cases": [evidence.to_dict() for evidence in self.cases],
+        }
+
+    def __str__(self) -> str:
+        heading = (
+            "premise     {premise}\n            {premise_formula}\n"
+            "hypothesis  {hypothesis}\n            {hypothesis_formula}\n"
+            "relation    {label} ({symbol})"
+        ).format(**self.to_dict())
+        return "\n\n".join([heading, *map(str, self.cases), "In each world, whatever is not listed is false."])
+
+
+def explain(problem: Problem) -> Explanation:
+    return Explanation(problem, problem.relation(), tuple(_evidence(problem, case) for case in CASES))
+
+
+def _evidence(problem: Problem, case: Case) -> Evidence:
+    world = problem.world(case)
+    if world is None:
+        links = minimal_subset(problem.links, lambda fewer: not problem.under(summaries(fewer)).has_model(case))
+        needed = {axiom for link in links for axiom in link.axioms}
+        return Evidence(case, None, tuple(axiom for axiom in problem.axioms if axiom in needed))
+    # The sentences come first, as they are the likeliest to fail in a smaller world.
+    formulas = problem.formulas(case)[::-1]
+    world = _fewest_individuals(world, formulas)
+    if len(world.nouns) <= _MAX_INDIVIDUALS_TO_TIDY:
+        world = _fewest_individuals(_fewest_facts(world, formulas), formulas)
+    return Evidence(case, world)
+
+
+def _fewest_individuals(world: World, formulas: list[Formula]) -> World:
+    everyone = range(len(world.nouns))
+    return world.keeping(minimal_subset(everyone, lambda individuals: world.keeping(individuals).satisfies(formulas)))
+
+
+def _fewest_facts(world: World, formulas: list[Formula]) -> World:
+    def with_only(facts: list[tuple[tuple[int, int], str]]) -> World:
+        return World(
+            world.nouns, {pair: frozenset(verb for other, verb in facts if other == pair) for pair, _ in facts}
+        )
+
+    facts = [(pair, verb) for pair, verbs in world.verbs.items() for verb in sorted(verbs)]
+    return with_only(minimal_subset(facts, lambda fewer: with_only(fewer).satisfies(formulas)))
+
+
+def _describe(world: World) -> list[str]:
+    content = world.to_dict()
+    lines = [f"    {name} is: {', '.join(nouns) or 'none of these'}" for name, nouns in content["individuals"].items()]
+    objects: dict[tuple[str, str], list[str]] = {}
+    for subject, verb, object_ in content["facts"]:
+        objects.setdefault((subject, verb), []).append(object_)
+    return lines + [f"    {subject} {verb} {', '.join(names)}" for (subject, verb), names in objects.items()]

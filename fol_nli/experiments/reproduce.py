@@ -1,0 +1,203 @@
+"""Runs experiments: plans their runs, skips the finished ones, and records each as it ends."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import as_completed
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from dataset_builder import __version__
+from dataset_builder.atomic import lock_for
+from dataset_builder.errors import InputError
+from dataset_builder.workers import Progress, process_pool, silent
+from fol_nli.experiments.results import Results
+from fol_nli.experiments.table import Entry, Experiment
+from fol_nli.loading import SHIPPED
+from fol_nli.training.recipes import MODELS, recipe_for
+from fol_nli.training.records import read_record
+from fol_nli.training.runs import DivergedError, Run, describe_hardware, is_finished
+
+QUICK_EPOCHS, QUICK_SEEDS, QUICK_SAMPLE = 1, 2, 20
+
+
+class IncompleteError(InputError):
+    """Some runs could not be done. All the others are recorded."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to carry out experiments. `seeds` replaces each entry's own number."""
+
+    seeds: int | None = None
+    quick: bool = False
+    data: Path = SHIPPED
+    vectors: Path | None = None
+
+    def runs(self, entry: Entry) -> list[Run]:
+        count = self.seeds or (min(entry.seeds, QUICK_SEEDS) if self.quick else entry.seeds)
+        settings = {**entry.settings, **({"epochs": QUICK_EPOCHS} if self.quick else {})}
+        vectors = self.vectors if recipe_for(entry.model, entry.recipe, settings).frozen_embeddings else None
+        seeds = range(1 if entry.untrained_sample else count)
+        return [Run(entry.model, entry.config, seed, entry.recipe, settings, self.data, vectors) for seed in seeds]
+
+    def sample(self, entry: Entry) -> int | None:
+        return QUICK_SAMPLE if self.quick and entry.untrained_sample else entry.untrained_sample
+
+    def identity(self, entry: Entry, run: Run) -> dict[str, Any]:
+        untrained = {"recipe": {"sample": self.sample(entry)}, "recipe_name": "no training"}
+        return run.identity() | (untrained if entry.untrained_sample else {})
+
+    def records(self, entry: Entry, results: Results) -> list[dict[str, Any]]:
+        """Those of the entry's runs that are done."""
+        return [record for run in self.runs(entry) if (record := results.find(self.identity(entry, run)))]
+
+
+@dataclass(frozen=True)
+class _Job:
+    entry: Entry
+    runs: list[Run]
+
+
+_Outcome = list[dict[str, Any] | InputError]
+"""For each of a job's runs, its record or why there is none."""
+
+
+def reproduce(
+    experiments: Sequence[Experiment],
+    plan: Plan,
+    out: Path,
+    results_path: Path,
+    workers: int = 1,
+    announce: Callable[[str], None] = lambda message: None,
+    progress: Progress = silent,
+) -> None:
+    """`progress` is called in the worker processes, so it must be picklable. On a GPU there is one worker."""
+    import torch
+
+    done = Results.load(results_path)
+    jobs = [
+        _Job(entry, runs)
+        for experiment in experiments
+        for entry in experiment.entries
+        if (runs := [run for run in plan.runs(entry) if not done.find(plan.identity(entry, run))])
+    ]
+    workers = 1 if torch.cuda.is_available() else workers
+    jobs = _enough_for(workers, jobs)
+    to_go = sum(len(job.runs) for job in jobs)
+    announce("1 run to go." if to_go == 1 else f"{to_go} runs to go.")
+    results_path.parent.mkdir(parents=True, exist_ok=True)
+    failures = []
+    for number, (job, outcome) in enumerate(_carry_out(jobs, partial(_attempt, plan, out, progress), workers), 1):
+        errors = [str(record) for record in outcome if isinstance(record, InputError)]
+        for error in dict.fromkeys(errors):
+            failures.append(f"{job.entry.model} on {job.entry.config}: {error}")
+            announce(f"Skipped {failures[-1]}")
+        if len(errors) == len(outcome):
+            continue
+        with lock_for(results_path):
+            results = Results.load(results_path)
+            for run, record in zip(job.runs, outcome, strict=True):
+                # Another process may have been quicker.
+                if isinstance(record, dict) and not results.find(plan.identity(job.entry, run)):
+                    results.runs.append(record)
+            results.save(results_path)
+        announce(f"Finished {job.entry.model} on {job.entry.config} ({number} of {len(jobs)}).")
+    if failures:
+        heading = f"The other runs are in {results_path}, but these could not be done:"
+        raise IncompleteError("\n".join([heading, *failures]))
+
+
+def _enough_for(workers: int, jobs: list[_Job]) -> list[_Job]:
+    """Halve the largest stacks until no core would be idle."""
+    while 0 < len(jobs) < workers and len((largest := max(jobs, key=lambda job: len(job.runs))).runs) > 1:
+        halves = [replace(largest, runs=largest.runs[start::2]) for start in (0, 1)]
+        jobs = [job for job in jobs if job is not largest] + halves
+    return jobs
+
+
+def _carry_out(
+    jobs: list[_Job], work: Callable[[_Job, bool], _Outcome], workers: int
+) -> Iterator[tuple[_Job, _Outcome]]:
+    if workers == 1 or len(jobs) <= 1:
+        yield from ((job, work(job, False)) for job in jobs)
+        return
+    # Otherwise glibc hands a step's tensors back to the system, and every step faults them in again.
+    for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
+        os.environ.setdefault(name, str(1 << 28))
+    with process_pool(min(workers, len(jobs))) as pool:
+        futures = {pool.submit(work, job, True): job for job in jobs}
+        yield from ((futures[future], future.result()) for future in as_completed(futures))
+
+
+def _attempt(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool) -> _Outcome:
+    try:
+        return _work(plan, out, progress, job, one_thread)
+    except InputError as error:  # A missing download should not cost the other experiments.
+        return [error] * len(job.runs)
+
+
+def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool) -> _Outcome:
+    import torch
+    from transformers.utils.logging import disable_progress_bar
+
+    from fol_nli.training.stacked_runs import train_stack
+    from fol_nli.training.trainer import CHECKPOINTS, train
+
+    disable_progress_bar()
+    if one_thread:
+        torch.set_num_threads(1)
+    if sample := plan.sample(job.entry):
+        run = job.runs[0]
+        facts = {"version": __version__, "hardware": describe_hardware(), "quick": plan.quick}
+        return [plan.identity(job.entry, run) | facts | {"scores": _scores(run, run.model, sample, progress)}]
+
+    diverged: dict[int, InputError] = {}
+    for run in job.runs:
+        # The Trainer takes the models that cannot be stacked, and the runs that `fol-nli train` began.
+        if run.model not in MODELS or (out / run.name / CHECKPOINTS).is_dir():
+            try:
+                train(run, out / run.name, progress)
+            except DivergedError as error:
+                diverged[run.seed] = error
+    if pending := [run for run in job.runs if run.seed not in diverged and not is_finished(run, out / run.name)]:
+        diverged |= train_stack(pending, [out / run.name for run in pending], progress)
+    records: _Outcome = []
+    for run in job.runs:
+        if run.seed in diverged:
+            records.append(diverged[run.seed])
+            continue
+        record = read_record(out / run.name) or {}
+        kept = {
+            key: value for key, value in record.items() if key not in ("format_version", "finished", "epoch_losses")
+        }
+        records.append(kept | {"quick": plan.quick, "scores": _scores(run, out / run.name, None, progress)})
+    return records
+
+
+def _scores(run: Run, model: str | Path, sample: int | None, progress: Progress) -> dict[str, float]:
+    from dataset_builder.release.manifest import Manifest
+    from fol_nli.evaluation.classifier import Classifier
+    from fol_nli.evaluation.report import evaluate_config
+
+    classifier = Classifier.load(model, run.vectors)
+    manifest = Manifest.load(run.data)
+    splits = list(manifest.config(run.config).splits) if classifier.is_siamese else []
+    scores = {}
+
+    def named(task: str, done: int, total: int | None) -> None:
+        progress(f"{run.name}: {task}", done, total)
+
+    for split, report in evaluate_config(classifier, run.data, run.config, splits, sample, named)["splits"].items():
+        scores[split] = report["accuracy"]
+        if split == "test":
+            scores |= {f"test {name}": report[name] for name in ("majority", "macro_f1", "mcc")}
+        if "twins_both_right" in report:
+            scores["twins_both_right"] = report["twins_both_right"]
+    # Only a model over frozen vectors can read the words that a derived config puts in.
+    derived = [name for name, config in manifest.configs.items() if config.source == run.config]
+    for name in derived if run.recipe.frozen_embeddings else ():
+        for split, report in evaluate_config(classifier, run.data, name)["splits"].items():
+            scores |= {f"{split} before": report["accuracy_before"], f"{split} after": report["accuracy"]}
+    return {name: round(100 * share, 2) for name, share in scores.items()}

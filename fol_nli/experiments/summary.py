@@ -1,0 +1,51 @@
+"""An experiment's runs as a table: mean, spread and number of seeds beside the paper's figure."""
+
+from collections.abc import Sequence
+from statistics import mean, stdev
+from typing import Any
+
+from fol_nli.experiments.reproduce import Plan
+from fol_nli.experiments.results import Results
+from fol_nli.experiments.table import Entry, Experiment
+
+HEADER = ("model", "config", "score", "ours", "range", "seeds", "paper")
+
+
+def entry_name(entry: Entry) -> str:
+    return f"{entry.model} ({entry.recipe})" if entry.recipe else entry.model
+
+
+def values(entry: Entry, score: str, results: Results, plan: Plan | None = None) -> list[float]:
+    return _scores((plan or Plan()).records(entry, results), score)
+
+
+def _scores(records: Sequence[dict[str, Any]], score: str) -> list[float]:
+    return [record["scores"][score] for record in records if score in record["scores"]]
+
+
+def mean_and_spread(scores: Sequence[float]) -> str:
+    """The spread is the sample standard deviation."""
+    if len(scores) > 1:
+        return f"{mean(scores):.1f} ± {stdev(scores):.1f}"
+    return f"{scores[0]:.1f}" if scores else "not run"
+
+
+def summarise(experiment: Experiment, results: Results, plan: Plan | None = None) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = []
+    for entry in experiment.entries:
+        records = (plan or Plan()).records(entry, results)
+        for figure in entry.figures:
+            scores = _scores(records, figure.score)
+            extent = f"{min(scores):.1f} to {max(scores):.1f}" if len(scores) > 1 else ""
+            rows.append(
+                (
+                    entry_name(entry),
+                    entry.config,
+                    figure.score,
+                    mean_and_spread(scores),
+                    extent,
+                    len(scores),
+                    figure.paper,
+                )
+            )
+    return rows

@@ -1,0 +1,1 @@
+"""Staging, pushing, and model cards."""

@@ -1,0 +1,129 @@
+"""Generates a model's card from the record of its run."""
+
+import json
+import shlex
+from typing import Any
+
+from huggingface_hub import EvalResult, ModelCardData
+
+from dataset_builder.markdown import table
+from dataset_builder.release.manifest import Manifest
+from fol_nli.loading import SHIPPED
+
+_USAGE = """\
+```python
+from transformers import pipeline
+
+import fol_nli.models  # Or, without the package: name this folder or repository, with trust_remote_code=True.
+
+classify = pipeline("text-classification", model={location})
+print(classify({pair}))
+```"""
+
+_LIMITS = """\
+- It was trained on an artificial language with a handful of words, and says nothing about natural text.
+- Its answers are predictions. `fol_nli.relation` gives the exact label.
+- It is one run. Other seeds score differently.
+- Other configs and other builds may test on pairs that it was trained on, so score it only on its own."""
+
+
+def training_command(record: dict[str, Any]) -> str:
+    words = ["fol-nli", "train", record["model"], "--config", record["config"], "--seed", str(record["seed"])]
+    if record["recipe_name"] not in ("paper", "fine-tuning"):
+        words += ["--recipe", record["recipe_name"]]
+    for name, value in record["settings"].items():
+        words += ["--set", f"{name}={value}"]
+    if "own_data_example" in record:
+        words += ["--data", "DIR"]
+    if "vectors_hash" in record:
+        words += ["--vectors", "FILE"]
+    return shlex.join(words)
+
+
+def model_card(name: str, record: dict[str, Any], location: str, whole_language: dict[str, Any] | None = None) -> str:
+    """`location` is a Python expression for the model's path. Scores are shown if the record has them."""
+    config, scores = record["config"], record.get("scores", {})
+    splits = {split: score for split, score in scores.items() if " " not in split and split != "twins_both_right"}
+    recipe = {key: value for key, value in record["recipe"].items() if key != "architecture"}
+    settings = ((f"`{key}`", json.dumps(value)) for key, value in (recipe | record["recipe"]["architecture"]).items())
+    sections = [
+        f"---\n{_metadata(name, config, splits).to_yaml()}\n---\n",
+        f"# {name}\n",
+        f"`{record['model']}` with the `{record['recipe_name']}` recipe, trained on `{config}` of the fol_nli "
+        "benchmark. It reads two sentences and names one of seven entailment relations.\n",
+        f"## Use\n\n{_USAGE.format(location=location, pair=_example(record))}\n",
+    ]
+    if scores:
+        rows = [(f"`{split}`", f"{score:.2f}") for split, score in splits.items()]
+        if "twins_both_right" in scores:
+            rows.append(("contrast twins, both right", f"{scores['twins_both_right']:.2f}"))
+        majority = f"Always giving the commonest training label scores {scores['test majority']:.1f}% on `test`."
+        sections.append(f"## Scores\n\n{table(('split', 'accuracy %'), rows)}\n\n{majority}\n")
+    if whole_language:
+        sections.append(_whole_language(whole_language))
+    sections += [
+        f"## Training\n\n```sh\n{training_command(record)}\n```\n",
+        _provenance(record) + "\n",
+        table(("setting", "value"), settings) + "\n",
+        f"## Limits\n\n{_LIMITS}\n",
+    ]
+    return "\n".join(sections)
+
+
+def _example(record: dict[str, Any]) -> str:
+    """A pair in the model's own words, as a pipeline takes it."""
+    if own := record.get("own_data_example"):
+        premise, hypothesis = own["premise"], own["hypothesis"]
+    else:  # It was trained on shipped rows.
+        premise, hypothesis = Manifest.load(SHIPPED).config(record["config"]).load_language().example
+    return json.dumps({"text": premise, "text_pair": hypothesis}, ensure_ascii=False)
+
+
+def _provenance(record: dict[str, Any]) -> str:
+    made = "made these weights" if record["engine"] == "trainer" else "has the recipe of this stacked run"
+    sentences = [
+        f"That command {made} ({record['hardware']}). They are the last epoch's.",
+        f"The rows of `{record['config']}` had the hash `{record['data_hash'][:16]}`.",
+    ]
+    if "own_data_example" in record:
+        sentences.append("They came from `fol-nli build` and are not the shipped rows.")
+    if "vectors_hash" in record:
+        sentences.append(f"The frozen word vectors had the hash `{record['vectors_hash'][:16]}`.")
+    return " ".join(sentences)
+
+
+def _metadata(name: str, config: str, splits: dict[str, float]) -> ModelCardData:
+    results = [
+        EvalResult(
+            task_type="text-classification",
+            dataset_type="fol_nli",
+            dataset_name="fol_nli",
+            dataset_config=config,
+            dataset_split=split,
+            metric_type="accuracy",
+            metric_value=round(score / 100, 4),
+        )
+        for split, score in splits.items()
+        if split != "train"
+    ]
+    # Only our own baselines come with scores. The licence of a user's model is the user's to choose.
+    scored: dict[str, Any] = {"license": "mit", "model_name": name, "eval_results": results} if results else {}
+    return ModelCardData(
+        library_name="transformers", pipeline_tag="text-classification", tags=["logic", "fol_nli"], **scored
+    )
+
+
+def _whole_language(report: dict[str, Any]) -> str:
+    recalls = (
+        (f"`{label}`", f"{100 * recall:.1f}", f"{100 * report['paper']['recall'][label]:.1f}")
+        for label, recall in report["complete"]["recall"].items()
+    )
+    laws = ((law, f["broken"], f["checked"], f"{100 * f['rate']:.1f}") for law, f in report["inconsistency"].items())
+    return (
+        f"## The whole language\n\nFrom `fol-nli evaluate --exhaustive`: all {report['pairs']:,} pairs, the training "
+        "pairs among them. The model was trained only on pairs on which the two semantics agree.\n\n"
+        f"{table(('relation', 'recall % under `complete`', 'recall % under `paper`'), recalls)}\n\n"
+        "How often its own answers break a law of logic. For the first three laws, a check counts when at least "
+        "one of its two answers is not independence. For transitivity, it is a chain of two predicted entailments.\n\n"
+        f"{table(('law', 'broken', 'checked', '%'), laws)}\n"
+    )

@@ -1,0 +1,56 @@
+"""The Python functions for your own pairs: their relations, and the evidence for them."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from dataset_builder.logic.lexicon import LexiconSource, as_lexicon
+from dataset_builder.logic.relations import Relation
+from dataset_builder.logic.semantics import Semantics
+
+if TYPE_CHECKING:
+    from dataset_builder.arrays import Ints
+    from dataset_builder.languages.labeller import Labeller
+    from dataset_builder.languages.problem import Problem
+    from dataset_builder.provers.explanation import Explanation
+
+
+def relation(premise: str, hypothesis: str, semantics: str = "complete", lexicon: LexiconSource = None) -> Relation:
+    """The exact relation of two sentences, plain or bracketed, of any language.
+
+    >>> relation("all Germans love all Romans", "some Europeans like some Italians").symbol
+    '<'
+
+    `semantics` is "complete" or "paper", and `lexicon` a `Lexicon` or the path of a lexicon file.
+    A pair that is malformed or has no relation raises an `InputError`, which is a `ValueError`.
+    """
+    return _problem(premise, hypothesis, semantics, lexicon).relation()
+
+
+def relations(
+    premises: Iterable[str], hypotheses: Iterable[str], semantics: str = "complete", lexicon: LexiconSource = None
+) -> "Ints":
+    """`relation` for many pairs at once, as an array of label ids. An error names the pair's index."""
+    return labeller(semantics, lexicon).relations(premises, hypotheses)
+
+
+def explain(premise: str, hypothesis: str, semantics: str = "complete", lexicon: LexiconSource = None) -> "Explanation":
+    """The relation with its evidence: for each of the four `cases`, a `world` or the `axioms` that rule it out.
+
+    Print the result to read it, or call its `to_dict` or `export`.
+    """
+    from dataset_builder.provers import explanation
+
+    return explanation.explain(_problem(premise, hypothesis, semantics, lexicon))
+
+
+def labeller(semantics: str, lexicon: LexiconSource) -> "Labeller":
+    from dataset_builder.languages.labeller import labeller_for
+
+    return labeller_for(as_lexicon(lexicon), Semantics.parse(semantics))
+
+
+def _problem(premise: str, hypothesis: str, semantics: str, lexicon: LexiconSource) -> "Problem":
+    """One pair needs no arrays, and so does not wait for numpy to load."""
+    from dataset_builder.languages.parser import parser_for
+
+    return parser_for(as_lexicon(lexicon)).problem(premise, hypothesis, Semantics.parse(semantics))

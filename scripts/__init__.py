@@ -1,0 +1,1 @@
+"""What only maintains this repository. None of it is installed."""

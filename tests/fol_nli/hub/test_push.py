@@ -1,0 +1,118 @@
+import shutil
+import threading
+import zipfile
+from importlib.util import find_spec
+from io import BytesIO
+
+import pytest
+from transformers import pipeline
+
+import fol_nli.models
+from dataset_builder.languages.configs import Request
+from dataset_builder.release.build import build
+from tests.loopback_hub import TOKEN, Hub, Repository
+from tests.support import python, rows
+
+PAIR = {"text": "all Romans love all Germans", "text_pair": "some Romans like some Germans"}
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+
+        def run(*arguments, token=TOKEN, check=True):
+            environment = {
+                "HF_ENDPOINT": server.url,
+                "HF_HUB_OFFLINE": "0",
+                "HF_TOKEN": token,
+                "HF_HOME": str(tmp_path / "home"),
+            }
+            environment |= {"XDG_CACHE_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+            done = python(*arguments, cwd=tmp_path, env=environment, check=check)
+            assert not token or token not in done.stdout + done.stderr
+            return done
+
+        server.python = run
+        server.push = lambda *arguments, **options: run("-m", "fol_nli", "push", *arguments, **options)
+        yield server
+        server.shutdown()
+
+
+def test_push_a_dataset_twice_and_load_it_back(hub, small_build, tmp_path):
+    hub.push("dataset", "me/logic", "--data", small_build, "--private")
+    repository = hub.repositories["dataset", "me/logic"]
+    assert (repository.private, repository.commits) == (True, 1)
+
+    build(tmp_path / "second", ["prompts"], Request(seed=1))
+    (tmp_path / "second/secret.txt").touch()
+    hub.push("dataset", "me/logic", "--data", tmp_path / "second")
+    splits = {f"data/prompts/{name}.parquet" for name in ("test_fol", "test_monotonicity", "test_nonce", "few_shot")}
+    assert set(repository.files) == {".gitattributes", "README.md", "manifest.json", "eval.yaml", *splits}
+    assert repository.commits == 2
+
+    # With a commit as the revision, `datasets` asks no host but this one.
+    expected = rows("prompts", "test_nonce", tmp_path / "second")[0]
+    loading = f"datasets.load_dataset('me/logic', 'prompts', revision='{repository.sha}')"
+    script = f"import datasets; print({loading}['test_nonce'][0])"
+    assert hub.python("-c", script).stdout.strip() == str(expected)
+    if find_spec("inspect_ai"):
+        script = f"""
+from inspect_ai import eval
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+reply = ModelOutput.from_content("mockllm/model", "ANSWER: {"ABCDEFG"[expected["label"]]}")
+reply.usage = ModelUsage()
+model = get_model("mockllm/model", custom_outputs=[reply])
+(log,) = eval("hf/me/logic/nonce@{repository.sha}", model, limit=1, display="none")
+print(log.results.scores[0].metrics["accuracy"].value)
+"""
+        assert hub.python("-c", script).stdout.split()[-1] == "1.0"
+
+
+def test_push_a_model_and_load_it_back_with_glove_from_the_hub(hub, tmp_path):
+    folder = shutil.copytree(fol_nli.baseline("trnn"), tmp_path / "model")
+    (folder / "README.md").unlink()
+    (folder / "optimizer.pt").touch()
+    hub.push("model", folder, "me/trnn")
+    files = hub.repositories["model", "me/trnn"].files
+    assert "optimizer.pt" not in files
+    assert b'model="me/trnn"' in files["README.md"]
+
+    with zipfile.ZipFile(packed := BytesIO(), "w") as archive:
+        archive.writestr("glove.6B.2d.txt", "love 1 2\n")
+    hub.repositories["model", "stanfordnlp/glove"] = Repository(files={"glove.6B.zip": packed.getvalue()})
+    script = f"""
+from transformers import pipeline
+classify = pipeline("text-classification", "me/trnn", trust_remote_code=True)
+print(classify({PAIR}))
+from fol_nli.models.vectors import embedding_table
+
+pytestmark = pytest.mark.slow
+print(embedding_table(["love"], 2).tolist())
+"""
+    local = pipeline("text-classification", fol_nli.baseline("trnn"))(PAIR)
+    assert hub.python("-c", script).stdout.splitlines() == [str(local), "[[0.0, 0.0], [1.0, 2.0]]"]
+
+
+def test_a_dry_run_contacts_nobody(hub):
+    assert "model.safetensors" in hub.push("model", "gru", "me/gru", "--dry-run", token="").stdout
+    assert hub.requests == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "token", "said"),
+    [
+        ("me/gru", "", "no Hugging Face token"),
+        ("me/gru", "hf_wrongToken", "token is not valid"),
+        ("you/gru", TOKEN, "HTTP 403"),
+        ("me/public", TOKEN, "exists and is public"),
+        ("me/gru", TOKEN, "connection to the Hub failed"),
+        ("a/b/c", TOKEN, "namespace/repo_name"),
+    ],
+)
+def test_failures_are_one_message(hub, name, token, said):
+    hub.hang_up_on_commit = True
+    hub.repositories["model", "me/public"] = Repository()
+    done = hub.push("model", "gru", name, "--private", token=token, check=False)
+    assert (done.returncode, said in done.stderr, "Traceback" in done.stderr) == (2, True, False), done.stderr
+    assert not any(repository.commits for repository in hub.repositories.values())
