@@ -38,3 +38,7 @@ def look_up(table: Mapping[str, T], name: str, kind: str) -> T:
     if name not in table:
         raise InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(table)}.")
     return table[name]
+
+
+class TooFewPairsError(InputError):
+    """A sampler has given up, since the lexicon yields too few pairs of some kind."""

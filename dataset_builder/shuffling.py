@@ -4,7 +4,6 @@ Library generators may change between releases. These functions give the same nu
 and since the seed is hashed with a purpose, neighbouring seeds and different splits are unrelated.
 """
 
-import hashlib
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -12,14 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dataset_builder.arrays import Ints
+from dataset_builder.dice import derive_key
 
 T = TypeVar("T")
 
 _ROUNDS = 8
-
-
-def derive_key(*purpose: object) -> int:
-    return int.from_bytes(hashlib.sha256("/".join(map(str, purpose)).encode()).digest()[:8], "little")
 
 
 def scramble(values: Ints, key: int) -> Ints:

@@ -8,7 +8,7 @@ from dataset_builder.errors import InputError, LexiconError, NoRelationError, Se
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import Relation
 from fol_nli.loading import baseline, load
-from fol_nli.pairs import explain, relation, relations
+from fol_nli.pairs import explain, parse, relation, relations
 
 __all__ = [
     "InputError",
@@ -21,6 +21,7 @@ __all__ = [
     "baseline",
     "explain",
     "load",
+    "parse",
     "relation",
     "relations",
 ]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from dataset_builder.arrays import Ints
     from dataset_builder.languages.labeller import Labeller
     from dataset_builder.languages.problem import Problem
+    from dataset_builder.languages.sentence import Sentence
     from dataset_builder.provers.explanation import Explanation
 
 
@@ -34,13 +35,27 @@ def relations(
 
 
 def explain(premise: str, hypothesis: str, semantics: str = "complete", lexicon: LexiconSource = None) -> "Explanation":
-    """The relation with its evidence: for each of the four `cases`, a `world` or the `axioms` that rule it out.
+    """The relation with its evidence: for each of the four `cases`, a `world`, or else `axioms` and a `proof`.
 
     Print the result to read it, or call its `to_dict` or `export`.
     """
     from dataset_builder.provers import explanation
 
     return explanation.explain(_problem(premise, hypothesis, semantics, lexicon))
+
+
+def parse(text: str, lexicon: LexiconSource = None) -> "Sentence":
+    """A sentence of any language, plain or bracketed.
+
+    >>> sentence = parse("no Romans that love some children fear all Germans")
+    >>> sentence.language, sentence.depth, sentence.subject, sentence.verb, sentence.object
+    ('nested', 1, 'Romans', 'fear', 'Germans')
+
+    It also has its `words`, `tree` and `formula`. A malformed sentence raises a `SentenceError` that shows where.
+    """
+    from dataset_builder.languages.parser import parser_for
+
+    return parser_for(as_lexicon(lexicon)).parse(text)
 
 
 def labeller(semantics: str, lexicon: LexiconSource) -> "Labeller":

@@ -1,4 +1,4 @@
-"""Holds the labels of a build or of a user's file against what a prover establishes."""
+"""Holds the labels of a build or of a user's file against what checked worlds and proofs establish."""
 
 import json
 import random
@@ -52,14 +52,20 @@ class Report:
         self.counts = Counter(dict.fromkeys(("confirmed", *FAULTS), 0))
         self.changed_files: list[str] = []
         """Data files whose rows are not those that the manifest records."""
+        self.means: set[str] = set()
         self._faults = {kind: tempfile.SpooledTemporaryFile(1 << 20, "w+") for kind in FAULTS}  # noqa: SIM115
 
     @property
     def passed(self) -> bool:
         return self.counts["confirmed"] == self.counts.total() and not self.changed_files
 
-    def add(self, claim: Claim, findings: Iterable[tuple[Semantics, Finding]]) -> None:
+    @property
+    def checked_with(self) -> str:
+        return checkers_named(self.means)
+
+    def add(self, claim: Claim, findings: list[tuple[Semantics, Finding]]) -> None:
         kind, details = _judge(claim, self.scheme, findings)
+        self.means.update(means for _, finding in findings for means in finding.means)
         self.counts[kind] += 1
         if details:
             where = {"place": claim.place, "line": claim.line, "premise": claim.premise, "hypothesis": claim.hypothesis}
@@ -70,12 +76,16 @@ class Report:
         return map(json.loads, self._faults[kind])
 
 
+def checkers_named(means: set[str]) -> str:
+    return " and ".join(sorted(means)) or "the model checker"
+
+
 def _judge(claim: Claim, scheme: Scheme, findings: Iterable[tuple[Semantics, Finding]]) -> tuple[str, dict[str, str]]:
     try:
         label = read_label(claim.label, scheme)
     except InputError as error:
         return "unjudged", {"reason": str(error)}
-    for semantics, (relation, reason, undecided) in findings:
+    for semantics, (relation, reason, undecided, _) in findings:
         if relation is None:
             return "undecided" if undecided else "unjudged", {"reason": reason}
         if scheme.of(relation) != label:
@@ -133,7 +143,7 @@ class Verification:
 
                 found.append((verifier.semantics, self._establish(verifier, batch, advance)))
             for claim in batch:
-                report.add(claim, ((semantics, known[claim.premise, claim.hypothesis]) for semantics, known in found))
+                report.add(claim, [(semantics, known[claim.premise, claim.hypothesis]) for semantics, known in found])
             self.progress(f"Verifying {report.target}", report.counts.total(), total)
         return report
 
@@ -190,10 +200,10 @@ def advice_on_substitutes(report: Report, configs: Mapping[str, ConfigRecord]) -
     return None
 
 
-def record_verification(folder: Path, hashes: dict[str, str], prover_version: str) -> None:
-    """State in the manifest and the card that every row of these configs, with these hashes, was confirmed."""
+def record_verification(folder: Path, reports: Iterable[Report], configs: Mapping[str, ConfigRecord]) -> None:
+    """State in the manifest and the card that every row was confirmed. `configs` are as they were when it began."""
     with transaction(folder) as current:
-        for name, verified_hash in hashes.items():
-            config = current.manifest.config(name)
-            config.verification = {"rows_hash": verified_hash, "rows": config.rows, "prover": prover_version}
+        for report in reports:
+            config, verified_hash = current.manifest.config(report.target), configs[report.target].rows_hash
+            config.verification = {"rows_hash": verified_hash, "rows": config.rows, "prover": report.checked_with}
         current.commit()

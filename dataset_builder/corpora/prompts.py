@@ -7,6 +7,7 @@ from itertools import count, product
 import numpy as np
 
 from dataset_builder.corpora.overlap import number
+from dataset_builder.dice import derive_key
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Config, Corpus, Request, Role, Split
 from dataset_builder.languages.language import Language
@@ -14,7 +15,7 @@ from dataset_builder.languages.table import language_named
 from dataset_builder.logic.axioms import NOUNS, VERBS
 from dataset_builder.logic.relations import Relation
 from dataset_builder.logic.semantics import Semantics
-from dataset_builder.shuffling import derive_key, shuffled
+from dataset_builder.shuffling import shuffled
 
 TEST_ROWS_PER_RELATION = 100
 FEW_SHOT_ROWS_PER_RELATION = 5

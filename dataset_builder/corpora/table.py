@@ -41,4 +41,4 @@ def obstacle(config: Config, request: Request) -> str | None:
     if request.lexicon != builtin_lexicon() and "lexicon" not in config.options:
         return "it is defined on the built-in words, so --lexicon does not apply"
     reasons = (LANGUAGES[name].obstacle(request.lexicon) for name in config.languages)
-    return next((f"the lexicon {reason}" for reason in reasons if reason), None)
+    return next((f"the lexicon {reason}" for reason in reasons if reason), None) or config.obstacle(request.lexicon)

@@ -79,21 +79,27 @@ class Columns:
     def patterns(self, pairs: Pairs) -> list[str]:
         return [self.language.pattern(*row) for row in self.rows(pairs)]
 
+    def depths(self, pairs: Pairs) -> list[int]:
+        return [max(premise.depth, hypothesis.depth) for premise, hypothesis, _ in self.rows(pairs)]
+
+    def texts(self, column: Column) -> list[str]:
+        return self.written(column, {})[0]
+
     def without_nouns(self, column: Column) -> Keys:
         """What the hypothesis-only shortcut sees. Test sentences may all be new, so it is not given whole ones."""
-        roles = self.language.vocabulary
-        return self._each(
-            lambda one: " ".join("_" if roles.get(word) == "noun" else word for word in one.words), column
+        blanks = {word: "_" for word, role in self.language.vocabulary.items() if role == "noun"}
+        return np.array(
+            [" ".join(map(blanks.get, words, words)) for words in map(str.split, self.texts(column))], object
         )
 
     def shared_places(self, pairs: Pairs) -> Keys:
         """What the word-overlap shortcut sees: the places where both sentences have the same word, `not` aside."""
 
-        def places(premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
-            sides = ([word for word in sentence.words if word != "not"] for sentence in (premise, hypothesis))
-            return "".join("=" if left == right else "." for left, right in zip(*sides, strict=False))
+        def places(*texts: str) -> str:
+            sides = ([word for word in text.split() if word != "not"] for text in texts)
+            return "".join(["=" if left == right else "." for left, right in zip(*sides, strict=False)])
 
-        return np.array([places(*row) for row in self.rows(pairs)], object)
+        return np.array(list(map(places, self.texts(pairs.premises), self.texts(pairs.hypotheses))), object)
 
     def _each(self, key: Callable[[Sentence], str], column: Column) -> Keys:
         return np.fromiter(map(key, self.sentences(column)), object, len(column))

@@ -74,6 +74,8 @@ class Config(ABC):
     languages: ClassVar[tuple[str, ...]]
     options: ClassVar[frozenset[str]] = frozenset({"size", "lexicon"})
     """The parts of a request, beside the seed, that it follows."""
+    is_slow: ClassVar[bool] = False
+    """Whether it is worth starting worker processes even at the default size."""
     layout: ClassVar[Layout] = "pairs"
     """Which columns its rows have."""
 
@@ -86,6 +88,10 @@ class Config(ABC):
     def shares_sentences(self) -> bool:
         """Whether training, validation and test may have a sentence in common. They never have a pair."""
         return True
+
+    def obstacle(self, lexicon: Lexicon) -> str | None:
+        """Why a lexicon that serves its languages still cannot serve it, if it cannot."""
+        return None
 
     @abstractmethod
     def draw(self, language: "Language", request: Request) -> Corpus:

@@ -10,7 +10,7 @@ _ORDINARY_ENGLISH = {
     ("any",): "Write 'all' or 'some', whichever is meant.",
     ("a", "an", "one"): "Write 'some'.",
     ("none",): "Write 'no', or 'not some'.",
-    ("who", "whom", "which", "that"): "These sentences have no relative clauses.",
+    ("who", "whom", "which"): "A relative clause opens with 'that'.",
     ("do", "does", "don't", "doesn't", "don’t", "doesn’t"): "Leave 'do' out: a plain 'not' negates the verb.",
     ("is", "are", "the", "of"): "Leave it out.",
 }

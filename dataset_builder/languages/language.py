@@ -5,16 +5,20 @@ numpy is imported only by the methods that need it, so that labelling one pair s
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+from dataset_builder.dice import Dice
+from dataset_builder.errors import InputError
+from dataset_builder.languages.inflection import Inflection, builtin_inflection
 from dataset_builder.languages.problem import Problem
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.words import Words
 from dataset_builder.logic.axioms import Axiom
 from dataset_builder.logic.formulas import axiom_formula, readable
 from dataset_builder.logic.lexicon import Lexicon, fold
+from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.logic.theory import AxiomSet
@@ -24,6 +28,8 @@ if TYPE_CHECKING:
     from dataset_builder.languages.columns import Columns
     from dataset_builder.languages.configs import Candidates, Config, Request
     from dataset_builder.languages.whole import WholeLanguage
+
+Solver = Callable[[Sentence, Sentence], Relation]
 
 
 class Language(ABC):
@@ -40,6 +46,8 @@ class Language(ABC):
     """A pair in the built-in words."""
     readings: ClassVar[tuple[Semantics, ...]] = (Semantics.COMPLETE,)
     """The semantics that it tells apart."""
+    is_recursive: ClassVar[bool] = False
+    """Whether its clauses nest. Its rows then have a `depth`."""
     card_notes: ClassVar[str] = ""
     """For the dataset card: the assumptions behind its labels, in Markdown."""
     prompt_note: ClassVar[str] = ""
@@ -93,6 +101,10 @@ class Language(ABC):
         """The same for two sentences that leak checks must treat as one."""
         return str(sentence)
 
+    def respelt(self, sentence: Sentence, dice: Dice) -> Sentence:
+        """A random paraphrase, with the same key and the same constructions."""
+        raise InputError(f"The {self.name} language has no way to respell its sentences.")
+
     # Deciding
 
     @abstractmethod
@@ -102,6 +114,10 @@ class Language(ABC):
     @abstractmethod
     def world(self, problem: Problem, case: Case) -> World | None:
         """A world in which the axioms and the case hold, or None if there is no such world."""
+
+    def proof(self, problem: Problem, case: Case) -> Proof | None:
+        """That the case has no model. None if it has one, or if the language leaves proofs to the general provers."""
+        return None
 
     def has_model(self, problem: Problem, case: Case) -> bool:
         return self.world(problem, case) is not None
@@ -113,7 +129,16 @@ class Language(ABC):
         self.check_pair(premise, hypothesis)
         return Problem(self, premise, hypothesis, self.axioms(premise, hypothesis, semantics))
 
+    @property
+    def solvers(self) -> Mapping[str, Solver]:
+        """Ways to answer that are not exact and need no training. The audit scores them, as lines to beat."""
+        return {}
+
     # Writing
+
+    @cached_property
+    def inflection(self) -> Inflection:
+        return builtin_inflection()
 
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         """The sentence in English that has one reading, with some words replaced."""
@@ -148,6 +173,6 @@ class Language(ABC):
         return None
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=18)
 def _shared(kind: Any, lexicon: Lexicon) -> Any:
     return kind(lexicon)

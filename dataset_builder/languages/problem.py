@@ -1,12 +1,14 @@
 """One pair with its axioms, ready to be decided."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from dataset_builder.errors import NoRelationError
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.logic.formulas import Formula, axiom_formula, negated_if
+from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.relevance import Link, relevant_links
 from dataset_builder.logic.theory import AxiomSet, Theory
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from dataset_builder.languages.language import Language
     from dataset_builder.logic.axioms import Axiom
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -25,6 +29,7 @@ class Problem:
     premise: Sentence
     hypothesis: Sentence
     axioms: AxiomSet
+    _workings: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def under(self, axioms: "Iterable[Axiom]") -> "Problem":
         """The same pair with other axioms."""
@@ -48,6 +53,13 @@ class Problem:
         """The part of the axioms that bears on this pair."""
         return relevant_links(self.axioms, self.words)
 
+    def worked_out(self, work: Callable[["Problem"], T]) -> T:
+        """`work(self)`, done only once. A language keeps here what the four cases share."""
+        if work not in self._workings:
+            self._workings[work] = work(self)
+        found: T = self._workings[work]
+        return found
+
     def claims(self, case: Case) -> list[Formula]:
         """The two sentences as the case has them: each true, or else negated."""
         return [
@@ -64,6 +76,9 @@ class Problem:
 
     def world(self, case: Case) -> World | None:
         return self.language.world(self, case)
+
+    def proof(self, case: Case) -> Proof | None:
+        return self.language.proof(self, case)
 
     def relation(self) -> Relation:
         impossible = self.language.impossible_cases(self)

@@ -81,9 +81,8 @@ class SlotLanguage(Language):
 
     def resemblance(self, words: Words) -> float:
         """The number of words that are in their place, and a half for the right length."""
-        content = [word for word in words.folded if word != "not"]
-        in_place = sum(map(dict.__contains__, self.positions, content))
-        return in_place + 0.5 if len(content) == len(self.slots) else in_place
+        in_place = sum(map(dict.__contains__, self.positions, words.without_not))
+        return in_place + 0.5 if len(words.without_not) == len(self.slots) else in_place
 
     def read(self, words: Words) -> SlotSentence:
         folded, terms, at = [*words.folded, ""], [], 0

@@ -8,8 +8,9 @@ from dataset_builder.languages.hints import unknown_word_hint
 from dataset_builder.languages.sentence import Sentence, Tree
 from dataset_builder.logic.lexicon import fold
 
-MAX_LENGTH = 1_000
-MAX_NESTING = 20
+# A nested sentence at its own limit fits within these, fully bracketed and in the longest words that a lexicon allows.
+MAX_LENGTH = 25_000
+MAX_NESTING = 150
 
 _WORD, _TOKEN = re.compile(r"[^\s()]+"), re.compile(r"[()]|[^\s()]+")
 
@@ -25,6 +26,7 @@ class Words:
         self._text, self._known = text.rstrip().removesuffix("."), known
         self.folded = fold(self._text).replace("(", " ").replace(")", " ").split()
         """The words, in the form in which they are compared."""
+        self.without_not = [word for word in self.folded if word != "not"]
         self._groups = self._bracket_groups() if "(" in text or ")" in text else []
 
     def expected(self, at: int, what: str, choices: Sequence[str]) -> SentenceError:

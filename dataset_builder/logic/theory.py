@@ -10,8 +10,10 @@ the literals that it implies. Nothing here enumerates the combinations of all wo
 This needs every literal to be possible on its own, which `Lexicon` checks on loading.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import combinations, product
 from typing import NamedTuple
 
 from dataset_builder.logic import graphs
@@ -44,6 +46,17 @@ class Venn(NamedTuple):
     def negating(self, literals: int) -> "Venn":
         """The same diagram, drawn for the opposites of the literals in this mask."""
         return Venn(_reflect(self.allowed, literals), frozenset(_reflect(demand, literals) for demand in self.demands))
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """What a theory says about some words. Unlike a `Venn`, it does not double in size with each of them."""
+
+    words: tuple[str, ...]
+    excluded: list[tuple[Term, Term]]
+    """Terms that are never true together."""
+    demands: dict[int, list[Term]]
+    """By the position of an existential axiom: what is true of its witness. The other axioms ask no more than these."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -79,8 +92,8 @@ class Theory:
         own_bits = [1 << literal for literal in range(len(self._arrows))]
         self._implied = graphs.gather(self._arrows, self._components, own_bits)
 
-    def __contains__(self, word: str) -> bool:
-        return word in self._positions
+    def knows(self, words: set[str]) -> bool:
+        return self._positions.keys() >= words
 
     def literal(self, term: Term) -> int:
         return 2 * self._positions[term.word] + term.negated
@@ -163,6 +176,30 @@ class Theory:
         return Venn(allowed, frozenset([allowed, *(where for _, where in groups)]))
 
     @cached_property
+    def projection(self) -> Callable[[tuple[str, ...]], Projection]:
+        return lru_cache(maxsize=256)(self._projection)
+
+    def _projection(self, words: tuple[str, ...]) -> Projection:
+        literals = [self.literal(Term(word)) for word in words]
+        excluded = [
+            (self.term(first), self.term(second))
+            for one, other in combinations(literals, 2)
+            for first, second in product((one, one ^ 1), (other, other ^ 1))
+            if self.implied(first) >> (second ^ 1) & 1
+        ]
+        groups = [((1 << len(self.demands)) - 1, frozenset[int]())]
+        for literal in literals:
+            need_true, need_false = self._demands_implying[literal], self._demands_implying[literal ^ 1]
+            choices = ((need_true, {literal}), (need_false, {literal ^ 1}), (~(need_true | need_false), set[int]()))
+            groups = [(part, said | more) for group, said in groups for who, more in choices if (part := group & who)]
+        strongest: dict[int, frozenset[int]] = {}
+        for group, said in sorted(groups, key=lambda entry: -len(entry[1])):
+            if said and not any(said < other for other in strongest.values()):
+                strongest[next(members(group))] = said
+        demands = {position: list(map(self.term, sorted(said))) for position, said in strongest.items()}
+        return Projection(words, excluded, demands)
+
+    @cached_property
     def _plain_literals(self) -> int:
         return (4 ** len(self.words) - 1) // 3
 
@@ -188,7 +225,7 @@ class AxiomSet(tuple[Axiom, ...]):
     def theory(self, table: str, words: Iterable[str]) -> Theory:
         """Of the axioms about one table. It knows their words, and these."""
         known, wanted = self._theories.get(table), set(words)
-        if known is None or not all(word in known for word in wanted):
+        if known is None or not known.knows(wanted):
             axioms = [axiom for axiom in self if axiom.table == table]
             wanted.update(known.words if known else (), (term.word for axiom in axioms for term in axiom.terms))
             known = self._theories[table] = Theory(sorted(wanted), axioms)

@@ -81,7 +81,7 @@ def prover_named(name: str) -> Prover:
 def _find(program: str, advice: str) -> str:
     path = shutil.which(program)
     if path is None:
-        raise InputError(f"{program} is not on PATH. {advice} The default prover, z3, is already installed.")
+        raise InputError(f"{program} is not on PATH. {advice} z3 is already installed.")
     return path
 
 

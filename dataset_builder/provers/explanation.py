@@ -1,12 +1,14 @@
-"""The evidence for a label: for each of the four cases, a small world or the axioms that rule it out."""
+"""The evidence for a label: for each of the four cases, a small world or a proof that there is none."""
 
 from dataclasses import dataclass
+from textwrap import indent
 from typing import Any
 
 from dataset_builder.languages.problem import Problem
 from dataset_builder.logic.axioms import Axiom
 from dataset_builder.logic.formulas import Formula, axiom_formula, readable
 from dataset_builder.logic.minimal import minimal_subset
+from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.relevance import summaries
 from dataset_builder.logic.worlds import World
@@ -22,6 +24,8 @@ class Evidence:
     """A world in which the case and every axiom hold. It stops being one if any individual is removed."""
     axioms: tuple[Axiom, ...] = ()
     """Without a world: axioms that rule the case out, none of which can be dropped. Logic alone may do it."""
+    proof: Proof | None = None
+    """Without a world: a contradiction from the case and those axioms. The monotonicity language gives none."""
 
     @property
     def possible(self) -> bool:
@@ -31,15 +35,15 @@ class Evidence:
         content: dict[str, Any] = {**self.case._asdict(), "possible": self.possible}
         if self.world:
             return content | {"world": self.world.to_dict()}
-        return content | {"axioms": [{"formula": readable(axiom_formula(a)), "reason": a.reason} for a in self.axioms]}
+        axioms = [{"formula": readable(axiom_formula(axiom)), "reason": axiom.reason} for axiom in self.axioms]
+        return content | {"axioms": axioms, "proof": self.proof and self.proof.to_list()}
 
     def __str__(self) -> str:
         if self.world:
             return "\n".join([f"{self.case}: possible, as in this world", *_describe(self.world)])
-        if not self.axioms:
-            return f"{self.case}: impossible by logic alone"
+        heading = f"{self.case}: impossible{', because' if self.axioms else ' by logic alone'}"
         lines = (f"    {readable(axiom_formula(axiom))}    [{axiom.reason}]" for axiom in self.axioms)
-        return "\n".join([f"{self.case}: impossible, because", *lines])
+        return "\n".join([heading, *lines, *(["", indent(str(self.proof), "    ")] if self.proof else [])])
 
 
 @dataclass(frozen=True)
@@ -73,15 +77,16 @@ class Explanation:
 
 
 def explain(problem: Problem) -> Explanation:
-    return Explanation(problem, problem.relation(), tuple(_evidence(problem, case) for case in CASES))
+    return Explanation(problem, problem.relation(), tuple(evidence_for(problem, case) for case in CASES))
 
 
-def _evidence(problem: Problem, case: Case) -> Evidence:
+def evidence_for(problem: Problem, case: Case) -> Evidence:
     world = problem.world(case)
     if world is None:
         links = minimal_subset(problem.links, lambda fewer: not problem.under(summaries(fewer)).has_model(case))
         needed = {axiom for link in links for axiom in link.axioms}
-        return Evidence(case, None, tuple(axiom for axiom in problem.axioms if axiom in needed))
+        axioms = tuple(axiom for axiom in problem.axioms if axiom in needed)
+        return Evidence(case, None, axioms, problem.under(axioms).proof(case))
     # The sentences come first, as they are the likeliest to fail in a smaller world.
     formulas = problem.formulas(case)[::-1]
     world = _fewest_individuals(world, formulas)

@@ -1,7 +1,7 @@
 """Establishes a pair's relation without trusting the labeller.
 
-The labeller may offer a world for a case, but only the model checker's word on that world counts.
-A case without such a world goes to a general prover. If the prover gives no answer, neither do we.
+The labeller may offer a world or a proof for a case, but only the model checker's or the proof checker's word counts.
+A case with neither goes to a general prover. If the prover gives no answer, neither do we.
 """
 
 from dataclasses import dataclass
@@ -10,7 +10,9 @@ from typing import NamedTuple
 from dataset_builder.errors import InputError
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.languages.problem import Problem
+from dataset_builder.logic.formulas import Formula
 from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.logic.proof_checker import ProofError, check
 from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.relevance import follows, summaries
 from dataset_builder.logic.semantics import Semantics
@@ -18,6 +20,7 @@ from dataset_builder.provers.backends import Answer, Prover, prover_named
 from dataset_builder.provers.syntax import InexpressibleError
 
 DEFAULT_SECONDS = 10.0
+PROOF_CHECKER = "the proof checker"
 _MANY_AXIOMS = 100
 
 
@@ -28,14 +31,21 @@ class Finding(NamedTuple):
     reason: str = ""
     undecided: bool = False
     """The pair may well have a relation, but the prover did not settle it."""
+    means: tuple[str, ...] = ()
+    """What settled the cases that had no world: `PROOF_CHECKER`, or a prover's version."""
 
 
-def establish(problem: Problem, prover: Prover, seconds: float = DEFAULT_SECONDS) -> Finding:
-    impossible = set()
+def establish(problem: Problem, prover: Prover, seconds: float = DEFAULT_SECONDS, own_proofs: bool = False) -> Finding:
+    impossible, means = set(), set()
     for case in CASES:
         formulas, world = problem.formulas(case), problem.world(case)
         if world is not None and world.satisfies(formulas):
             continue
+        if own_proofs and _has_valid_proof(problem, case, formulas):
+            impossible.add(case)
+            means.add(PROOF_CHECKER)
+            continue
+        means.add(prover.version)
         try:
             answer = _ask(problem, case, prover, seconds)
         except InexpressibleError as error:
@@ -47,7 +57,17 @@ def establish(problem: Problem, prover: Prover, seconds: float = DEFAULT_SECONDS
     relation = Relation.ruling_out(frozenset(impossible))
     if relation is None:
         return Finding(None, "The pair has no relation: one of its sentences is always true or always false.")
-    return Finding(relation)
+    return Finding(relation, means=tuple(means))
+
+
+def _has_valid_proof(problem: Problem, case: Case, formulas: list[Formula]) -> bool:
+    if (proof := problem.proof(case)) is None:
+        return False
+    try:
+        check(proof, set(formulas))
+    except ProofError:
+        return False
+    return True
 
 
 def _ask(problem: Problem, case: Case, prover: Prover, seconds: float) -> Answer:
@@ -68,13 +88,16 @@ class Verifier:
     semantics: Semantics
     prover: str = "z3"
     seconds: float = DEFAULT_SECONDS
+    own_proofs: bool = False
+    """Whether the labeller's proofs are checked first, or the prover has to find its own."""
 
     def __call__(self, pairs: list[tuple[object, object]]) -> list[Finding]:
         prover, parser = prover_named(self.prover), parser_for(self.lexicon)
         findings = []
         for pair in pairs:
             try:
-                findings.append(establish(parser.problem(*pair, self.semantics), prover, self.seconds))
+                problem = parser.problem(*pair, self.semantics)
+                findings.append(establish(problem, prover, self.seconds, self.own_proofs))
             except InputError as error:
                 findings.append(Finding(None, str(error)))
         return findings

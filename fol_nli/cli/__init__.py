@@ -50,6 +50,8 @@ def main(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="fol-nli")
     except (InputError, MissingExtraError) as error:
         _fail(str(error))
+    except MemoryError:
+        _fail("There is not enough memory for this input.")
     except OSError as error:
         _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
 

@@ -17,7 +17,7 @@ def build(
     out: Annotated[Path, Option(metavar="DIR", help="Where to write.")] = Path("fol_nli_data"),
     seed: options.Seed = 0,
     lexicon: options.Lexicon = None,
-    size: Annotated[int | None, Option(metavar="N", help="Training rows of each first-order config.")] = None,
+    size: Annotated[int | None, Option(metavar="N", help="Training rows of each first-order or nested config.")] = None,
     workers: options.Workers = None,
     json: options.Json = False,
 ) -> None:
@@ -28,7 +28,7 @@ def build(
     from dataset_builder.workers import Workers, core_count
 
     with Workers(workers or core_count()) as pool, progress_display() as progress:
-        built = build_into(out, configs or (), Request(seed, size, as_lexicon(lexicon), pool, progress))
+        built = build_into(out, configs or (), Request(seed, size, as_lexicon(lexicon), pool, progress), note)
     _print_configs(built, json)
     note(f"Load it with datasets.load_dataset({str(out)!r}, {next(iter(built))!r}).")
 
@@ -50,7 +50,7 @@ def link() -> None:
 def audit(configs: Configs = None, data: options.Data = None, json: options.Json = False) -> None:
     """Count labels and overlap with training, and score shortcuts."""
     from dataset_builder.release.audit import audit_config, breaks_promise
-    from dataset_builder.release.card import AUDIT_HEADER, COUNTS_HEADER, audit_rows, count_rows
+    from dataset_builder.release.card import AUDIT_HEADER, COUNTS_HEADER, audit_rows, count_rows, twins_table
     from dataset_builder.release.manifest import Manifest
 
     manifest = Manifest.load(data_folder(data))
@@ -67,6 +67,10 @@ def audit(configs: Configs = None, data: options.Data = None, json: options.Json
         print_table(COUNTS_HEADER, count_rows(audits))
         print("\nShared with training, and the accuracy of shortcuts")
         print_table(AUDIT_HEADER, audit_rows(audits))
+        header, rows = twins_table(audits)
+        if rows:
+            print("\nOn twins: accuracy / both twins right")
+            print_table(header, rows)
     if leaking := [name for name, splits in audits.items() if breaks_promise(manifest.configs[name], splits)]:
         note(f"Training data has leaked into: {', '.join(leaking)}.")
         raise Exit(1)

@@ -80,7 +80,7 @@ def explain(
     case: Annotated[str | None, Option(metavar="|".join(_CASE_NAMES), help="Export only this case.")] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Export each case to a file of its own.")] = None,
 ) -> None:
-    """Show why a pair has its label: a world for each possible case, and the axioms against the others."""
+    """Show why a pair has its label: a world for each possible case, and a proof against each other one."""
     from dataset_builder.atomic import write_text
 
     look_up(dict.fromkeys(("text", "json", *_EXTENSIONS)), format, "format")
@@ -101,7 +101,9 @@ def explain(
 
 def verify(
     targets: Annotated[list[str] | None, Argument(metavar="[CONFIG|FILE]...", help="Default: every config.")] = None,
-    prover: Annotated[str, Option(metavar="z3|eprover|prover9")] = "z3",
+    prover: Annotated[
+        str | None, Option(metavar="z3|eprover|prover9", help="Have it find every proof. Default: check our own.")
+    ] = None,
     sample: Annotated[int | None, Option(min=1, metavar="N", help="Check only N rows of each target.")] = None,
     seed: options.Seed = 0,
     timeout: Annotated[float, Option(min=0.001, max=86_400, metavar="SECONDS", help="For each case.")] = 10,
@@ -119,7 +121,7 @@ def verify(
     encoding: options.Encoding = None,
     labels: options.Labels = None,
 ) -> None:
-    """Check labels with a model checker and a general prover, without trusting the labeller."""
+    """Check labels by their worlds and proofs, without trusting the labeller."""
     from dataset_builder.logic.lexicon import as_lexicon
     from dataset_builder.logic.semantics import Semantics
     from dataset_builder.provers.verification import Verifier
@@ -131,7 +133,7 @@ def verify(
     folder, reading = data_folder(data), Semantics.parse(semantics) if semantics else None
     configs = Manifest.load(folder).configs
     names = targets or list(configs)
-    verifier = Verifier(as_lexicon(lexicon), reading or Semantics.COMPLETE, prover, timeout)
+    verifier = Verifier(as_lexicon(lexicon), reading or Semantics.COMPLETE, prover or "z3", timeout, prover is None)
     for name in names:
         if name not in configs and name != "-" and not os.path.exists(name):
             raise InputError(f"{name!r} is neither a file nor a config. The configs are: {', '.join(configs)}.")
@@ -149,11 +151,12 @@ def verify(
             else work.verify_file(PairFile(Path(name), *columns), note)
             for name in names
         ]
-    (print_reports_as_json if json else print_reports)(reports, work.prover_version)
+    if json:
+        print_reports_as_json(reports, work.prover_version)
+    else:
+        print_reports(reports)
     for advice in filter(None, (advice_on_substitutes(report, configs) for report in reports)):
         note(advice)
     if record:
-        record_verification(
-            folder, {r.target: configs[r.target].rows_hash for r in reports if r.passed}, work.prover_version
-        )
+        record_verification(folder, [report for report in reports if report.passed], configs)
     raise Exit(0 if all(report.passed for report in reports) else 1)

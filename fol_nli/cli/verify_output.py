@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 _FAULT_HEADINGS = {"wrong": "Wrong labels", "undecided": "Undecided", "unjudged": "Rows that cannot be judged"}
 
 
-def print_reports(reports: list["Report"], prover: str) -> None:
+def print_reports(reports: list["Report"]) -> None:
+    from fol_nli.verifying import checkers_named
+
     for kind, heading in _FAULT_HEADINGS.items():
         if any(report.counts[kind] for report in reports):
             print(f"{heading}:")
@@ -31,7 +33,8 @@ def print_reports(reports: list["Report"], prover: str) -> None:
         if (report.label_column, report.scheme.column) != ("label", "label"):
             print(f"{report.target}: the column {report.label_column!r} was checked against {report.scheme.column}.")
     rows = ((report.target, report.counts.total(), *report.counts.values()) for report in reports)
-    print_table((f"checked with {prover}", "rows", *reports[0].counts), rows)
+    means = checkers_named({one for report in reports for one in report.means})
+    print_table((f"checked with {means}", "rows", *reports[0].counts), rows)
 
 
 def _spelt_out(label: str) -> str:
@@ -44,6 +47,7 @@ def print_reports_as_json(reports: list["Report"], prover: str) -> None:
     for number, report in enumerate(reports):
         summary = {"target": report.target, "counts": report.counts, "changed_files": report.changed_files}
         summary |= {"label_column": report.label_column, "column": report.scheme.column}
+        summary |= {"checked_with": report.checked_with}
         print(f"{',' if number else ''}\n{dumps(summary)[:-1]}", end="")
         for kind in _FAULT_HEADINGS:
             print(f', "{kind}": [', end="")

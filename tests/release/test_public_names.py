@@ -21,7 +21,9 @@ def test_a_name_takes_the_same_arguments(name):
     if then is None:
         assert now is None
     else:
-        assert now[: len(then)] == then
+        # An argument that was required may gain a default. One that had a default keeps it.
+        kept = [new if "=" in old else new.partition("=")[0] for old, new in zip(then, now, strict=False)]
+        assert kept == then
         assert all("=" in added for added in now[len(then) :])
 
 

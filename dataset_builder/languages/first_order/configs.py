@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dataset_builder.arrays import Ints
+from dataset_builder.dice import derive_key
 from dataset_builder.errors import InputError
 from dataset_builder.languages.codes import pair_codes, pair_meanings
 from dataset_builder.languages.columns import Pairs
@@ -19,7 +20,7 @@ from dataset_builder.languages.language import Language
 from dataset_builder.languages.slots import SlotLanguage, numbered
 from dataset_builder.logic.relations import NO_RELATION, Relation
 from dataset_builder.logic.semantics import Semantics
-from dataset_builder.shuffling import derive_key, shuffled_range
+from dataset_builder.shuffling import shuffled_range
 
 DEFAULT_SIZE = 30_000
 MAX_SIZE = 20_000_000

@@ -1,10 +1,11 @@
 """Sentences and axioms in English that has one reading: each quantifier and `not` stands where its scope is.
 
-It knows the forms of the built-in words. A substitute must be a regular plural noun or a regular verb.
+A word must be built in, a regular plural noun or a regular verb.
 """
 
 from collections.abc import Sequence
 
+from dataset_builder.languages.inflection import singular, with_article
 from dataset_builder.logic.axioms import VERBS, Axiom, Term
 
 _ONE_BY_ONE = {"all": "every", "some": "at least one"}
@@ -12,8 +13,8 @@ _ONE_BY_ONE = {"all": "every", "some": "at least one"}
 
 def sentence(terms: Sequence[Term]) -> str:
     first, subject, verb, second, object_ = terms
-    action = f"{_denial(verb)}{_denial(second)}x {verb.word}s {_ONE_BY_ONE[second.word]} {_noun(object_)}"
-    text = f"{_denial(first)}for {_ONE_BY_ONE[first.word]} {_noun(subject)} x, {action}."
+    action = f"{_denial(verb)}{_denial(second)}x {verb.word}s {_ONE_BY_ONE[second.word]} {singular(object_)}"
+    text = f"{_denial(first)}for {_ONE_BY_ONE[first.word]} {singular(subject)} x, {action}."
     return text[0].upper() + text[1:]
 
 
@@ -25,20 +26,15 @@ def axiom(axiom: Axiom) -> str:
             if axiom.universal
             else f"There are an x and a y such that {' and '.join(parts)}."
         )
-    nouns = list(map(_noun, axiom.terms))
+    nouns = list(map(singular, axiom.terms))
     if axiom.universal:
-        return f"Every {nouns[0]} is {_a(nouns[1])}."
-    return f"There is at least one {nouns[0]}." if len(nouns) == 1 else f"At least one {nouns[0]} is {_a(nouns[1])}."
+        return f"Every {nouns[0]} is {with_article(nouns[1])}."
+    return (
+        f"There is at least one {nouns[0]}."
+        if len(nouns) == 1
+        else f"At least one {nouns[0]} is {with_article(nouns[1])}."
+    )
 
 
 def _denial(term: Term) -> str:
     return "it is not the case that " if term.negated else ""
-
-
-def _noun(term: Term) -> str:
-    singular = "child" if term.word == "children" else term.word.removesuffix("s")
-    return f"non-{singular}" if term.negated else singular
-
-
-def _a(noun: str) -> str:
-    return f"an {noun}" if noun[0] in "AEIOUaeiou" and not noun.startswith("Eu") else f"a {noun}"

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, ClassVar
 
 from dataset_builder.languages.first_order import census, english, witnesses
 from dataset_builder.languages.first_order.sentences import NAME, SLOTS, FirstOrderSentence, has_existential_import
+from dataset_builder.languages.nested.pairs import NestedPair
+from dataset_builder.languages.nested.sentences import NestedSentence
 from dataset_builder.languages.problem import Problem
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.slots import BulkDecider, SlotLanguage, shape_of, terms_of
 from dataset_builder.logic.axioms import NOUNS, VERBS, Axiom
+from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import Case, Relation
 from dataset_builder.logic.semantics import Semantics, pair_axioms
 from dataset_builder.logic.theory import AxiomSet
@@ -58,6 +61,9 @@ class FirstOrder(SlotLanguage):
     def world(self, problem: Problem, case: Case) -> World | None:
         return witnesses.witness(problem, case)
 
+    def proof(self, problem: Problem, case: Case) -> Proof | None:
+        return problem.worked_out(_as_nested).proof(problem, case)
+
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         return english.sentence([term.substituted(substitution) for term in terms_of(sentence)])
 
@@ -98,3 +104,9 @@ class FirstOrder(SlotLanguage):
         from dataset_builder.languages.first_order.population import whole_language
 
         return whole_language(self, max_sentences)
+
+
+def _as_nested(problem: Problem) -> NestedPair:
+    """A census shows no reason that a person could follow. The nested decider does, and takes these sentences too."""
+    premise, hypothesis = (NestedSentence.flat(terms_of(one)) for one in (problem.premise, problem.hypothesis))
+    return NestedPair(premise.statement, hypothesis.statement, problem.axioms)

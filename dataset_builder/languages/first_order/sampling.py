@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from dataset_builder.arrays import Bools, Ints
+from dataset_builder.dice import derive_key
 from dataset_builder.languages.codes import pair_codes, replace_one_word
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Candidates, Request
@@ -15,7 +16,7 @@ from dataset_builder.languages.first_order.columns import meaning_count
 from dataset_builder.languages.first_order.population import Population, population_of
 from dataset_builder.languages.slots import SlotLanguage
 from dataset_builder.logic.relations import NO_RELATION
-from dataset_builder.shuffling import derive_key, permute, scramble
+from dataset_builder.shuffling import permute, scramble
 from dataset_builder.workers import Workers
 
 _BLOCK = 1 << 15

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from dataset_builder.arrays import Bools
+from dataset_builder.dice import derive_key
 from dataset_builder.errors import InputError, LeakError
 from dataset_builder.languages.codes import pair_meanings
 from dataset_builder.languages.columns import Pairs
@@ -15,7 +16,7 @@ from dataset_builder.languages.language import Language
 from dataset_builder.languages.monotonicity.families import sub_datasets
 from dataset_builder.languages.monotonicity.sentences import NAME
 from dataset_builder.languages.slots import SlotLanguage, numbered
-from dataset_builder.shuffling import derive_key, shuffled, shuffled_range
+from dataset_builder.shuffling import shuffled, shuffled_range
 
 TEST_PERCENT, VALIDATION_PERCENT = 15, 5
 

@@ -7,6 +7,7 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 
+from dataset_builder.dice import derive_key
 from dataset_builder.errors import InputError
 from dataset_builder.languages.codes import pair_codes, pair_meanings, replace_one_word
 from dataset_builder.languages.columns import Pairs
@@ -15,7 +16,7 @@ from dataset_builder.languages.monotonicity.bulk import MonotonicityDecider
 from dataset_builder.languages.slots import SlotLanguage
 from dataset_builder.logic.axioms import PREDICATES
 from dataset_builder.logic.relations import NO_RELATION, Relation
-from dataset_builder.shuffling import derive_key, scramble, shuffled, shuffled_range
+from dataset_builder.shuffling import scramble, shuffled, shuffled_range
 
 SAME, WIDER, NARROWER = Relation.EQUIVALENCE, Relation.FORWARD_ENTAILMENT, Relation.BACKWARD_ENTAILMENT
 

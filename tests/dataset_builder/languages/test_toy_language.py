@@ -8,6 +8,7 @@ from typing import ClassVar
 import pytest
 
 import fol_nli
+from dataset_builder.dice import derive_key
 from dataset_builder.errors import LeakError
 from dataset_builder.languages.configs import Config, Split
 from dataset_builder.languages.labeller import labeller_for
@@ -18,7 +19,7 @@ from dataset_builder.languages.table import LANGUAGES
 from dataset_builder.logic.formulas import And, Atom, Exists, negated_if
 from dataset_builder.logic.semantics import pair_axioms
 from dataset_builder.logic.worlds import World
-from dataset_builder.shuffling import derive_key, shuffled
+from dataset_builder.shuffling import shuffled
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,147 @@
+"""The nested language behind the `Language` interface."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from dataset_builder.dice import Dice
+from dataset_builder.errors import InputError, SentenceError
+from dataset_builder.languages.language import Language, Solver
+from dataset_builder.languages.nested.concepts import normal_form, with_terms
+from dataset_builder.languages.nested.constructions import pattern, survey
+from dataset_builder.languages.nested.editing import without_clauses
+from dataset_builder.languages.nested.natural_logic import NaturalLogic
+from dataset_builder.languages.nested.pairs import NestedPair
+from dataset_builder.languages.nested.reading import MAX_PHRASES, Reader, Vocabulary, terms_by_spelling
+from dataset_builder.languages.nested.sentences import NAME, QUANTIFIERS, NestedSentence, phrase_count, statement_of
+from dataset_builder.languages.nested.spelling import respelt
+from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.languages.words import Words
+from dataset_builder.logic.axioms import NOUNS, VERBS, Term
+from dataset_builder.logic.lexicon import Lexicon, fold
+from dataset_builder.logic.proofs import Proof
+from dataset_builder.logic.relations import Case, Relation
+from dataset_builder.logic.semantics import Semantics
+from dataset_builder.logic.theory import AxiomSet
+from dataset_builder.logic.worlds import World
+
+if TYPE_CHECKING:
+    from dataset_builder.languages.columns import Columns
+    from dataset_builder.languages.configs import Config
+
+_JOINING_WORDS = ("that", "both", "and", "either", "or")
+_NOT_FIRST_ORDER = frozenset({"no", *_JOINING_WORDS})
+
+_CARD_NOTES = """\
+**Nested** sentences add relative clauses, `both … and`, `either … or` and `no` to the first-order ones.
+
+- `that` belongs to the noun just before it. *Depth* is how deep `that` nests.
+- Each quantifier and `not` has scope over what follows it in its clause, but a noun's `not` negates that noun alone.
+  `or` is inclusive.
+- The semantics is `complete`. It promises that there are Romans, but not that there are Romans that love some Germans,
+  so `all` does not always entail `some`."""
+
+
+class Nested(Language):
+    name = NAME
+    shape = (
+        "NP VP\n    NP is [not] QUANTIFIER [not] NOUN, and then may have: that VP | that NP [not] VERB"
+        "\n    VP is [not] VERB NP | both VP and VP | either VP or VP"
+    )
+    tables = (NOUNS, VERBS)
+    keywords: ClassVar = dict.fromkeys(QUANTIFIERS, "quantifier") | {word: word for word in _JOINING_WORDS}
+    example = (
+        "all Europeans that like some children fear no Germans",
+        "no Romans that love some children fear some Germans",
+    )
+    is_recursive = True
+    card_notes = _CARD_NOTES
+
+    @classmethod
+    def obstacle(cls, lexicon: Lexicon) -> str | None:
+        if missing := super().obstacle(lexicon):
+            return missing
+        taken = [word for table in cls.tables for word in lexicon[table].words if fold(word) in _JOINING_WORDS]
+        return f"has the word {taken[0]!r}, which the nested language needs for itself" if taken else None
+
+    def resemblance(self, words: Words) -> float:
+        """A sentence that the first-order language can read is left to it, as it is faster and has `paper` too."""
+        return -1 if _NOT_FIRST_ORDER.isdisjoint(words.folded) else sum(map(self.spellings.__contains__, words.folded))
+
+    def read(self, words: Words) -> NestedSentence:
+        return NestedSentence(Reader(words, self._terms).statement())
+
+    def check_pair(self, premise: Sentence, hypothesis: Sentence) -> None:
+        count = phrase_count(statement_of(premise)) + phrase_count(statement_of(hypothesis))
+        if count > MAX_PHRASES:
+            raise SentenceError(f"The pair has {count} quantified phrases. The limit is {MAX_PHRASES}.")
+
+    def paraphrase_key(self, sentence: Sentence) -> str:
+        claim = normal_form(statement_of(sentence))
+        return (claim._replace(concept=with_terms(claim.concept, self._synonyms)) if self._synonyms else claim).key
+
+    def axioms(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics) -> AxiomSet:
+        if semantics is not Semantics.COMPLETE:
+            raise InputError(f"The {semantics} semantics has no meaning for a nested pair. Use complete, the default.")
+        return self.lexicon.complete_axioms
+
+    def has_model(self, problem: Problem, case: Case) -> bool:
+        return problem.worked_out(_pair).has_model(case)
+
+    def world(self, problem: Problem, case: Case) -> World | None:
+        return problem.worked_out(_pair).world(case)
+
+    def proof(self, problem: Problem, case: Case) -> Proof | None:
+        return problem.worked_out(_pair).proof(problem, case)
+
+    def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
+        return pattern(survey(statement_of(premise)), survey(statement_of(hypothesis)))
+
+    def respelt(self, sentence: Sentence, dice: Dice) -> Sentence:
+        return NestedSentence(respelt(statement_of(sentence), dice))
+
+    @property
+    def solvers(self) -> Mapping[str, Solver]:
+        natural_logic = NaturalLogic(self.lexicon).relation
+        return {
+            "without_deepest": self._relation_without_deepest_clauses,
+            "natural_logic": lambda premise, hypothesis: natural_logic(statement_of(premise), statement_of(hypothesis)),
+        }
+
+    def _relation_without_deepest_clauses(self, premise: Sentence, hypothesis: Sentence) -> Relation:
+        depth = max(premise.depth, hypothesis.depth)
+        first, second = (without_clauses(statement_of(side), depth) for side in (premise, hypothesis))
+        found = NestedPair(first, second, self.lexicon.complete_axioms).relation()
+        return Relation.INDEPENDENCE if found is None else found
+
+    @classmethod
+    def configs(cls) -> Sequence["Config"]:
+        from dataset_builder.languages.nested.configs import CONFIGS
+
+        return CONFIGS
+
+    @cached_property
+    def columns(self) -> "Columns":
+        from dataset_builder.languages.nested.columns import NestedColumns
+
+        return NestedColumns(self)
+
+    @cached_property
+    def _terms(self) -> Vocabulary:
+        return Vocabulary(*(terms_by_spelling(self.lexicon[table].words) for table in self.tables))
+
+    @cached_property
+    def _synonyms(self) -> dict[Term, Term]:
+        """From each term that has an earlier equivalent to the first of them."""
+        theories = (self.lexicon[table].theory for table in self.tables)
+        return {
+            theory.term(literal): theory.term(first)
+            for theory in theories
+            for literal, first in enumerate(theory.synonyms())
+            if first != literal
+        }
+
+
+def _pair(problem: Problem) -> NestedPair:
+    return NestedPair(statement_of(problem.premise), statement_of(problem.hypothesis), problem.axioms)

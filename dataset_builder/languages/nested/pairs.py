@@ -1,0 +1,39 @@
+"""One pair of nested sentences: each case is decided once, and then gives a world or a proof."""
+
+from dataset_builder.languages.nested.concepts import normal_form
+from dataset_builder.languages.nested.deciding import Refutation, Search
+from dataset_builder.languages.nested.proving import prove
+from dataset_builder.languages.nested.sentences import Statement
+from dataset_builder.languages.nested.space import Space
+from dataset_builder.languages.nested.type_sets import TypeSet
+from dataset_builder.languages.nested.witnesses import witness
+from dataset_builder.languages.problem import Problem
+from dataset_builder.logic.proofs import Proof
+from dataset_builder.logic.relations import CASES, Case, Relation
+from dataset_builder.logic.theory import AxiomSet
+from dataset_builder.logic.worlds import World
+
+
+class NestedPair:
+    def __init__(self, premise: Statement, hypothesis: Statement, axioms: AxiomSet) -> None:
+        self._space = Space((normal_form(premise), normal_form(hypothesis)), axioms)
+        self._outcomes: dict[Case, tuple[Search, TypeSet | Refutation]] = {}
+
+    def has_model(self, case: Case) -> bool:
+        return type(self._outcome(case)[1]) is not Refutation
+
+    def relation(self) -> Relation | None:
+        return Relation.ruling_out(frozenset([case for case in CASES if not self.has_model(case)]))
+
+    def world(self, case: Case) -> World | None:
+        return witness(*self._outcome(case)) if self.has_model(case) else None
+
+    def proof(self, problem: Problem, case: Case) -> Proof | None:
+        """`problem` is this pair in any language. The proof starts from its formulas."""
+        return None if self.has_model(case) else prove(problem, case, *self._outcome(case), problem.language.inflection)
+
+    def _outcome(self, case: Case) -> tuple[Search, TypeSet | Refutation]:
+        if case not in self._outcomes:
+            search = Search(self._space, case)
+            self._outcomes[case] = search, search.run()
+        return self._outcomes[case]

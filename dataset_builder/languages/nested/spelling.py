@@ -1,0 +1,64 @@
+"""Spells a sentence afresh, with the same meaning and the same clauses.
+
+Every quantifier is "some" with or without a `not` before it and a `not` after it: `all A P` is `not some A not P`.
+Keeping those two negations, and choosing anew which words express them, gives a paraphrase.
+"""
+
+from dataset_builder.dice import Dice
+from dataset_builder.languages.nested.sentences import (
+    QUANTIFIERS,
+    Action,
+    Coordination,
+    NounPhrase,
+    ObjectRelative,
+    Statement,
+    VerbPhrase,
+)
+from dataset_builder.logic.axioms import Term
+
+NEGATIONS = {
+    Term(word, negated): (negated != (word != "some"), word == "all")
+    for word in QUANTIFIERS
+    for negated in (False, True)
+}
+"""For each quantifier, whether it has a `not` before "some", and one after it."""
+
+_SPELLINGS = {both: [one for one in NEGATIONS if NEGATIONS[one] == both] for both in NEGATIONS.values()}
+_OTHER_OPENER = {"both": "either", "either": "both"}
+
+
+def quantifier_with(before: bool, after: bool, dice: Dice) -> Term:
+    return dice.choice(_SPELLINGS[before, after])
+
+
+def negation(statement: Statement) -> Statement:
+    quantifier, noun, clause = statement.subject
+    return Statement(NounPhrase(~quantifier, noun, clause), statement.predicate)
+
+
+def respelt(statement: Statement, dice: Dice) -> Statement:
+    moved = dice.chance()
+    return Statement(
+        _noun_phrase(statement.subject, False, moved, dice), _verb_phrase(statement.predicate, moved, dice)
+    )
+
+
+def _noun_phrase(phrase: NounPhrase, negate: bool, negate_scope: bool, dice: Dice) -> NounPhrase:
+    (before, after), clause = NEGATIONS[phrase.quantifier], phrase.clause
+    if isinstance(clause, ObjectRelative):
+        moved = dice.chance()
+        clause = ObjectRelative(
+            _noun_phrase(clause.subject, False, moved, dice), ~clause.verb if moved else clause.verb
+        )
+    elif clause:
+        clause = _verb_phrase(clause, False, dice)
+    return NounPhrase(quantifier_with(before != negate, after != negate_scope, dice), phrase.noun, clause)
+
+
+def _verb_phrase(phrase: VerbPhrase, negate: bool, dice: Dice) -> VerbPhrase:
+    if isinstance(phrase, Action):
+        moved = dice.chance()
+        return Action(~phrase.verb if moved else phrase.verb, _noun_phrase(phrase.object, negate != moved, False, dice))
+    left, right = _verb_phrase(phrase.left, negate, dice), _verb_phrase(phrase.right, negate, dice)
+    opener = _OTHER_OPENER[phrase.opener] if negate else phrase.opener
+    return Coordination(opener, right, left) if dice.chance() else Coordination(opener, left, right)

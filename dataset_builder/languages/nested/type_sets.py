@@ -1,0 +1,56 @@
+"""Sets of types. A type gives a truth value to each of some variables, so a set of types is a Boolean function.
+
+With few variables a set is an integer that has one bit for each type. That doubles with each variable, so with many
+it is a binary decision diagram. The decider uses only `&`, `|`, `^` and `==`, which both have.
+"""
+
+import os
+from functools import cache
+from typing import Any, NamedTuple
+
+TypeSet = Any
+
+MAX_VARIABLES_AS_BITS = 16
+_MAX_VARIABLES = 128
+_NODES, _CACHE_ENTRIES, _NODES_BETWEEN_SWEEPS = 1 << 24, 1 << 18, 1 << 19
+
+
+class Algebra(NamedTuple):
+    nothing: TypeSet
+    everything: TypeSet
+    variables: tuple[TypeSet, ...]
+    """For each variable, the types of which it is true."""
+
+
+@cache
+def as_bits(count: int) -> Algebra:
+    """Bit t stands for the type whose variables are the binary digits of t."""
+    if count == 0:
+        return Algebra(0, 1, ())
+    half, fewer = 1 << (count - 1), as_bits(count - 1)
+    doubled = [variable | variable << half for variable in fewer.variables]
+    return Algebra(0, (1 << 2 * half) - 1, (*doubled, fewer.everything << half))
+
+
+def as_diagrams(count: int) -> Algebra:
+    """Earlier variables are nearer the root."""
+    return _diagrams(os.getpid()).algebra(count)
+
+
+class _Diagrams:
+    def __init__(self) -> None:
+        from oxidd.bdd import BDDManager
+
+        self._manager = BDDManager(_NODES, _CACHE_ENTRIES, 1)
+        self._variables = tuple(map(self._manager.var, self._manager.add_vars(_MAX_VARIABLES)))
+
+    def algebra(self, count: int) -> Algebra:
+        if self._manager.approx_num_inner_nodes() > _NODES_BETWEEN_SWEEPS:
+            self._manager.gc()  # Frees the nodes of earlier pairs, which keeps memory flat.
+        return Algebra(self._manager.false(), self._manager.true(), self._variables[:count])
+
+
+@cache
+def _diagrams(process: int) -> _Diagrams:
+    """A manager has threads of its own, which a forked process does not inherit. So each process makes one."""
+    return _Diagrams()

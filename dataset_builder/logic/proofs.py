@@ -1,0 +1,68 @@
+"""Proofs that some formulas contradict each other, in numbered steps. proof_checker.py says when one is valid."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from dataset_builder.logic.formulas import Formula, readable
+
+
+class Rule(StrEnum):
+    GIVEN = "given"
+    """The formula is one of those to be refuted."""
+    NAME = "name"
+    """The steps used show that there are such individuals, and this one names them."""
+    FOLLOWS = "follows"
+    """The formula follows from the steps used."""
+    SUPPOSE = "suppose"
+    """Opens a block, which ends in a contradiction. The formula is supposed, of any individual that it names anew."""
+    CONTRADICTION = "contradiction"
+    """The steps used cannot all be true."""
+    DISCHARGE = "discharge"
+    """Closes a block, of which it uses the first and last steps: what was supposed is true of nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    rule: Rule
+    formula: Formula | None
+    """Its free variables are the names of individuals. A contradiction has none, nor has naming any individual."""
+    uses: tuple[int, ...]
+    """The numbers of earlier steps, counted from 1."""
+    names: tuple[str, ...]
+    """The individuals that it introduces."""
+    text: str
+
+
+@dataclass(frozen=True)
+class Proof:
+    steps: tuple[Step, ...]
+
+    def levels(self) -> list[int]:
+        """For each step, how many suppositions are in force."""
+        levels, level = [], 0
+        for step in self.steps:
+            level += {Rule.SUPPOSE: 1, Rule.DISCHARGE: -1}.get(step.rule, 0)
+            levels.append(level)
+        return levels
+
+    def to_list(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "number": number,
+                "level": level,
+                "rule": step.rule.value,
+                "text": step.text,
+                "formula": step.formula and readable(step.formula),
+                "names": list(step.names),
+                "uses": list(step.uses),
+            }
+            for number, (step, level) in enumerate(zip(self.steps, self.levels(), strict=True), 1)
+        ]
+
+    def __str__(self) -> str:
+        width, lines = len(str(len(self.steps))), []
+        for number, (step, level) in enumerate(zip(self.steps, self.levels(), strict=True), 1):
+            uses = (" to " if step.rule is Rule.DISCHARGE else ", ").join(map(str, step.uses))
+            lines.append(f"{number:>{width}}. {'    ' * level}{step.text}{f' [{uses}]' if uses else ''}")
+        return "\n".join(lines)
