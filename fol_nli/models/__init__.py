@@ -10,10 +10,19 @@ require_models_extra("torch", "transformers")
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer  # noqa: E402
 
 from .configuration_siamese import SiameseConfig  # noqa: E402
+from .encoders import Encoded, Encoder, Sentences  # noqa: E402
 from .modeling_siamese import SiameseForSequenceClassification, SiameseModel  # noqa: E402
 from .tokenization_siamese import SiameseTokenizer  # noqa: E402
 
-__all__ = ["SiameseConfig", "SiameseForSequenceClassification", "SiameseModel", "SiameseTokenizer"]
+__all__ = [
+    "Encoded",
+    "Encoder",
+    "Sentences",
+    "SiameseConfig",
+    "SiameseForSequenceClassification",
+    "SiameseModel",
+    "SiameseTokenizer",
+]
 
 AutoConfig.register(SiameseConfig.model_type, SiameseConfig)
 AutoTokenizer.register(SiameseConfig, SiameseTokenizer)
