@@ -13,6 +13,8 @@ from dataset_builder.workers import Progress, Workers, silent
 if TYPE_CHECKING:
     from dataset_builder.languages.language import Language
 
+MAX_SIZE = 20_000_000
+
 Role = Literal["train", "validation", "test", "few_shot"]
 Layout = Literal["pairs", "prompts"]
 

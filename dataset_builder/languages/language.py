@@ -5,7 +5,7 @@ numpy is imported only by the methods that need it, so that labelling one pair s
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -25,7 +25,7 @@ from dataset_builder.logic.theory import AxiomSet
 from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
-    from dataset_builder.languages.columns import Columns
+    from dataset_builder.languages.columns import Columns, Pairs
     from dataset_builder.languages.configs import Candidates, Config, Request
     from dataset_builder.languages.whole import WholeLanguage
 
@@ -48,6 +48,8 @@ class Language(ABC):
     """The semantics that it tells apart."""
     is_recursive: ClassVar[bool] = False
     """Whether its clauses nest. Its rows then have a `depth`."""
+    patterns_are_families: ClassVar[bool] = False
+    """Whether the rows of one pattern are one inference in other words, so that error bars must take them together."""
     card_notes: ClassVar[str] = ""
     """For the dataset card: the assumptions behind its labels, in Markdown."""
     prompt_note: ClassVar[str] = ""
@@ -157,6 +159,10 @@ class Language(ABC):
     def configs(cls) -> Sequence["Config"]:
         """The configs that draw its pairs."""
         return ()
+
+    def fresh_pairs(self, key: int, depth: int | None) -> Iterator["Pairs"]:
+        """Labelled pairs like those of its training splits, in batches, until it runs out. They may repeat."""
+        raise InputError(f"The {self.name} language draws no pairs but those of its configs.")
 
     def prompt_candidates(self, request: "Request") -> "Candidates":
         raise NotImplementedError(f"The {self.name} language draws no pairs for prompts.")

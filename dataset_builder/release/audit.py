@@ -1,39 +1,45 @@
 """How much a split overlaps with training, and what shortcuts that ignore logic score on it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
+import pyarrow.compute as pc
 
-from dataset_builder.arrays import Ints
-from dataset_builder.corpora.overlap import number
-from dataset_builder.languages.columns import Columns, Keys, Pairs
+from dataset_builder.arrays import Bools, Ints
+from dataset_builder.corpora.overlap import Numbered, number
+from dataset_builder.languages.columns import Pairs
+from dataset_builder.languages.configs import Split
+from dataset_builder.languages.language import Language
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.relations import LABELS
 from dataset_builder.release.manifest import Audit, ConfigRecord, Overlap, SplitRecord
 from dataset_builder.release.parquet import checked_config, read_split
-
-SHORTCUTS: dict[str, Callable[[Columns, Pairs], Keys]] = {
-    "majority": lambda columns, pairs: np.zeros(len(pairs), np.int64),
-    "hypothesis_only": lambda columns, pairs: columns.without_nouns(pairs.hypotheses),
-    "word_overlap": lambda columns, pairs: columns.shared_places(pairs),
-}
-"""A shortcut sees one feature of a pair, and answers with the commonest training label for that feature."""
+from dataset_builder.release.shortcuts import shortcuts
 
 
 def label_counts(labels: Ints) -> dict[str, int]:
     return dict(zip(LABELS, np.bincount(labels, minlength=len(LABELS)).tolist(), strict=True))
 
 
-def audit_split(columns: Columns, pairs: Pairs, train: Pairs) -> Audit:
-    report = Audit(labels=label_counts(pairs.labels))
-    if pairs is not train:
-        report["overlap"] = _overlap(columns, pairs, train)
-        report["shortcuts"] = {
-            name: round(100 * _score(feature(columns, train), train, feature(columns, pairs), pairs), 1)
-            for name, feature in SHORTCUTS.items()
-        }
-    return report
+def audit_splits(language: Language, splits: Mapping[str, Split], train: Pairs) -> dict[str, Audit]:
+    """Each of the splits against the training pairs, which may be those of one of them."""
+    columns, predictors = language.columns, shortcuts(language, train)
+    all_pairs = [train, *(split.pairs for split in splits.values() if split.pairs is not train)]
+    (seen, *written), (seen_meanings, *meanings) = (
+        number(key, all_pairs) for key in (columns.identities, columns.paraphrase_keys)
+    )
+    audits = {name: Audit(labels=label_counts(split.pairs.labels)) for name, split in splits.items()}
+    others = (name for name, split in splits.items() if split.pairs is not train)
+    for name, own, own_meanings in zip(others, written, meanings, strict=True):
+        split, audit = splits[name], audits[name]
+        audit["overlap"] = _overlap(own, seen, own_meanings, seen_meanings)
+        right = {key: predict(split.pairs) == split.pairs.labels for key, predict in predictors.items()}
+        audit["shortcuts"] = {key: _percent(hits) for key, hits in right.items()}
+        if split.twins is not None:
+            twins = _positions(*number(columns.identities, [split.twins, split.pairs]))
+            audit["both_twins"] = {key: _percent(hits & hits[twins]) for key, hits in right.items()}
+    return audits
 
 
 def audit_config(folder: Path, name: str) -> dict[str, Audit]:
@@ -55,11 +61,15 @@ def audit_config(folder: Path, name: str) -> dict[str, Audit]:
             sides.append(language.columns.of(sentences)[texts.indices.to_numpy()])
         return Pairs(sides[0], sides[1], table["label"].to_numpy())
 
+    def as_split(split: SplitRecord) -> Split:
+        pairs, twins = train if split == training else read(split), None
+        if split.twins:
+            ids, related = read_split(folder, split, ["id", "related_id"]).columns
+            twins = pairs[pc.index_in(related, ids).to_numpy()]
+        return Split(language, pairs, split.role or "test", twins)
+
     train = read(training)
-    return {
-        key: audit_split(language.columns, train if split == training else read(split), train)
-        for key, split in record.splits.items()
-    }
+    return audit_splits(language, {key: as_split(split) for key, split in record.splits.items()}, train)
 
 
 def breaks_promise(record: ConfigRecord, audits: Mapping[str, Audit]) -> bool:
@@ -74,10 +84,8 @@ def restore(text: str, split: SplitRecord) -> str:
     return " ".join(original.get(word, word) for word in text.split()) if original else text
 
 
-def _overlap(columns: Columns, pairs: Pairs, train: Pairs) -> Overlap:
+def _overlap(own: Numbered, seen: Numbered, own_meanings: Numbered, seen_meanings: Numbered) -> Overlap:
     """Distinct sentences that training has too; and rows that it has as they are, mirrored, or else paraphrased."""
-    own, seen = number(columns.identities, [pairs, train])
-    own_meanings, seen_meanings = number(columns.paraphrase_keys, [pairs, train])
     same, mirrored = np.isin(own.pairs, seen.pairs), np.isin(own.mirrors, seen.pairs)
     paraphrased = np.isin(own_meanings.unordered, seen_meanings.unordered) & ~same & ~mirrored
     sentences = np.isin(np.unique(own.sentences), seen.sentences)
@@ -89,9 +97,10 @@ def _overlap(columns: Columns, pairs: Pairs, train: Pairs) -> Overlap:
     )
 
 
-def _score(train_features: Keys, train: Pairs, features: Keys, pairs: Pairs) -> float:
-    values, rows = np.unique(np.concatenate([train_features, features]), return_inverse=True)
-    counts = np.zeros((len(values), len(LABELS)), np.int64)
-    np.add.at(counts, (rows[: len(train)], train.labels), 1)
-    answers = np.where(counts.any(axis=1), counts.argmax(axis=1), counts.sum(axis=0).argmax())
-    return float((answers[rows[len(train) :]] == pairs.labels).mean())
+def _positions(wanted: Numbered, among: Numbered) -> Ints:
+    order = np.argsort(among.pairs)
+    return order[np.searchsorted(among.pairs[order], wanted.pairs)]
+
+
+def _percent(hits: Bools) -> float:
+    return round(100 * float(hits.mean()), 1)

@@ -1,6 +1,7 @@
 """Draws configs and writes them to a folder."""
 
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,10 +10,11 @@ import pyarrow as pa
 
 from dataset_builder import __version__
 from dataset_builder.corpora.table import all_configs, configs_for, draw, obstacle
+from dataset_builder.errors import TooFewPairsError
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Config, Corpus, DerivedConfig, Request, Split
 from dataset_builder.logic.lexicon import builtin_lexicon
-from dataset_builder.release.audit import audit_split, label_counts
+from dataset_builder.release.audit import audit_splits, label_counts
 from dataset_builder.release.folder import Transaction, transaction
 from dataset_builder.release.manifest import Audit, ConfigRecord, FileRecord, Manifest, Shared, SplitRecord
 from dataset_builder.release.parquet import write_table
@@ -21,20 +23,20 @@ from dataset_builder.release.rows import split_table
 from dataset_builder.workers import Workers
 
 SHARD_ROWS = 100_000
-_RENDER_ROWS = 25_000
+_RENDER_ROWS, _FEW_SLOW_ROWS = 12_500, 2_000
 
 
-def build(folder: Path, names: Sequence[str] = (), request: Request | None = None) -> dict[str, ConfigRecord]:
+def build(
+    folder: Path, names: Sequence[str] = (), request: Request | None = None, warn: Callable[[str], None] = warnings.warn
+) -> dict[str, ConfigRecord]:
     """Build the named configs, or all that the request applies to. Other configs in the folder stay."""
     request = request or Request()
     configs = configs_for(names, request)
-    if (request.size or 0) <= SHARD_ROWS:
-        request = replace(request, workers=Workers())  # Starting processes would take longer than the work.
     with transaction(folder) as current:
         previous = dict(current.manifest.configs)
         built: dict[str, ConfigRecord] = {}
-        for config, corpus, train in _corpora(_with_companions(configs, current, request), request):
-            record = built[config.name] = _write_config(config, corpus, train, request, current)
+        for config, corpus, train in _corpora(_with_companions(configs, current, request), request, names, warn):
+            record = built[config.name] = _write_config(config, corpus, train, _for(config, request), current)
             if config.name in previous and previous[config.name].rows_hash == record.rows_hash:
                 record.verification = previous[config.name].verification
         records = current.manifest.configs | built
@@ -42,6 +44,21 @@ def build(folder: Path, names: Sequence[str] = (), request: Request | None = Non
         current.replaced.update(built)
         current.commit()
     return built
+
+
+def add_corpus(folder: Path, config: Config, corpus: Corpus, request: Request) -> None:
+    """Write a config that is not in the table, beside any that the folder has."""
+    with transaction(folder) as current:
+        record = _write_config(config, corpus, corpus["train"].pairs, request, current)
+        current.manifest.configs[config.name] = replace(record, built_in=False)
+        current.replaced.add(config.name)
+        current.commit()
+
+
+def _for(config: Config, request: Request) -> Request:
+    """Without workers, if starting them would take longer than the work."""
+    size = SHARD_ROWS if request.size is None else request.size
+    return request if size > (_FEW_SLOW_ROWS if config.is_slow else SHARD_ROWS) else replace(request, workers=Workers())
 
 
 def _with_companions(configs: list[Config], current: Transaction, request: Request) -> list[Config]:
@@ -57,7 +74,9 @@ def _with_companions(configs: list[Config], current: Transaction, request: Reque
     return [config for config in table.values() if config.name in names]
 
 
-def _corpora(configs: list[Config], request: Request) -> Iterator[tuple[Config, Corpus, Pairs | None]]:
+def _corpora(
+    configs: list[Config], request: Request, named: Sequence[str], warn: Callable[[str], None]
+) -> Iterator[tuple[Config, Corpus, Pairs | None]]:
     """Each config with its splits and the training pairs that go with them. A source is drawn only once."""
     needed = {config.source.name for config in configs if isinstance(config, DerivedConfig)}
     sources: dict[str, Corpus] = {}
@@ -66,7 +85,13 @@ def _corpora(configs: list[Config], request: Request) -> Iterator[tuple[Config, 
             source = sources[config.source.name]
             corpus = config.derive(source)
         else:
-            source = corpus = draw(config, request)
+            try:
+                source = corpus = draw(config, _for(config, request))
+            except TooFewPairsError as error:
+                if config.name in named:
+                    raise
+                warn(f"{config.name} is left out. {error}")
+                continue
         if config.name in needed:
             sources[config.name] = corpus
         yield config, corpus, next((split.pairs for split in source.values() if split.role == "train"), None)
@@ -76,17 +101,17 @@ def _write_config(
     config: Config, corpus: Corpus, train: Pairs | None, request: Request, current: Transaction
 ) -> ConfigRecord:
     done, total = 0, sum(map(_row_count, corpus.values()))
-    splits = {}
+    request.progress(f"{config.name}: auditing and writing", done, total)
+    splits, audits = {}, {} if train is None else audit_splits(next(iter(corpus.values())).language, corpus, train)
     for name, split in corpus.items():
         files, stem = [], f"{current.stage}/data/{config.name}/{name}"
         for file, rows in _write_split(config, split, current.folder, stem, request.workers):
             files.append(file)
             done += rows
-            request.progress(f"{config.name}: writing", done, total)
-        if train is None:
-            audit = Audit(labels=label_counts(np.concatenate([part.pairs.labels for part in split.parts])))
-        else:
-            audit = audit_split(split.language.columns, split.pairs, train)
+            request.progress(f"{config.name}: auditing and writing", done, total)
+        audit = audits.get(name) or Audit(
+            labels=label_counts(np.concatenate([one.pairs.labels for one in split.parts]))
+        )
         splits[name] = SplitRecord(
             _row_count(split), files, audit, dict(split.substitution), split.role, split.twins is not None, split.within
         )
@@ -123,13 +148,14 @@ def _write_split(
     shards = [split.rows(start, start + SHARD_ROWS) for start in range(0, len(split.pairs), SHARD_ROWS)]
     suffixes = [f"-{number:05}-of-{len(shards):05}" if len(shards) > 1 else "" for number in range(len(shards))]
     paths = [f"{stem}{suffix}.parquet" for suffix in suffixes]
-    digests = workers.map(_write_shard, zip(shards, map(root.joinpath, paths), strict=True))
+    jobs = zip(shards, map(root.joinpath, paths), strict=True)
+    digests = workers.map(_write_shard, jobs) if len(shards) > 1 else [_write_shard(next(jobs), workers)]
     for shard, path, digest in zip(shards, paths, digests, strict=True):
         yield FileRecord(path, digest), len(shard.pairs)
 
 
-def _write_shard(job: tuple[Split, Path]) -> str:
+def _write_shard(job: tuple[Split, Path], workers: Workers | None = None) -> str:
     shard, path = job
     # Rows as Python objects take many times the memory of the finished table, so they are made a slice at a time.
     slices = (shard.rows(start, start + _RENDER_ROWS) for start in range(0, len(shard.pairs), _RENDER_ROWS))
-    return write_table(pa.concat_tables(map(split_table, slices)), path)
+    return write_table(pa.concat_tables((workers or Workers()).map(split_table, slices)), path)

@@ -17,7 +17,7 @@ from dataset_builder.markdown import table
 from dataset_builder.release.manifest import ConfigRecord, Manifest, SplitRecord
 from dataset_builder.release.parquet import rows_hash_of
 from dataset_builder.release.prompt_rows import PROMPT_COLUMNS
-from dataset_builder.release.rows import COLUMNS
+from dataset_builder.release.rows import COLUMNS, DEPTH_COLUMN
 
 CARD = "README.md"
 
@@ -34,6 +34,7 @@ AUDIT_HEADER = (
     "hypothesis only %",
     "word overlap %",
 )
+_COMMON_SHORTCUTS = ("majority", "hypothesis_only", "word_overlap")
 COUNTS_HEADER = ("config", "split", "rows", *(relation.symbol for relation in Relation))
 
 
@@ -49,7 +50,7 @@ def dataset_card(manifest: Manifest, locate: Callable[[str], Path]) -> str:
             ("config", "what it holds", "splits", "seed"),
             ((f"`{name}`", c.description, c.summary, str(c.seed)) for name, c in configs.items()),
         ),
-        columns=table(("column", "content"), ((f"`{name}`", text) for name, text in COLUMNS.items())),
+        columns=table(("column", "content"), ((f"`{name}`", text) for name, text in (COLUMNS | DEPTH_COLUMN).items())),
         prompts=_prompts(manifest, locate),
         relations=table(("id", "label", "symbol", "impossible", "`nli_label`"), map(_relation_row, Relation)),
         examples=_examples(manifest, locate),
@@ -57,6 +58,7 @@ def dataset_card(manifest: Manifest, locate: Callable[[str], Path]) -> str:
         lexicons=_lexicons(manifest),
         counts=table(COUNTS_HEADER, count_rows(audits)),
         audit=table(AUDIT_HEADER, audit_rows(audits)),
+        twins=_twins(audits),
         verification=table(("config", "hash of the rows", "result"), map(_verification_row, configs.items())),
     )
     return _sealed(f"---\n{_metadata(manifest).to_yaml()}\n---\n\n{body}")
@@ -77,16 +79,34 @@ def count_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
 
 def audit_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
     return [
-        (config, split, *audit["overlap"].values(), *audit["shortcuts"].values())
+        (config, split, *audit["overlap"].values(), *(audit["shortcuts"][name] for name in _COMMON_SHORTCUTS))
         for config, splits in audits.items()
         for split, audit in splits.items()
         if "overlap" in audit
     ]
 
 
+def twins_table(audits: dict[str, dict[str, Any]]) -> tuple[tuple[str, ...], list[tuple[object, ...]]]:
+    """For each split of twins and each shortcut, its accuracy and how often it has both twins right."""
+    found = [(config, split, audit) for config, splits in audits.items() for split, audit in splits.items()]
+    found = [entry for entry in found if "both_twins" in entry[2]]
+    names = list(dict.fromkeys(name for _, _, audit in found for name in audit["both_twins"] if name != "majority"))
+
+    def scores(audit: dict[str, Any], name: str) -> str:
+        return f"{audit['shortcuts'][name]} / {audit['both_twins'][name]}" if name in audit["both_twins"] else ""
+
+    header = ("config", "split", *(name.replace("_", " ") for name in names))
+    return header, [(config, split, *(scores(audit, name) for name in names)) for config, split, audit in found]
+
+
 def _languages(configs: Iterable[ConfigRecord]) -> list[type[Language]]:
     names = {name for config in configs for name in config.languages}
     return [language for name, language in LANGUAGES.items() if name in names]
+
+
+def _twins(audits: dict[str, dict[str, Any]]) -> str:
+    header, rows = twins_table(audits)
+    return table(header, rows) if rows else "No split of this build has twins."
 
 
 def _sealed(text: str) -> str:

@@ -49,6 +49,7 @@ class Audit(TypedDict):
     labels: Annotated[dict[str, NonNegativeInt], AfterValidator(_has_every_label)]
     overlap: NotRequired[Overlap]
     shortcuts: NotRequired[dict[str, float]]
+    both_twins: NotRequired[dict[str, float]]
 
 
 class Verification(TypedDict):
@@ -95,6 +96,8 @@ class ConfigRecord:
     """The config that its rows were made from, and whose training split goes with them."""
     never_shared: list[Shared] = field(default_factory=list)
     """What no other split has in common with the training split."""
+    built_in: bool = True
+    """Whether `fol-nli build` makes it. Otherwise a user's program did."""
 
     @property
     def rows(self) -> int:
@@ -111,9 +114,10 @@ class ConfigRecord:
 
     @property
     def summary(self) -> str:
-        if len(self.splits) > 5:
-            return f"{len(self.splits)} test splits, {self.rows:,} rows"
-        return ", ".join(f"{name} {split.rows:,}" for name, split in self.splits.items())
+        tests = {name: split.rows for name, split in self.splits.items() if split.role == "test"}
+        grouped = tests if len(tests) > 5 else {}
+        parts = [f"{name} {split.rows:,}" for name, split in self.splits.items() if name not in grouped]
+        return ", ".join([*parts, f"{len(tests)} test splits of {sum(tests.values()):,} in all"] if grouped else parts)
 
     def split(self, name: str) -> SplitRecord:
         return look_up(self.splits, name, "split")

@@ -72,6 +72,7 @@ def describe_change(folder: Path, name: str, config: ConfigRecord, file: FileRec
     options += ["--size", str(config.size)] if config.size else []
     options += ["--lexicon", "FILE"] if config.lexicon else []
     command, path = shlex.join(["fol-nli", "build", name, *options]), folder / file.path
+    command = command if config.built_in else "the call of fol_nli.hold_out that made it"
     if not path.exists():
         return f"{path} is missing. Make it again with: {command}"
     fault = "no longer holds the rows that the manifest records" if rows_hash_of(path) else "is damaged"

@@ -22,9 +22,11 @@ COLUMNS = {
     "hypothesis_parse": "The hypothesis, bracketed",
     "premise_formula": "The premise in logic",
     "hypothesis_formula": "The hypothesis in logic",
-    "related_id": "In test_contrast, the twin's id. In fol-unseen-words, the source row's id. Otherwise null",
-    "pattern": "Monotonicity: the sub-dataset. First-order: how the two subjects, verbs and objects are related",
+    "related_id": "In a split of twins, the twin's id. In fol-unseen-words, the source row's id. Otherwise null",
+    "pattern": "Monotonicity: the sub-dataset. First-order: how the two subjects, verbs and objects are related. "
+    "Nested: the constructions",
 }
+DEPTH_COLUMN = {"depth": "Only for nested pairs: how deep `that` nests in the deeper sentence"}
 
 
 def schema(columns: Mapping[str, pa.DataType], classes: Mapping[str, Sequence[str]]) -> pa.Schema:
@@ -33,14 +35,16 @@ def schema(columns: Mapping[str, pa.DataType], classes: Mapping[str, Sequence[st
         name: {"names": list(names), "_type": "ClassLabel"} for name, names in classes.items()
     }
     for name, kind in columns.items():
-        value = {"dtype": "string", "_type": "Value"}
+        value = {"dtype": "int64" if pa.types.is_integer(kind) else "string", "_type": "Value"}
         features.setdefault(name, {"feature": value, "_type": "List"} if pa.types.is_list(kind) else value)
     in_order = {name: features[name] for name in columns}
     return pa.schema(columns.items(), {"huggingface": json.dumps({"info": {"features": in_order}})})
 
 
 _CLASSES = {"label": LABELS, "nli_label": NLI_LABELS}
-SCHEMA = schema({name: pa.int64() if name in _CLASSES else pa.string() for name in COLUMNS}, _CLASSES)
+_TYPES = {name: pa.int64() if name in _CLASSES else pa.string() for name in COLUMNS}
+SCHEMA = schema(_TYPES, _CLASSES)
+_WITH_DEPTH = schema(_TYPES | dict.fromkeys(DEPTH_COLUMN, pa.int64()), _CLASSES)
 _NLI_IDS = np.array(NLI_IDS)
 
 
@@ -74,8 +78,10 @@ def split_table(split: Split) -> pa.Table:
         [None] * len(pairs) if related is None else _ids(columns, related),
         columns.patterns(pairs),
     )
-    return pa.table(dict(zip(COLUMNS, values, strict=True)), SCHEMA)
+    if not split.language.is_recursive:
+        return pa.table(dict(zip(COLUMNS, values, strict=True)), SCHEMA)
+    return pa.table(dict(zip([*COLUMNS, *DEPTH_COLUMN], [*values, columns.depths(pairs)], strict=True)), _WITH_DEPTH)
 
 
 def _ids(columns: Columns, pairs: Pairs) -> list[str]:
-    return list(map(row_id, *(columns.written(side, {})[0] for side in (pairs.premises, pairs.hypotheses))))
+    return list(map(row_id, *(columns.texts(side) for side in (pairs.premises, pairs.hypotheses))))

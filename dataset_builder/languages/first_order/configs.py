@@ -11,9 +11,9 @@ from dataset_builder.dice import derive_key
 from dataset_builder.errors import InputError
 from dataset_builder.languages.codes import pair_codes, pair_meanings
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import Config, Corpus, Request, Role, Split
+from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Request, Role, Split
 from dataset_builder.languages.first_order.population import population_of
-from dataset_builder.languages.first_order.sampling import Lengths, Pool, Share, Source, Stream
+from dataset_builder.languages.first_order.sampling import INDEPENDENT_PER_MILLE, Lengths, Pool, Share, Source, Stream
 from dataset_builder.languages.first_order.sentences import NAME
 from dataset_builder.languages.first_order.unseen_words import UnseenWordsConfig
 from dataset_builder.languages.language import Language
@@ -23,8 +23,6 @@ from dataset_builder.logic.semantics import Semantics
 from dataset_builder.shuffling import shuffled_range
 
 DEFAULT_SIZE = 30_000
-MAX_SIZE = 20_000_000
-INDEPENDENT_PER_MILLE = 235
 MAX_EQUIVALENT_PERCENT = 2
 CONTRAST = "test_contrast"
 

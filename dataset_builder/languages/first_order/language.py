@@ -1,6 +1,6 @@
 """The first-order language behind the `Language` interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -19,7 +19,7 @@ from dataset_builder.logic.theory import AxiomSet
 from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
-    from dataset_builder.languages.columns import Columns
+    from dataset_builder.languages.columns import Columns, Pairs
     from dataset_builder.languages.configs import Candidates, Config, Request
     from dataset_builder.languages.whole import WholeLanguage
 
@@ -94,6 +94,11 @@ class FirstOrder(SlotLanguage):
         from dataset_builder.languages.first_order.configs import CONFIGS
 
         return CONFIGS
+
+    def fresh_pairs(self, key: int, depth: int | None) -> Iterator["Pairs"]:
+        from dataset_builder.languages.first_order.sampling import fresh_pairs
+
+        return fresh_pairs(self, key)
 
     def prompt_candidates(self, request: "Request") -> "Candidates":
         from dataset_builder.languages.first_order.sampling import prompt_candidates

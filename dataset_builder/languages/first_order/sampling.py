@@ -1,6 +1,6 @@
 """Endless, repeatable streams of labelled first-order pairs from a pool of sentences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Protocol
@@ -16,9 +16,10 @@ from dataset_builder.languages.first_order.columns import meaning_count
 from dataset_builder.languages.first_order.population import Population, population_of
 from dataset_builder.languages.slots import SlotLanguage
 from dataset_builder.logic.relations import NO_RELATION
-from dataset_builder.shuffling import permute, scramble
+from dataset_builder.shuffling import permute, scramble, shuffled_range
 from dataset_builder.workers import Workers
 
+INDEPENDENT_PER_MILLE = 235
 _BLOCK = 1 << 15
 _TWIN_ATTEMPTS = 40
 _PROMPT_CANDIDATES, _PROMPT_NEAR_MISSES = 60_000, 2_000
@@ -130,6 +131,17 @@ class Stream:
         if len(parts) > 1:
             self._read = Pairs.concatenate(parts)
         return self._read[:count]
+
+
+def fresh_pairs(language: SlotLanguage, key: int) -> Iterator[Pairs]:
+    related, independent = (
+        Source(language, False, Share(0, 100, 0), kind, derive_key(key, kind)) for kind in (True, False)
+    )
+    for start in range(0, related.size, _BLOCK):
+        first = related.block(start)
+        count = len(first) * INDEPENDENT_PER_MILLE // (1000 - INDEPENDENT_PER_MILLE)
+        both = Pairs.concatenate([first, independent.block(start)[:count]])
+        yield both[shuffled_range(len(both), derive_key(key, start))]
 
 
 def prompt_candidates(language: SlotLanguage, request: Request) -> Candidates:

@@ -27,6 +27,7 @@ WIDENINGS = (("bark", "animate"), ("French", "European"), ("Parisian", "French")
 PATTERNS_PER_QUANTIFIER_PAIR = 4
 PATTERNS_PER_NEGATED_POSITION = 20
 MAX_PREDICATES = 500
+_FRESH_CORPORA = 40
 
 
 @dataclass(frozen=True)
@@ -140,6 +141,14 @@ class Families:
 def sub_datasets(language: SlotLanguage, seed: int) -> tuple[Families, dict[Pattern, Pairs]]:
     families = Families(language)
     return families, families.choose(seed)
+
+
+def fresh_pairs(language: SlotLanguage, key: int) -> Iterator[Pairs]:
+    """One corpus after another, each with its own sample of patterns."""
+    families = Families(language)
+    for seed in (derive_key(key, number) for number in range(_FRESH_CORPORA)):
+        pairs = Pairs.concatenate(families.choose(seed).values())
+        yield pairs[shuffled_range(len(pairs), seed)]
 
 
 def prompt_candidates(language: SlotLanguage, request: Request) -> Candidates:

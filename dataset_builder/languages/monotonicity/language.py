@@ -1,6 +1,6 @@
 """The monotonicity language behind the `Language` interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -17,7 +17,7 @@ from dataset_builder.logic.theory import AxiomSet
 from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
-    from dataset_builder.languages.columns import Columns
+    from dataset_builder.languages.columns import Columns, Pairs
     from dataset_builder.languages.configs import Candidates, Config, Request
 
 _CARD_NOTES = """\
@@ -36,6 +36,7 @@ class Monotonicity(SlotLanguage):
     tables = (PREDICATES,)
     keywords: ClassVar = dict.fromkeys(("all", "some", "no", "most", "two", "three"), "quantifier")
     example = "all animal European", "some dog European"
+    patterns_are_families = True
     card_notes = _CARD_NOTES
 
     def check_pair(self, premise: Sentence, hypothesis: Sentence) -> None:
@@ -90,6 +91,11 @@ class Monotonicity(SlotLanguage):
         from dataset_builder.languages.monotonicity.configs import CONFIGS
 
         return CONFIGS
+
+    def fresh_pairs(self, key: int, depth: int | None) -> Iterator["Pairs"]:
+        from dataset_builder.languages.monotonicity.families import fresh_pairs
+
+        return fresh_pairs(self, key)
 
     def prompt_candidates(self, request: "Request") -> "Candidates":
         from dataset_builder.languages.monotonicity.families import prompt_candidates

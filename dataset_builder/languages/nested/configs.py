@@ -4,20 +4,21 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from dataset_builder.dice import Dice
-from dataset_builder.errors import LeakError, TooFewPairsError
+from dataset_builder.errors import InputError, LeakError, TooFewPairsError
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import Config, Corpus, Request, Role, Split
+from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Request, Role, Split
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.nested import groups
 from dataset_builder.languages.nested.columns import Entry, entry
 from dataset_builder.languages.nested.constructions import CENTRE_EMBEDDING
 from dataset_builder.languages.nested.growing import Style
-from dataset_builder.languages.nested.sampling import Row, Sampler
+from dataset_builder.languages.nested.sampling import MAX_DEPTH, Row, Sampler
 from dataset_builder.languages.nested.sentences import NAME, NestedSentence
 from dataset_builder.logic.axioms import VERBS
 from dataset_builder.logic.lexicon import Lexicon
@@ -59,6 +60,8 @@ class NestedConfig(Config):
         return None if enough else "it keeps one verb out of relative clauses, so the lexicon needs two verbs"
 
     def draw(self, language: Language, request: Request) -> Corpus:
+        if request.size is not None and not 1 <= request.size <= MAX_SIZE:
+            raise InputError(f"The size must be at least 1 and at most {MAX_SIZE:,}, not {request.size:,}.")
         # Training comes last, so that its size changes no other row.
         taken: set[tuple[str, ...]] = set()
         splits = {name: self._split(name, language, request, taken) for name in sorted(PLANS, key="train".__eq__)}
@@ -124,6 +127,17 @@ def draw_job(name: str, lexicon: Lexicon, seed: int, number: int) -> list[list[W
         ]
         for offset in range(_GROUPS_PER_JOB)
     ]
+
+
+def fresh_pairs(language: Language, key: int, depth: int | None) -> Iterator[Pairs]:
+    """As in training, but with every construction."""
+    if depth is not None and depth > MAX_DEPTH:
+        raise InputError(f"Pairs are drawn up to depth {MAX_DEPTH}, not {depth}.")
+    sampler = Sampler(language.lexicon, Dice(key))
+    draw = groups.for_training if depth is None else partial(groups.for_training, depths=(depth,))
+    for start in count(0, _GROUPS_PER_JOB):
+        rows = (row for number in range(start, start + _GROUPS_PER_JOB) for row in draw(sampler, number))
+        yield language.columns.pairs((NestedSentence(p), NestedSentence(h), label.value) for p, h, label in rows)
 
 
 def _meaning(row: Written) -> tuple[str, ...]:

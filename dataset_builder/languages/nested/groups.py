@@ -46,9 +46,9 @@ def near_miss(
     return sampler.until_found(attempt)
 
 
-def for_training(sampler: Sampler, number: int) -> Sequence[Row]:
+def for_training(sampler: Sampler, number: int, depths: Sequence[int] = _TRAINING_DEPTHS) -> Sequence[Row]:
     """Models learn little from near misses alone, so some pairs are far apart, and some twins differ higher up."""
-    depth, turn = _TRAINING_DEPTHS[number % len(_TRAINING_DEPTHS)], number % (len(_LABELS) + _EASY_ROWS)
+    depth, turn = depths[number % len(depths)], number % (len(_LABELS) + _EASY_ROWS)
     if turn < len(_LABELS):
         return near_miss(sampler, depth, _LABELS[turn], depth if number % 2 else None, always, always)
     draw = sampler.unaligned if turn == len(_LABELS) else sampler.loosely_edited

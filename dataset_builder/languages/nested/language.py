@@ -1,6 +1,6 @@
 """The nested language behind the `Language` interface."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
@@ -27,7 +27,7 @@ from dataset_builder.logic.theory import AxiomSet
 from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
-    from dataset_builder.languages.columns import Columns
+    from dataset_builder.languages.columns import Columns, Pairs
     from dataset_builder.languages.configs import Config
 
 _JOINING_WORDS = ("that", "both", "and", "either", "or")
@@ -120,6 +120,11 @@ class Nested(Language):
         from dataset_builder.languages.nested.configs import CONFIGS
 
         return CONFIGS
+
+    def fresh_pairs(self, key: int, depth: int | None) -> Iterator["Pairs"]:
+        from dataset_builder.languages.nested.configs import fresh_pairs
+
+        return fresh_pairs(self, key, depth)
 
     @cached_property
     def columns(self) -> "Columns":

@@ -11,6 +11,7 @@ import pytest
 
 import fol_nli
 from dataset_builder.corpora.checks import check_promises
+from dataset_builder.dice import derive_key
 from dataset_builder.errors import LeakError
 from dataset_builder.languages.codes import pair_codes
 from dataset_builder.languages.columns import Pairs
@@ -20,7 +21,7 @@ from dataset_builder.languages.first_order.sampling import Source
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import NO_RELATION
 from dataset_builder.release.manifest import Manifest
-from dataset_builder.shuffling import derive_key, permute
+from dataset_builder.shuffling import permute
 from fol_nli.loading import SHIPPED
 from tests import support
 from tests.support import CONFIGS, draw, random_lexicon

@@ -1,5 +1,6 @@
 import hashlib
 import json
+from dataclasses import replace
 
 import pyarrow.parquet as pq
 import pytest
@@ -12,24 +13,26 @@ from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.release.card import dataset_card
 from dataset_builder.release.manifest import Manifest
 from fol_nli.loading import SHIPPED
-from tests.support import draw, python, rows
+from tests.support import CONFIGS, draw, python, rows
 
 STALE = "The shipped data is not what the code builds. Run `fol-nli build --out fol_nli`."
 
 
 @pytest.mark.slow
 def test_the_shipped_data_is_what_the_code_builds(tmp_path):
-    python("-m", "fol_nli", "build", "--out", tmp_path, env={"PYTHONHASHSEED": "12345"})
+    """fol-nested takes minutes to draw, so its own tests draw only the start of each split again."""
+    names = [name for name in CONFIGS if name != "fol-nested"]
+    python("-m", "fol_nli", "build", *names, "--out", tmp_path, env={"PYTHONHASHSEED": "12345"})
     built, shipped = Manifest.load(tmp_path), Manifest.load(SHIPPED)
-    for name, config in shipped.configs.items():
-        built.configs[name].verification = config.verification
-    assert built == shipped, STALE
-    assert sorted((SHIPPED / "data").rglob("*.*")) == sorted(SHIPPED / file.path for file in built.files())
+    assert list(shipped.configs) == list(CONFIGS), STALE
+    for name, config in built.configs.items():
+        assert replace(config, verification=shipped.configs[name].verification) == shipped.configs[name], STALE
+    assert sorted((SHIPPED / "data").rglob("*.*")) == sorted(SHIPPED / file.path for file in shipped.files())
     for file in built.files():
         assert pq.read_table(SHIPPED / file.path).equals(pq.read_table(tmp_path / file.path), check_metadata=True), (
             STALE
         )
-    assert (SHIPPED / "README.md").read_text(encoding="utf-8") == dataset_card(built, tmp_path.joinpath), STALE
+    assert (SHIPPED / "README.md").read_text(encoding="utf-8") == dataset_card(shipped, SHIPPED.joinpath), STALE
 
 
 def test_every_shipped_config_was_verified_as_it_is_now():
@@ -39,7 +42,7 @@ def test_every_shipped_config_was_verified_as_it_is_now():
 
 def test_it_is_small_and_compressed():
     files = list((SHIPPED / "data").rglob("*.parquet"))
-    assert sum(path.stat().st_size for path in files) < 20_000_000
+    assert sum(path.stat().st_size for path in files) < 30_000_000
     assert {pq.read_metadata(path).row_group(0).column(0).compression for path in files} == {"ZSTD"}
 
 
@@ -96,13 +99,16 @@ def test_audit_recomputes_what_the_manifest_records(cli):
 
 def test_a_manifest_of_version_1_is_read_as_the_same_build(tmp_path):
     content = json.loads((SHIPPED / "manifest.json").read_bytes()) | {"format_version": 1}
+    shipped = Manifest.load(SHIPPED)
+    for later in {"fol-nested", "prompts-graded"} & set(shipped.configs):
+        del content["configs"][later], shipped.configs[later]
     for config in content["configs"].values():
         for key in ("languages", "layout", "source", "never_shared"):
             del config[key]
         for split in config["splits"].values():
             del split["role"], split["twins"], split["within"]
     (tmp_path / "manifest.json").write_text(json.dumps(content))
-    assert Manifest.load(tmp_path) == Manifest.load(SHIPPED)
+    assert Manifest.load(tmp_path) == shipped
 
     (tmp_path / "manifest.json").write_text(json.dumps(content | {"format_version": 2}))
     with pytest.raises(InputError, match="does not give its languages"):

@@ -1,0 +1,76 @@
+"""Ways to answer that learn from the training split and ignore logic. A sound benchmark gives them low scores."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dataset_builder.arrays import Ints
+from dataset_builder.languages.columns import Columns, Keys, Pairs
+from dataset_builder.languages.language import Language, Solver
+from dataset_builder.logic.relations import LABELS
+
+Predictor = Callable[[Pairs], Ints]
+
+_FEATURES: dict[str, Callable[[Columns, Pairs], Keys]] = {
+    "majority": lambda columns, pairs: np.zeros(len(pairs), np.int64),
+    "hypothesis_only": lambda columns, pairs: columns.without_nouns(pairs.hypotheses),
+    "word_overlap": lambda columns, pairs: columns.shared_places(pairs),
+}
+_WORDS_IN_THE_BAG, _ROWS_AT_ONCE, _RIDGE = 20, 10_000, 10.0
+
+
+def shortcuts(language: Language, train: Pairs) -> dict[str, Predictor]:
+    columns = language.columns
+    found = {name: _by_feature(feature, columns, train) for name, feature in _FEATURES.items()}
+    # Where a sentence has a fixed row of places, the look-ups above already see what a bag of words would.
+    if language.is_recursive:
+        found["bag_of_words"] = _bag_of_words(columns, train)
+    return found | {name: _by_solver(solver, columns) for name, solver in language.solvers.items()}
+
+
+def _by_feature(feature: Callable[[Columns, Pairs], Keys], columns: Columns, train: Pairs) -> Predictor:
+    """Sees one feature of a pair, and answers with the commonest training label for that feature."""
+    values, rows = np.unique(feature(columns, train), return_inverse=True)
+    counts = np.bincount(rows * len(LABELS) + train.labels, minlength=len(values) * len(LABELS)).reshape(
+        -1, len(LABELS)
+    )
+
+    def predict(pairs: Pairs) -> Ints:
+        own = feature(columns, pairs)
+        places = np.searchsorted(values, own).clip(max=len(values) - 1)
+        return np.where(values[places] == own, counts.argmax(axis=1)[places], counts.sum(axis=0).argmax())
+
+    return predict
+
+
+def _bag_of_words(columns: Columns, train: Pairs) -> Predictor:
+    """Ridge regression on the counts of the commonest words, and on which of them one sentence has for which other.
+
+    It has a closed form, so that every machine gets the same score.
+    """
+    frequencies = Counter(" ".join(columns.texts(train.premises)).split())
+    words = [word for word, _ in frequencies.most_common(_WORDS_IN_THE_BAG)]
+
+    def features(pairs: Pairs) -> Iterator[tuple[NDArray[np.float32], Ints]]:
+        for part in (pairs[start : start + _ROWS_AT_ONCE] for start in range(0, len(pairs), _ROWS_AT_ONCE)):
+            left, right = (
+                np.array([list(map(text.split().count, words)) for text in columns.texts(side)], np.float32)
+                for side in (part.premises, part.hypotheses)
+            )
+            lost, gained = left > right, right > left
+            exchanged = (lost[:, :, None] & gained[:, None, :]).reshape(len(part), -1)
+            yield np.hstack([np.ones((len(part), 1), np.float32), left, right, lost, gained, exchanged]), part.labels
+
+    size = 1 + 4 * len(words) + len(words) ** 2
+    gram, moments = _RIDGE * np.eye(size), np.zeros((size, len(LABELS)))
+    for inputs, labels in features(train):
+        gram += inputs.T @ inputs  # These are sums of small integers, and so are exact.
+        moments += inputs.T @ np.eye(len(LABELS), dtype=np.float32)[labels]
+    weights = np.linalg.solve(gram, moments)
+    return lambda pairs: np.concatenate([(inputs @ weights).round(9).argmax(axis=1) for inputs, _ in features(pairs)])
+
+
+def _by_solver(solver: Solver, columns: Columns) -> Predictor:
+    return lambda pairs: np.array([solver(premise, hypothesis) for premise, hypothesis, _ in columns.rows(pairs)])
