@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from transformers import PrinterCallback, Trainer, TrainerCallback
 
 from benchmarks.measuring import verdict
-from fol_nli.cli.output import print_table
+from fol_nli.cli.output import note, print_table
 from fol_nli.experiments.table import EXPERIMENTS
 from fol_nli.loading import SHIPPED
 from fol_nli.training.preparation import fresh_model
@@ -27,6 +27,7 @@ from fol_nli.training.trainer import make_trainer
 
 ROWS = pq.read_table(SHIPPED / "data/fol-random/train.parquet").to_pydict()
 ROUNDS, STEPS_PER_ROUND = 12, 25
+STACK_TARGETS, TABLE4_TARGET = {5: 40, 30: 150}, 300
 
 Step = Callable[[int], object]
 
@@ -134,6 +135,21 @@ def stack(model: str, members: int) -> Step:
     return lambda number: trainer.step(batches[number])
 
 
+def stack_against_the_trainer(members: int) -> tuple[float, float]:
+    """Milliseconds a step: of one run in the stock Trainer, and of this many in a stack."""
+    steps = STEPS_PER_ROUND if torch.cuda.is_available() else 2
+    return beside_the_trainer("gru", stack("gru", members), steps, stock=True)
+
+
+def table4_seconds() -> float:
+    from fol_nli.experiments.reproduce import Plan, reproduce
+
+    with tempfile.TemporaryDirectory() as folder:
+        started = now()
+        reproduce([EXPERIMENTS["table4"]], Plan(), Path(folder), Path(folder, "results.json"), announce=note)
+        return now() - started
+
+
 def main() -> None:
     on_gpu, table = torch.cuda.is_available(), []
     torch.set_flush_denormal(True)
@@ -145,8 +161,8 @@ def main() -> None:
         )
         ours, slow = beside_the_trainer("trntn", recursive_trntn(), steps=2)
         table.append(("tRNTN, recursion", ours, slow, f"{slow / ours:.1f}× as fast", "15×", verdict(slow >= 15 * ours)))
-    for members, target in ((5, 40), (30, 150)):
-        ours, stacked = beside_the_trainer("gru", stack("gru", members), STEPS_PER_ROUND if on_gpu else 2, stock=True)
+    for members, target in STACK_TARGETS.items():
+        ours, stacked = stack_against_the_trainer(members)
         gain = members * ours / stacked
         judged = verdict(gain >= target) if on_gpu else "no GPU"
         table.append(
@@ -154,13 +170,8 @@ def main() -> None:
         )
     print_table(("beside", "Trainer ms", "other ms", "ratio", "target", ""), table)
     if on_gpu:
-        from fol_nli.experiments.reproduce import Plan, reproduce
-
-        with tempfile.TemporaryDirectory() as folder:
-            started = now()
-            reproduce([EXPERIMENTS["table4"]], Plan(), Path(folder), Path(folder, "results.json"))
-            seconds = now() - started
-        print(f"All of Table 4: {seconds:.0f} s, against a target of 300 s: {verdict(seconds <= 300)}")
+        seconds = table4_seconds()
+        print(f"All of Table 4: {seconds:.0f} s, against {TABLE4_TARGET} s: {verdict(seconds <= TABLE4_TARGET)}")
 
 
 if __name__ == "__main__":

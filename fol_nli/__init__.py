@@ -7,7 +7,9 @@ from dataset_builder import __version__
 from dataset_builder.errors import InputError, LexiconError, NoRelationError, SentenceError
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import Relation
+from fol_nli.generating import generate, hold_out
 from fol_nli.loading import baseline, load
+from fol_nli.modelling import compare, evaluate, train
 from fol_nli.pairs import explain, parse, relation, relations
 
 __all__ = [
@@ -19,9 +21,14 @@ __all__ = [
     "SentenceError",
     "__version__",
     "baseline",
+    "compare",
+    "evaluate",
     "explain",
+    "generate",
+    "hold_out",
     "load",
     "parse",
     "relation",
     "relations",
+    "train",
 ]

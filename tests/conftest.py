@@ -17,6 +17,9 @@ os.environ.update(
     OMP_NUM_THREADS="1",
     TOKENIZERS_PARALLELISM="false",
 )
+# Most tests expect a CPU's arithmetic. test_cuda.py starts a process that gets back the devices that were visible.
+os.environ.setdefault("FOL_NLI_VISIBLE_DEVICES", os.environ.get("CUDA_VISIBLE_DEVICES", "0"))
+os.environ["CUDA_VISIBLE_DEVICES"] = os.environ["FOL_NLI_VISIBLE_DEVICES"] if "FOL_NLI_TEST_CUDA" in os.environ else ""
 
 import pytest  # noqa: E402
 from hypothesis import settings  # noqa: E402

@@ -8,7 +8,7 @@ import typer
 
 from dataset_builder import __version__
 from dataset_builder.errors import InputError
-from fol_nli.cli import data, hub, models, pairs
+from fol_nli.cli import data, hub, models, pairs, scoring
 from fol_nli.extras import MissingExtraError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -20,7 +20,8 @@ app.command()(pairs.label)
 app.command()(pairs.explain)
 app.command()(pairs.verify)
 app.command()(models.train)
-app.command()(models.evaluate)
+app.command()(scoring.evaluate)
+app.command()(scoring.compare)
 app.command()(models.reproduce)
 app.add_typer(hub.app, name="push")
 

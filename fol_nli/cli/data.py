@@ -6,8 +6,9 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from fol_nli.cli import options
-from fol_nli.cli.output import note, print_json, print_table, progress_display
+from fol_nli.cli.output import note, print_json, print_table
 from fol_nli.loading import data_folder
+from fol_nli.progress import progress_display
 
 Configs = Annotated[list[str] | None, Argument(metavar="[CONFIG]...", help="Default: all of them.", show_default=False)]
 

@@ -20,11 +20,14 @@ def print_report(report: dict[str, Any]) -> None:
     for name, scores in splits.items():
         print(f"== {name} ==")
         rows = [
-            (label, s["rows"], *_percent(s["precision"], s["recall"], s["f1"]))
+            (label, s["rows"], *(_with_interval(s, key) for key in ("precision", "recall", "f1")))
             for label, s in scores["per_relation"].items()
         ]
         print_table(("relation", "rows", "precision", "recall", "F1"), rows)
-        _print_breakdown("longer sentence's length", list(scores["by_length"].items()))
+        if scores["by_depth"]:
+            _print_breakdown("depth", list(scores["by_depth"].items()))
+        else:
+            _print_breakdown("longer sentence's length", list(scores["by_length"].items()))
         patterns = sorted(scores["by_pattern"].items(), key=lambda item: item[1]["accuracy"])
         cut = f" ({_WORST_PATTERNS_SHOWN} worst of {len(patterns)}; --json has all)" * (
             len(patterns) > _WORST_PATTERNS_SHOWN
@@ -33,10 +36,10 @@ def print_report(report: dict[str, Any]) -> None:
         print()
     shown = [key for key in _SUMMARY_COLUMNS if any(key in scores for scores in splits.values())]
     source = f"the column {report['prediction_column']!r} " if report["prediction_column"] else ""
-    print(f"== {report['config']}, {source}scored on {report['column']}, in % ==")
+    print(f"== {report['config']}, {source}scored on {report['column']}, in %, with 95% intervals ==")
     print_table(
         ("split", "rows", *(_SUMMARY_COLUMNS[key] for key in shown)),
-        ((name, scores["rows"], *_percent(*map(scores.get, shown))) for name, scores in splits.items()),
+        ((name, scores["rows"], *(_with_interval(scores, key) for key in shown)) for name, scores in splits.items()),
     )
 
 
@@ -56,7 +59,18 @@ def print_whole_language(report: dict[str, Any]) -> None:
 def _print_breakdown(title: str, groups: list[tuple[str, dict[str, Any]]]) -> None:
     if groups:
         print()
-        print_table((title, "rows", "accuracy"), ((key, g["rows"], 100 * g["accuracy"]) for key, g in groups))
+        shown = [key for key in _SUMMARY_COLUMNS if key in groups[0][1]]
+        print_table(
+            (title, "rows", *map(_SUMMARY_COLUMNS.__getitem__, shown)),
+            ((name, group["rows"], *(_with_interval(group, key) for key in shown)) for name, group in groups),
+        )
+
+
+def _with_interval(scores: dict[str, Any], key: str) -> str | None:
+    if scores.get(key) is None:
+        return None
+    interval = scores["intervals"][key]
+    return f"{100 * scores[key]:5.1f}" + (f" ({100 * interval[0]:.1f}–{100 * interval[1]:.1f})" if interval else "")
 
 
 def _percent(*shares: float | None) -> list[float | None]:

@@ -14,6 +14,10 @@ Workers = Annotated[int | None, Option(min=1, metavar="N", help="How many proces
 Vectors = Annotated[
     Path | None, Option(metavar="FILE", help="A GloVe text or zip file, for gru-glove. Default: from the Hub.")
 ]
+Device = Annotated[str | None, Option(metavar="cpu|cuda|mps", help="Default: cuda if there is a GPU, or else cpu.")]
+Trust = Annotated[bool, Option("--trust-remote-code", help="Run the modelling code that comes with the model.")]
+Splits = Annotated[list[str] | None, Option(metavar="NAME", help="Default: every test split. Repeatable.")]
+Sample = Annotated[int | None, Option(min=1, metavar="N", help="Score only N rows of each split.")]
 Column = Annotated[str | None, Option(metavar="NAME", help="The file's name for this column.")]
 Labels = Annotated[
     str | None, Option(metavar="seven-way|three-way", help="What the file's labels are. Needed if all are 0, 1 or 2.")

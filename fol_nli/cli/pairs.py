@@ -11,9 +11,10 @@ from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.relations import CASES
 from fol_nli import pairs
 from fol_nli.cli import options
-from fol_nli.cli.output import note, print_json, progress_display
+from fol_nli.cli.output import note, print_json
 from fol_nli.cli.verify_output import print_reports, print_reports_as_json
 from fol_nli.loading import data_folder
+from fol_nli.progress import progress_display
 
 _CASE_NAMES = dict(zip(("both", "premise-only", "hypothesis-only", "neither"), CASES, strict=True))
 _EXTENSIONS = {"tptp": "p", "ladr": "in", "smt2": "smt2"}

@@ -5,38 +5,17 @@ from typing import Any
 
 import numpy as np
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, silent
+from fol_nli.devices import choose_device
+from fol_nli.evaluation.checkpoints import load_pretrained
 from fol_nli.evaluation.label_names import match_labels
-from fol_nli.evaluation.report import Rows
+from fol_nli.evaluation.splits import Rows
 from fol_nli.loading import baselines, model_location
 from fol_nli.models import SiameseForSequenceClassification, SiameseTokenizer
 from fol_nli.models.vectors import VectorSource, add_words
-
-
-def load_pretrained(name: str, hint: str = "", to_train: bool = False, **options: Any) -> tuple[Any, Any]:
-    """A model and its tokenizer, from a folder or the Hub. Only a model `to_train` may lack weights."""
-    try:
-        model, loaded = AutoModelForSequenceClassification.from_pretrained(
-            name, trust_remote_code=False, output_loading_info=True, ignore_mismatched_sizes=to_train, **options
-        )
-        tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    except Exception as error:  # Missing files, damaged files and the network each raise their own kinds.
-        where = "that folder" if Path(name).is_dir() else "a folder or the Hub"
-        cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
-        raise InputError(f"Cannot load {name!r} as a classifier from {where}: {cause} {hint}".strip()) from None
-    if loaded["missing_keys"] and not to_train:
-        raise InputError(
-            f"{name} has no weights for {min(loaded['missing_keys'])}, so its answers would be random. "
-            "Fine-tune it first, with `fol-nli train`."
-        )
-    if tokenizer.pad_token is None:  # GPT-2 and its kin have none.
-        tokenizer.pad_token = tokenizer.eos_token
-        model.config.pad_token_id = tokenizer.pad_token_id
-    return model, tokenizer
 
 
 def require_numbers(outputs: torch.Tensor) -> None:
@@ -50,18 +29,20 @@ def require_numbers(outputs: torch.Tensor) -> None:
 class Classifier:
     source_column = None
 
-    def __init__(self, model: Any, tokenizer: Any, vectors: VectorSource = None) -> None:
-        self.model = model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+    def __init__(self, model: Any, tokenizer: Any, vectors: VectorSource = None, device: str | None = None) -> None:
+        self.model = model.to(choose_device(device)).eval()
         self.tokenizer = tokenizer
         self.column, self.label_ids = match_labels(model.config.id2label)
         self._vectors = vectors
 
     @classmethod
-    def load(cls, name: str | Path, vectors: VectorSource = None) -> "Classifier":
+    def load(
+        cls, name: str | Path, vectors: VectorSource = None, device: str | None = None, trust_remote_code: bool = False
+    ) -> "Classifier":
         """`name` is a folder, a shipped baseline, or a model on the Hub."""
         hint = f"The shipped baselines are: {', '.join(baselines())}."
-        model, tokenizer = load_pretrained(model_location(name), hint)
-        return cls(model, tokenizer, vectors)
+        model, tokenizer = load_pretrained(model_location(name), hint, trust_remote_code=trust_remote_code)
+        return cls(model, tokenizer, vectors, device)
 
     @property
     def is_siamese(self) -> bool:

@@ -1,28 +1,30 @@
 """Scores a source of predictions on a config's test splits."""
 
+import copy
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
+import pyarrow as pa
 
-from dataset_builder.arrays import Bools, Ints
+from dataset_builder.arrays import Ints
+from dataset_builder.dice import derive_key
+from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.relations import LABELS, NLI_IDS, Relation
 from dataset_builder.release.audit import restore
 from dataset_builder.release.manifest import Manifest, SplitRecord
 from dataset_builder.release.parquet import checked_config, read_split
-from dataset_builder.shuffling import derive_key, shuffled
+from dataset_builder.shuffling import shuffled
 from dataset_builder.workers import Progress, silent
 from fol_nli.evaluation.label_names import NAMES
-from fol_nli.evaluation.scores import classification_scores
+from fol_nli.evaluation.splits import Rows, ScoredSplit, groups_of
 
 FORMAT_VERSION = 1
 
-Rows = dict[str, list[Any]]
-"""Some of a split's columns."""
-
-_COLUMNS = ("id", "premise", "hypothesis", "label", "related_id", "pattern")
+_COLUMNS = ("id", "premise", "hypothesis", "label", "related_id", "pattern", "depth")
 _THREE_WAY = np.array(NLI_IDS)
 
 
@@ -43,6 +45,53 @@ class Predictor(Protocol):
     def predict(self, rows: Rows, progress: Progress, task: str) -> Ints: ...
 
 
+@dataclass(frozen=True, eq=False)
+class Report:
+    """What `fol_nli.evaluate` returns."""
+
+    config: str
+    data_hash: str
+    column: str
+    splits: dict[str, ScoredSplit]
+    _content: dict[str, Any]
+    _tables: dict[str, pa.Table]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `fol-nli evaluate --json` prints. Scores are shares between 0 and 1."""
+        return copy.deepcopy(self._content)
+
+    def rows(self, split: str | None = None) -> Any:
+        """A `datasets.Dataset` of the split's rows, with `prediction` and `correct`. One split need not be named."""
+        from datasets import ClassLabel, Dataset, DatasetInfo, Features
+
+        if split is None and len(self.splits) > 1:
+            raise InputError(f"Name one of the report's splits: {', '.join(self.splits)}.")
+        table = self.table(next(iter(self.splits)) if split is None else split)
+        features = Features.from_arrow_schema(table.schema)
+        features["prediction"] = ClassLabel(names=list(NAMES[self.column]))
+        return Dataset(table, DatasetInfo(features=features))
+
+    def table(self, split: str) -> pa.Table:
+        scored = look_up(self.splits, split, "split")
+        table = self._tables[split].append_column("prediction", pa.array(scored.predicted, pa.int64()))
+        return table.append_column("correct", pa.array(scored.hits["accuracy"]))
+
+    def all_rows(self) -> pa.Table:
+        """For a file: every split's rows, with `split` first and the labels by name."""
+        table = pa.concat_tables(
+            (own := self.table(name)).add_column(0, "split", pa.array([name] * len(own))).replace_schema_metadata()
+            for name in self.splits
+        )
+        for column, names in (*NAMES.items(), ("prediction", NAMES[self.column])):
+            if column in table.column_names:
+                table = table.set_column(table.column_names.index(column), column, pa.array(names).take(table[column]))
+        return table
+
+    def __repr__(self) -> str:
+        scores = (f"{name} {split.hits['accuracy'].mean():.1%}" for name, split in self.splits.items())
+        return f"<Report on {self.config}: {', '.join(scores)}>"
+
+
 def evaluate_config(
     predictor: Predictor,
     folder: Path,
@@ -50,78 +99,66 @@ def evaluate_config(
     splits: Sequence[str] = (),
     sample: int | None = None,
     progress: Progress = silent,
-) -> dict[str, Any]:
-    """Without `splits`, every test split. Scores are shares between 0 and 1."""
-    manifest = Manifest.load(folder)
+) -> Report:
+    """Without `splits`, every test split."""
     record = checked_config(folder, config)
     names = splits or [name for name, split in record.splits.items() if split.role == "test"]
-    loaded = {name: _rows(folder, record.split(name), sample) for name in names}
+    tables = {name: _sampled(read_split(folder, record.split(name)), sample) for name in names}
+    loaded = {
+        name: table.select([one for one in _COLUMNS if one in table.column_names]).to_pydict()
+        for name, table in tables.items()
+    }
     predictor.prepare(loaded)
 
     def as_column(labels: Any) -> Ints:
         return np.asarray(labels) if predictor.column == "label" else _THREE_WAY[labels]
 
-    training = manifest.training_config(config).first_split("train")
-    reports = {}
+    training = Manifest.load(folder).training_config(config).first_split("train")
+    by_pattern = record.load_language().patterns_are_families
+    scored, scores = {}, {}
     for name, rows in loaded.items():
-        truth, predicted = as_column(rows["label"]), predictor.predict(rows, progress, f"Scoring {name}")
-        right = truth == predicted
-        counts = [(training or record.splits[name]).audit["labels"][label] for label in LABELS]
-        commonest = np.bincount(as_column(list(Relation)), weights=counts).argmax()
-        lengths = (
-            max(len(p.split()), len(h.split())) for p, h in zip(rows["premise"], rows["hypothesis"], strict=True)
+        split, truth = record.splits[name], as_column(rows["label"])
+        predicted, groups = (
+            predictor.predict(rows, progress, f"Scoring {name}"),
+            groups_of(rows, split.twins, by_pattern),
         )
-        report = reports[name] = {
-            "rows": len(truth),
-            "majority": float((truth == commonest).mean()),
-            **classification_scores(predicted, truth, NAMES[predictor.column]),
-            "by_length": _breakdown(lengths, right),
-            "by_pattern": _breakdown(rows.get("pattern", ()), right),
-        }
-        if record.splits[name].twins:
-            right_ids = {row_id for row_id, ok in zip(rows["id"], right, strict=True) if ok}
-            report["twins_both_right"] = float(np.mean(right & [twin in right_ids for twin in rows["related_id"]]))
-        elif record.splits[name].substitution and "related_id" in rows:
-            before = _before_substitution(rows, record.splits[name])
-            known = predictor.covers(before)
-            report["accuracy_before"] = (
-                float((predictor.predict(before, silent, "") == truth).mean()) if known else None
-            )
-    return {
+        scored[name] = ScoredSplit(rows, NAMES[predictor.column], truth, predicted, split.twins, groups)
+        counts = [(training or split).audit["labels"][label] for label in LABELS]
+        hits = {"majority": truth == np.bincount(as_column(list(Relation)), weights=counts).argmax()}
+        unknown = {}
+        if split.substitution and "related_id" in rows:
+            if predictor.covers(before := _before_substitution(rows, split)):
+                hits["accuracy_before"] = predictor.predict(before, silent, "") == truth
+            else:
+                unknown = {"accuracy_before": None}
+        scores[name] = scored[name].scores(hits) | unknown
+    content = {
         "format_version": FORMAT_VERSION,
         "config": config,
         "data_hash": record.rows_hash,
         "column": predictor.column,
         "prediction_column": predictor.source_column,
         "sample": sample,
-        "splits": reports,
+        "splits": scores,
     }
+    return Report(config, record.rows_hash, predictor.column, scored, content, tables)
 
 
-def _rows(folder: Path, split: SplitRecord, sample: int | None) -> Rows:
-    table = read_split(folder, split)
-    rows: Rows = table.select([name for name in _COLUMNS if name in table.column_names]).to_pydict()
+def _sampled(table: pa.Table, sample: int | None) -> pa.Table:
+    """Twins are sampled together."""
     if sample is None:
-        return rows
-    # Twins are sampled together.
-    groups = [min(own, other or own) for own, other in zip(rows["id"], rows.get("related_id", rows["id"]), strict=True)]
+        return table
+    ids = table["id"].to_pylist()
+    related = table["related_id"].to_pylist() if "related_id" in table.column_names else ids
+    groups = [min(own, other or own) for own, other in zip(ids, related, strict=True)]
     sizes, chosen, taken = Counter(groups), set(), 0
     for group in shuffled(list(sizes), derive_key("sample")):
         if taken < sample:
             chosen.add(group)
             taken += sizes[group]
-    return {
-        name: [v for v, group in zip(values, groups, strict=True) if group in chosen] for name, values in rows.items()
-    }
+    return table.filter([group in chosen for group in groups])
 
 
 def _before_substitution(rows: Rows, split: SplitRecord) -> Rows:
     restored = {side: [restore(text, split) for text in rows[side]] for side in ("premise", "hypothesis")}
     return {"id": rows["related_id"], **restored}
-
-
-def _breakdown(keys: Iterable[Hashable], right: Bools) -> dict[str, dict[str, Any]]:
-    groups: dict[Any, list[bool]] = {}
-    for key, ok in zip(keys, right.tolist(), strict=False):
-        groups.setdefault(key, []).append(ok)
-    return {str(key): {"rows": len(oks), "accuracy": sum(oks) / len(oks)} for key, oks in sorted(groups.items())}

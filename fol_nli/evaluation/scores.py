@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 
 def classification_scores(predictions: ArrayLike, references: ArrayLike, names: Sequence[str]) -> dict[str, Any]:
@@ -17,23 +17,28 @@ def classification_scores(predictions: ArrayLike, references: ArrayLike, names: 
         if ids.min() < 0 or ids.max() >= count:
             raise ValueError(f"Label ids must be between 0 and {count - 1}.")
     confusion = np.bincount(true_ids * count + predicted_ids, minlength=count**2).reshape(count, count)
-    right, true, predicted = (part.astype(float) for part in (confusion.diagonal(), confusion.sum(1), confusion.sum(0)))
-    total = true.sum()
-    precision, recall = right / np.maximum(predicted, 1), right / np.maximum(true, 1)
-    f1 = 2 * right / np.maximum(true + predicted, 1)
-    spread = np.sqrt((total**2 - predicted @ predicted) * (total**2 - true @ true))
+    scores = matrix_scores(confusion)
     return {
-        "accuracy": float(right.sum() / total),
-        "macro_f1": float(f1[true + predicted > 0].mean()),
-        "mcc": float((right.sum() * total - predicted @ true) / spread) if spread else 0.0,
+        **{name: float(scores[name]) for name in ("accuracy", "macro_f1", "mcc")},
         "per_relation": {
-            name: {
-                "precision": float(precision[i]),
-                "recall": float(recall[i]),
-                "f1": float(f1[i]),
-                "rows": int(true[i]),
-            }
-            for i, name in enumerate(names)
+            name: {**{kind: float(scores[kind][i]) for kind in ("precision", "recall", "f1")}, "rows": int(row.sum())}
+            for i, (name, row) in enumerate(zip(names, confusion, strict=True))
         },
         "confusion_matrix": confusion.tolist(),
+    }
+
+
+def matrix_scores(confusion: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
+    """Of one matrix, or of many along leading dimensions."""
+    confusion = confusion.astype(float)
+    right, true, predicted = confusion.diagonal(0, -2, -1), confusion.sum(-1), confusion.sum(-2)
+    total, f1 = true.sum(-1), 2 * right / np.maximum(true + predicted, 1)
+    spread = np.sqrt((total**2 - (predicted**2).sum(-1)) * (total**2 - (true**2).sum(-1)))
+    return {
+        "accuracy": right.sum(-1) / total,
+        "macro_f1": f1.sum(-1) / (true + predicted > 0).sum(-1),
+        "mcc": (right.sum(-1) * total - (predicted * true).sum(-1)) / np.where(spread, spread, np.inf),
+        "precision": right / np.maximum(predicted, 1),
+        "recall": right / np.maximum(true, 1),
+        "f1": f1,
     }

@@ -12,6 +12,7 @@ from dataset_builder import __version__
 from dataset_builder.atomic import lock_for
 from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, process_pool, silent
+from fol_nli.devices import choose_device
 from fol_nli.experiments.results import Results
 from fol_nli.experiments.table import Entry, Experiment
 from fol_nli.loading import SHIPPED
@@ -34,13 +35,25 @@ class Plan:
     quick: bool = False
     data: Path = SHIPPED
     vectors: Path | None = None
+    device: str | None = None
+    stacked: bool = True
+    """Whether the seeds of a model are trained together where they can be."""
 
     def runs(self, entry: Entry) -> list[Run]:
         count = self.seeds or (min(entry.seeds, QUICK_SEEDS) if self.quick else entry.seeds)
         settings = {**entry.settings, **({"epochs": QUICK_EPOCHS} if self.quick else {})}
         vectors = self.vectors if recipe_for(entry.model, entry.recipe, settings).frozen_embeddings else None
         seeds = range(1 if entry.untrained_sample else count)
-        return [Run(entry.model, entry.config, seed, entry.recipe, settings, self.data, vectors) for seed in seeds]
+        first = Run(entry.model, entry.config, 0, entry.recipe, settings, self.data, vectors, device=self.device)
+        return [replace(first, seed=seed) for seed in seeds]
+
+    def stacks(self, run: Run) -> bool:
+        """A stack needs one of our models and fixed rows. Its trees must all have one shape, and plain layers."""
+        if not self.stacked or run.model not in MODELS or run.recipe.varies_pairs:
+            return False
+        architecture = run.recipe.architecture
+        is_plain = not run.language().is_recursive and architecture.get("composition") != "gated"
+        return is_plain or architecture.get("encoder") != "tree"
 
     def sample(self, entry: Entry) -> int | None:
         return QUICK_SAMPLE if self.quick and entry.untrained_sample else entry.untrained_sample
@@ -74,16 +87,15 @@ def reproduce(
     progress: Progress = silent,
 ) -> None:
     """`progress` is called in the worker processes, so it must be picklable. On a GPU there is one worker."""
-    import torch
-
     done = Results.load(results_path)
     jobs = [
-        _Job(entry, runs)
+        _Job(entry, together)
         for experiment in experiments
         for entry in experiment.entries
         if (runs := [run for run in plan.runs(entry) if not done.find(plan.identity(entry, run))])
+        for together in ([runs] if plan.stacks(runs[0]) else [[run] for run in runs])
     ]
-    workers = 1 if torch.cuda.is_available() else workers
+    workers = workers if choose_device(plan.device) == "cpu" else 1
     jobs = _enough_for(workers, jobs)
     to_go = sum(len(job.runs) for job in jobs)
     announce("1 run to go." if to_go == 1 else f"{to_go} runs to go.")
@@ -150,13 +162,13 @@ def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool
         torch.set_num_threads(1)
     if sample := plan.sample(job.entry):
         run = job.runs[0]
-        facts = {"version": __version__, "hardware": describe_hardware(), "quick": plan.quick}
+        facts = {"version": __version__, "hardware": describe_hardware(plan.device), "quick": plan.quick}
         return [plan.identity(job.entry, run) | facts | {"scores": _scores(run, run.model, sample, progress)}]
 
     diverged: dict[int, InputError] = {}
     for run in job.runs:
         # The Trainer takes the models that cannot be stacked, and the runs that `fol-nli train` began.
-        if run.model not in MODELS or (out / run.name / CHECKPOINTS).is_dir():
+        if not plan.stacks(run) or (out / run.name / CHECKPOINTS).is_dir():
             try:
                 train(run, out / run.name, progress)
             except DivergedError as error:
@@ -181,23 +193,29 @@ def _scores(run: Run, model: str | Path, sample: int | None, progress: Progress)
     from fol_nli.evaluation.classifier import Classifier
     from fol_nli.evaluation.report import evaluate_config
 
-    classifier = Classifier.load(model, run.vectors)
+    classifier = Classifier.load(model, run.vectors, run.device)
     manifest = Manifest.load(run.data)
-    splits = list(manifest.config(run.config).splits) if classifier.is_siamese else []
+    record = manifest.config(run.config)
+    splits = list(record.splits) if classifier.is_siamese else []
+    several_twins = sum(split.twins for split in record.splits.values()) > 1
     scores = {}
 
     def named(task: str, done: int, total: int | None) -> None:
         progress(f"{run.name}: {task}", done, total)
 
-    for split, report in evaluate_config(classifier, run.data, run.config, splits, sample, named)["splits"].items():
+    for split, report in (
+        evaluate_config(classifier, run.data, run.config, splits, sample, named).to_dict()["splits"].items()
+    ):
         scores[split] = report["accuracy"]
         if split == "test":
             scores |= {f"test {name}": report[name] for name in ("majority", "macro_f1", "mcc")}
         if "twins_both_right" in report:
-            scores["twins_both_right"] = report["twins_both_right"]
+            scores[f"{split} twins" if several_twins else "twins_both_right"] = report["twins_both_right"]
+        for depth, own in report["by_depth"].items() if split == "test" else ():
+            scores |= {f"test depth{depth}": own["accuracy"], f"test depth{depth} twins": own["twins_both_right"]}
     # Only a model over frozen vectors can read the words that a derived config puts in.
     derived = [name for name, config in manifest.configs.items() if config.source == run.config]
     for name in derived if run.recipe.frozen_embeddings else ():
-        for split, report in evaluate_config(classifier, run.data, name)["splits"].items():
+        for split, report in evaluate_config(classifier, run.data, name).to_dict()["splits"].items():
             scores |= {f"{split} before": report["accuracy_before"], f"{split} after": report["accuracy"]}
     return {name: round(100 * share, 2) for name, share in scores.items()}

@@ -79,6 +79,14 @@ _HOLD_OUTS = {
     "subclass-out-some-no": ("0", "0", "94.0"),
     "pair-out-some-no": ("0", "25.2", "85.5"),
 }
+_NESTED = tuple(
+    Figure(split + kind)
+    for split in (
+        *("test depth1", "test depth2", "test_depth3", "test_depth4", "test_depth5", "test_depth6"),
+        *("test_centre", "test_position", "test_beyond", "test_unaligned"),
+    )
+    for kind in ("", " twins")
+)
 _SMALL_ENCODER = "google/bert_uncased_L-2_H-128_A-2"
 
 _ROWS = (
@@ -153,6 +161,19 @@ _ROWS = (
             Entry("gru", "fol-unseen-length", (Figure("test"),), "tuned"),
             Entry("trnn", "fol-longer", (Figure("test"),), "tuned-tree", seeds=5),
         ),
+    ),
+    Experiment(
+        "nested",
+        "Nested sentences",
+        "Trained on depths 0 to 2. `tuned` is unchanged from the first-order configs. `gated-tree` was chosen on "
+        "`validation`, and it alone has a curriculum and respells its training pairs. The tree model and natural logic "
+        "are told the grammar, and natural logic the lexicon too.",
+        (
+            Entry("trnn", "fol-nested", _NESTED, "gated-tree"),
+            Entry("gru", "fol-nested", _NESTED, "tuned"),
+            Entry("sumnn", "fol-nested", _NESTED, "tuned"),
+        ),
+        by_default=False,
     ),
     Experiment(
         "pretrained",

@@ -1,4 +1,4 @@
-"""Writes a table again with one more column."""
+"""Writes rows in users' formats: a table again with one more column, or rows of our own."""
 
 import csv
 import io
@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from simplejson import JSONEncoder
 
+from dataset_builder.atomic import replacing
 from dataset_builder.errors import InputError
 from fol_nli.files.sources import format_suffix
 from fol_nli.files.table import ABSENT, FORMATS, Batch, Table
@@ -41,9 +42,7 @@ def output_format(table: Table, out: Path | None) -> str:
         raise InputError("Parquet cannot go to the terminal. Name a file with --out.")
     if out is None or format_suffix(out) in ("", ".txt"):
         return table.format
-    if format_suffix(out) not in FORMATS:
-        raise InputError(f"Cannot tell a format from the name {out}. End it with one of: {', '.join(FORMATS)}.")
-    return FORMATS[format_suffix(out)]
+    return format_named_by(out)
 
 
 def write_table(
@@ -77,6 +76,27 @@ def write_table(
     else:
         text.writelines(encoded + "\n" for encoded in _json_objects(table, new, filled, warn))
     text.detach()
+
+
+def format_named_by(path: Path) -> str:
+    if format_suffix(path) not in FORMATS:
+        raise InputError(f"Cannot tell a format from the name {path}. End it with one of: {', '.join(FORMATS)}.")
+    return FORMATS[format_suffix(path)]
+
+
+def write_rows(path: Path, rows: pa.Table) -> None:
+    kind = format_named_by(path)
+    with replacing(path) as partial_file:
+        if kind == "parquet":
+            return pq.write_table(rows, partial_file, compression="zstd")
+        with partial_file.open("w", encoding="utf-8", newline="") as text:
+            if kind in ("csv", "tsv"):
+                writer = csv.writer(text, delimiter="\t" if kind == "tsv" else ",")
+                writer.writerow(rows.column_names)
+                writer.writerows(map(_cell, row.values()) for row in rows.to_pylist())
+            else:
+                objects = map(_STRICT_JSON.encode, rows.to_pylist())
+                text.write("[\n" + ",\n".join(objects) + "\n]\n" if kind == "json" else "\n".join(objects) + "\n")
 
 
 def _rows(new: NewColumn, filled: Filled) -> Iterator[list[Any]]:

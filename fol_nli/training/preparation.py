@@ -1,7 +1,7 @@
-"""What any way of training starts from: a fresh model, its tokenizer, and the pairs as tensors."""
+"""What any way of training starts from: a fresh model, its tokenizer and its optimiser."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -10,14 +10,12 @@ from typing import Any
 import torch
 from huggingface_hub.errors import StrictDataclassError
 from safetensors import SafetensorError
-from torch import Tensor
 from transformers import set_seed
 
 from dataset_builder.atomic import writing_to
 from dataset_builder.errors import InputError, look_up
-from dataset_builder.logic.relations import LABELS, Relation
-from dataset_builder.release.parquet import checked_config, read_split
-from fol_nli.evaluation.classifier import load_pretrained
+from dataset_builder.logic.relations import LABELS
+from fol_nli.evaluation.checkpoints import load_pretrained
 from fol_nli.models import SiameseConfig, SiameseForSequenceClassification, SiameseTokenizer
 from fol_nli.models.vectors import embedding_table
 from fol_nli.training.recipes import MODELS, OPTIMIZERS, Recipe
@@ -30,17 +28,21 @@ MAX_WEIGHTS, MAX_EXTRA_LAYERS = 1_000_000_000, 1_000
 def fresh_model(run: Run) -> tuple[Any, Any]:
     """The model as the run's seed initialises it, and its tokenizer."""
     set_seed(run.seed)
-    if run.model not in MODELS:
+    if run.own and not run.is_built_here:
+        return run.own.prepared(run.word_roles())
+    if not run.is_built_here:
         names = {"id2label": dict(enumerate(LABELS)), "label2id": {name: index for index, name in enumerate(LABELS)}}
         hint = f"Our own models are: {', '.join(MODELS)}."
-        return load_pretrained(run.model, hint, to_train=True, dtype=torch.float32, **names)
+        return load_pretrained(
+            run.model, hint, to_train=True, trust_remote_code=run.trust_remote_code, dtype=torch.float32, **names
+        )
 
     roles = run.word_roles()
     tokenizer = SiameseTokenizer.from_words(roles)
     config = _config(run.recipe, ["padding", "not", *roles.values()])
     if config.untied and "verb" in roles.values():
         raise InputError(f"The untied model is defined for the monotonicity configs only, not for {run.config}.")
-    model = SiameseForSequenceClassification(config)
+    model = (run.own.model if run.own else SiameseForSequenceClassification)(config)
     if config.frozen_embeddings:
         model.siamese.embeddings.weight.copy_(embedding_table(tokenizer.words, config.embedding_size, run.vectors))
     elif run.vectors:
@@ -65,37 +67,6 @@ def saving(folder: Path) -> Iterator[None]:
             yield
     except (RuntimeError, SafetensorError) as error:
         raise InputError(f"Cannot write to {folder}. Is the disk full? ({str(error).splitlines()[0]})") from None
-
-
-class PairTensors(torch.utils.data.Dataset):
-    """The training split, tokenised and padded once. A whole batch is one look-up in each tensor."""
-
-    def __init__(self, run: Run, tokenizer: Any) -> None:
-        record = checked_config(run.data, run.config).first_split("train")
-        if record is None:
-            raise InputError(f"{run.config} has no training split.")
-        premises, hypotheses, labels = (
-            read_split(run.data, record, ["premise", "hypothesis", "label"]).to_pydict().values()
-        )
-        if run.recipe.mirror:
-            premises, hypotheses = premises + hypotheses, hypotheses + premises
-            converses = [relation.converse.value for relation in Relation]
-            labels += [converses[label] for label in labels]
-        try:
-            encoded = tokenizer(premises, hypotheses, padding=True, return_tensors="np")
-        except ValueError as error:
-            raise InputError(str(error)) from None
-        self.tensors = {name: torch.from_numpy(array) for name, array in encoded.items()}
-        self.tensors["labels"] = torch.tensor(labels)
-
-    def __len__(self) -> int:
-        return len(self.tensors["labels"])
-
-    def __getitem__(self, row: int | Tensor) -> dict[str, Tensor]:
-        return {name: tensor[row] for name, tensor in self.tensors.items()}
-
-    def __getitems__(self, rows: Sequence[int]) -> dict[str, Tensor]:
-        return self[torch.tensor(rows)]
 
 
 def _config(recipe: Recipe, token_roles: list[str]) -> SiameseConfig:

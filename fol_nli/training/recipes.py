@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from dataset_builder.errors import InputError, look_up
@@ -30,14 +30,34 @@ class Recipe:
     """Whether each training pair is also shown swapped, with the converse label."""
     architecture: Mapping[str, Any] = field(default_factory=dict)
     """Settings of `SiameseConfig`."""
+    curriculum: int = 0
+    """Epochs on the shallowest pairs alone, and as many again each time that the next depth is added."""
+    respell: bool = False
+    """Whether each sentence is replaced by a random paraphrase whenever it is drawn."""
 
     def __post_init__(self) -> None:
         look_up(OPTIMIZERS, self.optimizer, "optimizer")
         look_up(dict.fromkeys(SCHEDULES), self.schedule, "schedule")
-        for name in ("learning_rate", "weight_decay", "warmup_steps", "max_grad_norm", "batch_size", "epochs"):
+        for name in (
+            "learning_rate",
+            "weight_decay",
+            "warmup_steps",
+            "max_grad_norm",
+            "batch_size",
+            "epochs",
+            "curriculum",
+        ):
             value, least = getattr(self, name), int(name in ("batch_size", "epochs"))
             if not least <= value < math.inf:
                 raise InputError(f"{name} must be at least {least}, not {value}.")
+
+    def to_dict(self) -> dict[str, Any]:
+        """Settings that came after the first release are left out when unused, so that its runs still match."""
+        return {name: value for name, value in asdict(self).items() if value or name not in ("curriculum", "respell")}
+
+    @property
+    def varies_pairs(self) -> bool:
+        return self.respell or bool(self.curriculum)
 
     @property
     def frozen_embeddings(self) -> bool:
@@ -117,17 +137,35 @@ RECIPES: dict[str, Mapping[str, Any]] = {
     "bowman-code": {"embedding_size": 11, "weight_decay": 2e-5, "initializer_range": 0.01, "epochs": 30},
     "tuned": _TUNED,
     "tuned-tree": {**_TUNED, "embedding_size": 48, "composition": "product", "comparison_size": 128},
+    "gated-tree": {
+        **_TUNED,
+        "weight_decay": 0.05,
+        "warmup_steps": 100,
+        "max_grad_norm": 1.0,
+        "epochs": 12,
+        "curriculum": 1,
+        "respell": True,
+        "embedding_size": 64,
+        "composition": "gated",
+        "comparison": "difference",
+    },
 }
 """What each named recipe changes in a model's own."""
 
 
-def recipe_for(model: str, name: str | None = None, settings: Mapping[str, Any] | None = None) -> Recipe:
-    if model not in MODELS and name:
-        raise InputError(f"--recipe applies to our own models ({', '.join(MODELS)}), not to {model}.")
-    recipe = MODELS.get(model, FINE_TUNING).overriding(
-        {**look_up(RECIPES, name or "paper", "recipe"), **(settings or {})}
-    )
-    if model not in MODELS and recipe.architecture:
+def recipe_for(
+    model: str, name: str | None = None, settings: Mapping[str, Any] | None = None, siamese: bool = False
+) -> Recipe:
+    """`siamese` says that a model which is not in the table is built from our config, and so takes its settings.
+
+    Any other comes ready built, and takes from a named recipe only how to train.
+    """
+    named = look_up(RECIPES, name or "paper", "recipe")
+    if model in MODELS or siamese:
+        return MODELS.get(model, Recipe()).overriding({**named, **(settings or {})})
+    recipe = replace(Recipe().overriding(named), architecture={}) if name else FINE_TUNING
+    recipe = recipe.overriding(settings or {})
+    if recipe.architecture:
         raise InputError(f"A pretrained model has no setting {next(iter(recipe.architecture))!r}.")
     return recipe
 

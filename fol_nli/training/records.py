@@ -33,6 +33,8 @@ class RunFacts(TypedDict):
     recipe: dict[str, Any]
     data_hash: Hash
     vectors_hash: NotRequired[Hash]
+    train_size: NotRequired[int]
+    model_hash: NotRequired[Hash]
     recipe_name: str
     settings: NotRequired[dict[str, Any]]
     own_data_example: NotRequired[ExamplePair]

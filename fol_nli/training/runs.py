@@ -5,18 +5,23 @@ import json
 import platform
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from dataset_builder import __version__
 from dataset_builder.atomic import write_text
 from dataset_builder.errors import InputError
+from dataset_builder.languages.language import Language
 from dataset_builder.release.manifest import Manifest
 from dataset_builder.release.parquet import checked_config, read_split
+from fol_nli.devices import choose_device
 from fol_nli.loading import SHIPPED
 from fol_nli.training.recipes import MODELS, Recipe, recipe_for
 from fol_nli.training.records import FORMAT_VERSION, RECORD, lost_file, read_record
+
+if TYPE_CHECKING:
+    from fol_nli.training.own_models import OwnModel
 
 
 class DivergedError(InputError):
@@ -33,28 +38,42 @@ class Run:
     """What is changed in the named recipe."""
     data: Path = SHIPPED
     vectors: Path | None = None
+    train_size: int | None = None
+    own: "OwnModel | None" = None
+    """A user's Python object, of which `model` is only the name."""
+    device: str | None = None
+    trust_remote_code: bool = False
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**32:
             raise InputError(f"The seed must be between 0 and {2**32 - 1}, not {self.seed}.")
 
     @property
+    def is_built_here(self) -> bool:
+        """From a `SiameseConfig`, and not loaded or handed over."""
+        return self.own.is_class if self.own else self.model in MODELS
+
+    @property
     def recipe(self) -> Recipe:
-        return recipe_for(self.model, self.recipe_name, self.settings)
+        return recipe_for(self.model, self.recipe_name, self.settings, self.is_built_here)
 
     @property
     def recipe_label(self) -> str:
-        return self.recipe_name or ("paper" if self.model in MODELS else "fine-tuning")
+        return self.recipe_name or ("paper" if self.is_built_here else "fine-tuning")
 
     @property
     def name(self) -> str:
         """Where the run goes by default, under a folder of runs."""
         model = re.sub(r"[^\w.-]+", "-", self.model).strip("-.")
-        return f"{self.config}/{model}-{self.recipe_label}-seed{self.seed}"
+        size = f"-size{self.train_size}" if self.train_size else ""
+        return f"{self.config}/{model}-{self.recipe_label}{size}-seed{self.seed}"
+
+    def language(self) -> Language:
+        return Manifest.load(self.data).config(self.config).load_language()
 
     def word_roles(self) -> dict[str, str]:
         """The words of the config's language, each with its part of speech."""
-        return Manifest.load(self.data).config(self.config).load_language().vocabulary
+        return self.language().vocabulary
 
     def frozen_vectors(self) -> dict[str, str]:
         """The hash of the word vectors, if the model is given them. Without a file, this downloads GloVe."""
@@ -73,22 +92,29 @@ class Run:
         Vectors count only when a file is named, so that looking up a result needs no download.
         """
         record = Manifest.load(self.data).config(self.config)
-        if not record.first_split("train"):
+        if not (training := record.first_split("train")):
             advice = f" Train on {record.source}." if record.source else ""
             raise InputError(f"{self.config} has only test splits.{advice}")
+        if self.train_size is not None and not 0 < self.train_size <= training.rows:
+            raise InputError(
+                f"--train-size must be between 1 and {training.rows:,}, the rows of {self.config}'s train."
+            )
         return {
             "model": self.model,
             "config": self.config,
             "seed": self.seed,
-            "recipe": asdict(self.recipe),
+            "recipe": self.recipe.to_dict(),
             "data_hash": record.rows_hash,
+            **({"train_size": self.train_size} if self.train_size else {}),
+            **({"model_hash": self.own.hash} if self.own else {}),
             **(self.frozen_vectors() if self.vectors else {}),
         }
 
 
 def differences(record: Mapping[str, Any], identity: Mapping[str, Any]) -> list[str]:
     """The parts of the identity that the record contradicts."""
-    return [key for key, value in identity.items() if record.get(key, value) != value]
+    always = [key for key in ("train_size", "model_hash") if (key in record) != (key in identity)]
+    return always + [key for key, value in identity.items() if record.get(key, value) != value]
 
 
 def is_finished(run: Run, folder: Path) -> bool:
@@ -142,11 +168,11 @@ def _own_data(run: Run) -> dict[str, Any]:
     return {"own_data_example": row}
 
 
-def describe_hardware() -> str:
+def describe_hardware(device: str | None = None) -> str:
     import torch
 
-    if torch.cuda.is_available():
-        return f"{torch.cuda.get_device_name()}, torch {torch.__version__}"
+    if (device := choose_device(device)) != "cpu":
+        return f"{torch.cuda.get_device_name() if device == 'cuda' else 'Apple GPU'}, torch {torch.__version__}"
     cpuinfo = Path("/proc/cpuinfo")
     name = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
     threads = torch.get_num_threads()

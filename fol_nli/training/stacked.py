@@ -8,11 +8,14 @@ import torch
 from torch import Tensor, nn
 from transformers import get_scheduler
 
-from dataset_builder.shuffling import derive_key, shuffled_range
-from fol_nli.training.preparation import PairTensors, fresh_model, optimizer_for
+from dataset_builder.dice import derive_key
+from dataset_builder.shuffling import shuffled_range
+from fol_nli.devices import choose_device
+from fol_nli.training.data import PairTensors
+from fol_nli.training.preparation import fresh_model, optimizer_for
 from fol_nli.training.recipes import Recipe
 from fol_nli.training.runs import Run
-from fol_nli.training.stacked_layers import Stack
+from fol_nli.training.stacked_layers import Stack, arranged
 
 _NO_ROW = -1
 _IGNORED_LABEL = -100
@@ -24,13 +27,13 @@ class StackTrainer:
 
     def __init__(self, runs: Sequence[Run], device: str | None = None) -> None:
         self.runs, self.recipe = runs, runs[0].recipe
-        self.device = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
+        self.device = torch.device(device or choose_device(runs[0].device))
         self.members, (self.tokenizer, *_) = zip(*map(fresh_model, runs), strict=True)
         self.stack = Stack(self.members).to(self.device)
 
         data = PairTensors(runs[0], self.tokenizer).tensors
         self.rows = len(data["labels"])
-        sentences = self.members[0].sentences(data["input_ids"], data["attention_mask"], data["token_type_ids"])
+        sentences = arranged(data, self.members[0].config)
         self._premises, self._hypotheses = sentences.contiguous().to(self.device).chunk(2)
         self._labels = data["labels"].to(self.device)
         self.steps_per_epoch = math.ceil(self.rows / self.recipe.batch_size)
@@ -46,7 +49,7 @@ class StackTrainer:
         self._rate_factor = _rate_factor(self.recipe, self.steps_per_epoch * self.recipe.epochs)
         fixed_rate = self.recipe.schedule == "constant" and not self.recipe.warmup_steps
         graphed = self.device.type == "cuda" and (fixed_rate or self._rate is not None)
-        self._update = _Graphed(self._eager_update) if graphed else self._eager_update
+        self._graphed = _Graphed() if graphed else None
         self.steps = 0
 
     def batches(self, epoch: int) -> Tensor:
@@ -71,7 +74,7 @@ class StackTrainer:
         else:
             self._rate.fill_(rate)
         self.steps += 1
-        return self._update(rows)
+        return self._graphed(self._eager_update, rows) if self._graphed else self._eager_update(rows)
 
     def _eager_update(self, rows: Tensor) -> Tensor:
         self.optimizer.zero_grad()
@@ -129,26 +132,29 @@ def _joined(shares: Sequence[dict[str, Tensor]]) -> dict[str, Tensor]:
 
 
 class _Graphed:
-    """Runs a step eagerly until its memory is allocated, captures it once, and replays it from then on."""
+    """Runs a step eagerly until its memory is allocated, captures it once, and replays it from then on.
 
-    def __init__(self, update: Callable[[Tensor], Tensor]) -> None:
-        self._update = update
+    It is handed the step each time and keeps no hold on its trainer. In a reference cycle an old graph would live until
+    the garbage collector ran, which could be during the next capture, and that breaks the capture.
+    """
+
+    def __init__(self) -> None:
         self._calls = 0
         self._graph = torch.cuda.CUDAGraph()
 
-    def __call__(self, rows: Tensor) -> Tensor:
+    def __call__(self, update: Callable[[Tensor], Tensor], rows: Tensor) -> Tensor:
         self._calls += 1
         if self._calls <= _EAGER_STEPS:
             side = torch.cuda.Stream()
             side.wait_stream(torch.cuda.current_stream())
             with torch.cuda.stream(side):
-                losses = self._update(rows)
+                losses = update(rows)
             torch.cuda.current_stream().wait_stream(side)
             return losses
         if self._calls == _EAGER_STEPS + 1:
             self._rows = rows.clone()
             with torch.cuda.graph(self._graph):
-                self._losses = self._update(self._rows)
+                self._losses = update(self._rows)
         self._rows.copy_(rows)
         self._graph.replay()
         return self._losses

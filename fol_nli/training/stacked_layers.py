@@ -13,8 +13,8 @@ import torch
 from torch import Tensor, nn
 
 from fol_nli.models import SiameseForSequenceClassification
-from fol_nli.models.encoders import RecurrentEncoder
-from fol_nli.models.layers import look_up
+from fol_nli.models.encoders import RecurrentEncoder, SumEncoder, TreeEncoder
+from fol_nli.models.modeling_siamese import sentence_places, sides_of
 
 
 class _Stacked(nn.Module):
@@ -44,6 +44,60 @@ class _StackedLinear(_Stacked):
 
 def _affine(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     return torch.bmm(inputs, weight) if bias is None else torch.baddbmm(bias.unsqueeze(1), inputs, weight)
+
+
+def look_up(tables: Tensor, rows: Tensor) -> Tensor:
+    """(members, rows, size) and (members, ...) → (members, ..., size)"""
+    starts = torch.arange(len(tables), device=rows.device) * tables.shape[1]
+    return nn.functional.embedding(rows + starts.view(-1, *[1] * (rows.dim() - 1)), tables.flatten(0, 1))
+
+
+class _StackedSum(nn.Module):
+    """Like the other stacked encoders, it takes the members' word vectors and what `arranged` gives."""
+
+    def __init__(self, members: Sequence[Any]) -> None:
+        super().__init__()
+        self.config = members[0].config
+
+    def forward(self, vectors: Tensor, tokens: Tensor) -> Tensor:
+        return (look_up(vectors, tokens) * (tokens != self.config.pad_token_id).unsqueeze(-1)).sum(-2)
+
+
+class _StackedTree(nn.Module):
+    """For the two flat languages. Once each `not` is joined to its word, all of a language's trees have one shape:
+
+    ((Q N) (V (Q N))) for a first-order sentence, and ((Q A) B) for a monotonicity one.
+    """
+
+    def __init__(self, members: Sequence[Any]) -> None:
+        super().__init__()
+        self.config = members[0].config
+        self.compositions: Any = _stack([member.compositions for member in members])
+
+    def forward(self, vectors: Tensor, leaves: Tensor) -> Tensor:
+        negate, restrict, apply = list(self.compositions) * (3 // len(self.compositions))
+        # `not` + word depends on the word alone, so it is composed once for the vocabulary.
+        not_vector = vectors.narrow(-2, self.config.not_token_id, 1).expand_as(vectors)
+        terms = look_up(torch.cat([vectors, negate(not_vector, vectors)], -2), leaves).unbind(-2)
+        if len(terms) == 3:
+            return apply(restrict(terms[0], terms[1]), terms[2])
+        quantifiers, nouns = torch.cat([terms[0], terms[3]], -2), torch.cat([terms[1], terms[4]], -2)
+        subject, object_ = restrict(quantifiers, nouns).chunk(2, -2)
+        return apply(subject, apply(terms[2], object_))
+
+
+def arranged(pairs: dict[str, Tensor], config: Any) -> Tensor:
+    """All the premises and then all the hypotheses, as token ids padded on the right.
+
+    For a tree they are its 3 or 5 leaves: a word's id, plus the size of the vocabulary if it is negated.
+    """
+    places, mask = sentence_places(sides_of(pairs["attention_mask"].bool(), pairs["token_type_ids"]))
+    tokens = pairs["input_ids"].take(places).masked_fill(~mask, config.pad_token_id)
+    if config.encoder != "tree":
+        return tokens
+    is_not = tokens == config.not_token_id
+    leaves = tokens + nn.functional.pad(is_not, (1, -1)) * config.vocab_size
+    return leaves[mask & ~is_not].view(len(tokens), -1)
 
 
 class _StackedRecurrent(nn.Module):
@@ -116,8 +170,9 @@ def prefix_tree(tokens: Any, vocab_size: int, pad: int) -> tuple[list[Tensor], l
     """
     members, count, length = tokens.shape
     member = np.arange(members)[:, None]
-    # Sorting brings equal prefixes together. If the key overflows, fewer are shared, and nothing else changes.
-    order = np.argsort(tokens @ vocab_size ** np.arange(length)[::-1], axis=1)
+    # Sorting brings equal prefixes together. The key has as many words as fit in it.
+    kept = min(length, 63 // vocab_size.bit_length())
+    order = np.argsort(tokens[..., :kept] @ vocab_size ** np.arange(kept)[::-1], axis=1)
     tokens = tokens[member, order]
     present = tokens != pad
     new = present.copy()
@@ -148,7 +203,7 @@ class Stack(nn.Module):
 
     def forward(self, sentences: Tensor) -> Tensor:
         """Each member's premises and then its hypotheses, (members, 2 × batch, width) → (members, batch, labels)."""
-        return self.head(*self.siamese.encode(sentences).chunk(2, 1))
+        return self.head(*self.siamese.encoder(self.siamese.embeddings.weight, sentences).chunk(2, 1))
 
     def member_weights(self, index: int) -> dict[str, Tensor]:
         return {
@@ -159,12 +214,19 @@ class Stack(nn.Module):
         }
 
 
+_ENCODERS: dict[type, type[nn.Module]] = {
+    SumEncoder: _StackedSum,
+    TreeEncoder: _StackedTree,
+    RecurrentEncoder: _StackedRecurrent,
+}
+
+
 def _stack(members: Sequence[nn.Module]) -> nn.Module:
     first = members[0]
     if isinstance(first, nn.Linear):
         return _StackedLinear(members, transpose=True)
-    if isinstance(first, RecurrentEncoder):
-        return _StackedRecurrent(members)
+    if type(first) in _ENCODERS:
+        return _ENCODERS[type(first)](members)
     if hasattr(first, "weight"):
         return _Stacked(members, transpose=False)
     # The other modules have no weights of their own, and their code takes any leading dimensions.

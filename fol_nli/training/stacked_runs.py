@@ -61,7 +61,7 @@ def train_stack(runs: Sequence[Run], folders: Sequence[Path], progress: Progress
     for start, stop in pairwise([*sorted({len(member.losses) for member in members}), runs[0].recipe.epochs]):
         trainer = _advance([member for member in members if len(member.losses) == start], start, stop, progress)
 
-    facts = {"engine": f"stack of {len(runs)}", "hardware": describe_hardware()}
+    facts = {"engine": f"stack of {len(runs)}", "hardware": describe_hardware(runs[0].device)}
     diverged: dict[int, InputError] = {}
     for index, member in enumerate(members):
         model = trainer.member(index)

@@ -15,10 +15,19 @@ from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArgu
 
 from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, silent
-from fol_nli.training.preparation import PairTensors, all_finite, fresh_model, optimizer_for, saving
+from fol_nli.devices import choose_device
+from fol_nli.training.data import PairTensors, VariedPairs
+from fol_nli.training.preparation import all_finite, fresh_model, optimizer_for, saving
 from fol_nli.training.runs import Run, describe_hardware, is_finished, record_divergence, write_record
 
 CHECKPOINTS = "checkpoints"
+
+
+class OneDeviceArguments(TrainingArguments):
+    @property
+    def n_gpu(self) -> int:
+        """Left alone, the Trainer spreads one process over every visible GPU with DataParallel."""
+        return min(int(super().n_gpu), 1)
 
 
 class RecipeTrainer(Trainer):
@@ -67,11 +76,12 @@ class _StopIfDiverged(TrainerCallback):
 def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
     """`arguments` are further `TrainingArguments`."""
     recipe = run.recipe
+    on_cpu = choose_device(run.device) == "cpu"
     model, tokenizer = fresh_model(run)
-    devices = int(os.environ.get("WORLD_SIZE", 0)) or max(torch.cuda.device_count(), 1)
+    devices = int(os.environ.get("WORLD_SIZE", 1))
     if recipe.batch_size % devices:
         raise InputError(f"A batch of {recipe.batch_size} cannot be shared among {devices} devices. Set --batch-size.")
-    on_cpu = not torch.cuda.is_available()
+    pairs = (VariedPairs if recipe.varies_pairs else PairTensors)(run, tokenizer)
     settings = {
         "seed": run.seed,
         "num_train_epochs": recipe.epochs,
@@ -83,7 +93,8 @@ def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
         "max_grad_norm": recipe.max_grad_norm,
         "use_cpu": on_cpu,
         "dataloader_pin_memory": False,
-        "ddp_find_unused_parameters": False,
+        # Our models use every weight in every step. Others, such as XLNet, may not.
+        "ddp_find_unused_parameters": run.own is not None or not run.is_built_here,
         "save_strategy": "epoch",
         "save_total_limit": 2,
         "logging_strategy": "epoch",
@@ -94,9 +105,10 @@ def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
     }
     trainer = RecipeTrainer(
         model,
-        TrainingArguments(str(folder / CHECKPOINTS), **settings | arguments),
+        OneDeviceArguments(str(folder / CHECKPOINTS), **settings | arguments),
         data_collator=_already_a_batch,
-        train_dataset=PairTensors(run, tokenizer),
+        train_dataset=pairs,
+        callbacks=[pairs] if recipe.varies_pairs else None,
         processing_class=tokenizer,
         optimizer_cls_and_kwargs=optimizer_for(recipe),
     )
@@ -127,7 +139,7 @@ def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
             trainer.model.save_pretrained(folder)
             trainer.processing_class.save_pretrained(folder)
         losses = [round(entry["loss"], 5) for entry in trainer.state.log_history if "loss" in entry]
-        facts = {"engine": "trainer", "hardware": describe_hardware(), "processes": trainer.args.world_size}
+        facts = {"engine": "trainer", "hardware": describe_hardware(run.device), "processes": trainer.args.world_size}
         seconds = None if checkpoint else round(time.monotonic() - started)
         write_record(run, folder, finished=True, **facts, seconds=seconds, epoch_losses=losses)
         shutil.rmtree(folder / CHECKPOINTS)

@@ -3,13 +3,13 @@
 import os
 from typing import Any
 
-import fol_nli
 from fol_nli.llm.replies import read_answer
+from fol_nli.loading import load
 
 
 def load_prompts(**metadata: Any) -> Any:
     """The shipped prompts, or those of the build that FOL_NLI_DATA names."""
-    return fol_nli.load("prompts", data=os.environ.get("FOL_NLI_DATA"))
+    return load("prompts", data=os.environ.get("FOL_NLI_DATA"))
 
 
 def score_reply(row: dict[str, Any], replies: list[str]) -> dict[str, float]:

@@ -6,10 +6,9 @@ from inspect_ai.dataset import Sample
 from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, Score, Scorer, Target, accuracy, scorer, stderr
 from inspect_ai.solver import TaskState
 
-import fol_nli
 from dataset_builder.errors import look_up
 from fol_nli.llm.replies import read_answer
-from fol_nli.loading import SHIPPED
+from fol_nli.loading import SHIPPED, load
 
 
 @scorer(metrics=[accuracy(), stderr()])
@@ -35,7 +34,7 @@ def prompts(test: str = "fol", data: str | None = None) -> Task:
     columns = spec["field_spec"]
     samples = [
         Sample(row[columns["input"]], row[columns["choices"]], chr(ord("A") + row[columns["target"]]), row["id"])
-        for row in fol_nli.load(spec["config"], spec["split"], data=data)
+        for row in load(spec["config"], spec["split"], data=data)
     ]
     return Task(
         samples,

@@ -4,6 +4,7 @@ from typing import Any
 
 import datasets
 import evaluate
+import numpy as np
 
 from dataset_builder.logic.relations import LABELS
 from fol_nli.evaluation.scores import classification_scores
@@ -17,6 +18,13 @@ Returns:
 """
 
 
+class _PerRelation(dict[str, dict[str, float]]):
+    """The evaluator's bootstrap wants numbers for every value. To numpy this is a row of them for each label."""
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        return np.array([list(scores.values()) for scores in self.values()], dtype)
+
+
 class FolNli(evaluate.Metric):
     def _info(self) -> Any:
         return evaluate.MetricInfo(
@@ -27,4 +35,5 @@ class FolNli(evaluate.Metric):
         )
 
     def _compute(self, predictions: Any, references: Any, label_names: tuple[str, ...] = LABELS) -> dict[str, Any]:
-        return classification_scores(list(predictions), list(references), label_names)
+        scores = classification_scores(list(predictions), list(references), label_names)
+        return scores | {"per_relation": _PerRelation(scores["per_relation"])}

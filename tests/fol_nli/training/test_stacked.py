@@ -1,11 +1,13 @@
+import gc
 import json
+import weakref
 
 import pytest
 import torch
 from safetensors.torch import load_file
 
 import fol_nli
-from fol_nli.training import stacked_layers
+from fol_nli.training import stacked, stacked_layers
 from fol_nli.training.runs import Run
 from fol_nli.training.stacked import StackTrainer
 from fol_nli.training.stacked_runs import CHECKPOINT, train_stack
@@ -76,14 +78,19 @@ def test_off_the_cpu_a_step_never_looks_at_a_value(small_build, model, recipe):
     assert all(parameter.grad.is_meta for parameter in stack.stack.parameters())
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no GPU.")
-@pytest.mark.parametrize(("model", "recipe"), [("gru", None), ("trntn", None), ("rntn", None), ("gru", "tuned")])
-def test_the_cuda_graph_follows_the_cpu(small_build, model, recipe):
-    settings = {"epochs": 1, "batch_size": 32, "learning_rate": 1e-3 if recipe or model == "rntn" else 1.0}
-    runs = [Run(model, "fol-random", seed, recipe, settings, small_build) for seed in (0, 1)]
-    stacks = [StackTrainer(runs, device) for device in ("cpu", "cuda")]
-    losses = [torch.stack([stack.step(rows).clone() for rows in stack.batches(0)]).cpu() for stack in stacks]
-    torch.testing.assert_close(*losses, rtol=1e-2, atol=1e-3)
+def test_a_trainer_and_its_graph_are_freed_without_the_garbage_collector(small_build, monkeypatch):
+    """A collection could come during the next capture, and freeing a graph then would break it."""
+    monkeypatch.setattr(torch.cuda, "CUDAGraph", object)
+    trainer = StackTrainer([Run("gru", "fol-random", data=small_build)], "cpu")
+    trainer.step(trainer.batches(0)[0])
+    trainer._graphed = stacked._Graphed()
+    survivors = weakref.ref(trainer), weakref.ref(trainer._graphed)
+    gc.disable()
+    try:
+        del trainer
+        assert [survivor() for survivor in survivors] == [None, None]
+    finally:
+        gc.enable()
 
 
 def train_seeds(build, folder, seeds, model="trnn", recipe="tuned", interrupt_after=None):

@@ -1,0 +1,64 @@
+"""A plain function from pairs to labels as a source of predictions. It needs no torch."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from dataset_builder.arrays import Ints
+from dataset_builder.errors import InputError, look_up
+from dataset_builder.logic.relations import NLI_LABELS, Relation
+from dataset_builder.workers import Progress
+from fol_nli.evaluation.splits import Rows
+from fol_nli.files.schemes import SCHEMES, SEVEN_WAY, read_label
+
+Function = Callable[[list[str], list[str]], Iterable[Any]]
+
+
+class FunctionPredictor:
+    """Asks once for each split. The answers are relations, or names, symbols or ids, as in a file of predictions."""
+
+    source_column = None
+
+    def __init__(self, function: Function, labels: str | None = None) -> None:
+        self._function = function
+        self._scheme = look_up(SCHEMES, labels, "kind of labels") if labels else None
+        self._answers: list[tuple[Rows, list[Any]]] = []
+        self.column = SEVEN_WAY.column
+
+    def prepare(self, splits: dict[str, Rows]) -> None:
+        """Which labels the function speaks in shows only in its answers."""
+        self._answers = [(rows, self._ask(rows)) for rows in splits.values()]
+        if self._scheme is None:
+            distinct = {answer for _, answers in self._answers for answer in map(str, answers)}
+            if distinct <= {"0", "1", "2"}:
+                raise InputError(
+                    "The function gave only the ids 0, 1 and 2, which may be seven-way or three-way. "
+                    'Pass labels="seven-way" or labels="three-way", or return names.'
+                )
+            three_way = any(answer.strip().casefold() in NLI_LABELS for answer in distinct)
+            self._scheme = SCHEMES["three-way" if three_way else "seven-way"]
+        self.column = self._scheme.column
+
+    def covers(self, rows: Rows) -> bool:
+        return True
+
+    def predict(self, rows: Rows, progress: Progress, task: str) -> Ints:
+        assert self._scheme, "`prepare` comes first."
+        answers = next((own for asked, own in self._answers if asked is rows), None) or self._ask(rows)
+        ids = []
+        for premise, hypothesis, answer in zip(rows["premise"], rows["hypothesis"], answers, strict=True):
+            try:
+                ids.append(self._scheme.names.index(read_label(answer, self._scheme)))
+            except InputError as error:
+                raise InputError(f"The function's answer for '{premise}' / '{hypothesis}': {error}") from None
+        return np.array(ids)
+
+    def _ask(self, rows: Rows) -> list[Any]:
+        given: Any = self._function(list(rows["premise"]), list(rows["hypothesis"]))
+        given = given.tolist() if hasattr(given, "tolist") else given
+        answers = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else None
+        if answers is None or len(answers) != len(rows["premise"]):
+            got = f"{given!r:.40}" if answers is None else f"{len(answers):,} labels"
+            raise InputError(f"The function was given {len(rows['premise']):,} pairs, and returned {got}.")
+        return [answer.label if isinstance(answer, Relation) else answer for answer in answers]

@@ -1,0 +1,178 @@
+"""The Python functions for your own models: train, evaluate and compare. The commands are thin calls of these."""
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from dataset_builder.errors import InputError
+from fol_nli.extras import require_models_extra
+from fol_nli.loading import Folder, data_folder, model_location
+
+if TYPE_CHECKING:
+    from fol_nli.evaluation.comparison import Comparison
+    from fol_nli.evaluation.report import Report
+
+Warn = Callable[[str], None]
+
+
+def train(
+    model: Any,
+    config: str | None = None,
+    seed: int = 0,
+    *,
+    recipe: str | None = None,
+    tokenizer: Any = None,
+    train_size: int | None = None,
+    data: Folder = None,
+    out: Folder = None,
+    vectors: Folder = None,
+    device: str | None = None,
+    trust_remote_code: bool = False,
+    **settings: Any,
+) -> Path:
+    """Train as `fol-nli train` does, and return the model's folder. A run that is finished is not repeated.
+
+    `model` is one of our names, a folder or Hub name, a subclass of `SiameseForSequenceClassification`, or any
+    `PreTrainedModel` with seven labels, which is trained in place. `settings` change the recipe, as in `epochs=5`.
+    """
+    from fol_nli.progress import progress_display
+    from fol_nli.training.recipes import default_config
+    from fol_nli.training.runs import Run, is_finished
+
+    require_models_extra("torch", "transformers", "accelerate")
+    own = None
+    if not isinstance(model, str | os.PathLike):
+        from fol_nli.training.own_models import OwnModel
+
+        own = OwnModel(model, tokenizer)
+    elif tokenizer is not None:
+        raise InputError("A model that is given by name brings its own tokenizer.")
+    name = own.name if own else os.fspath(model)
+    where = data_folder(data), None if vectors is None else Path(vectors)
+    config = config or _first_config(data, default_config(name))
+    run = Run(name, config, seed, recipe, settings, *where, train_size, own, device, trust_remote_code)
+    folder = Path("runs", run.name) if out is None else Path(out)
+    if is_finished(run, folder):
+        if own:
+            own.take_weights(folder)
+        print(f"The run in {folder} is already finished.", file=sys.stderr)
+        return folder
+    from fol_nli.training.trainer import train as train_into
+
+    with _without_library_bars(), progress_display() as progress:
+        train_into(run, folder, progress)
+    return folder
+
+
+def evaluate(
+    model: Any,
+    config: str | None = None,
+    split: str | Sequence[str] | None = None,
+    data: Folder = None,
+    *,
+    tokenizer: Any = None,
+    sample: int | None = None,
+    labels: str | None = None,
+    vectors: Folder = None,
+    device: str | None = None,
+    trust_remote_code: bool = False,
+    warn: Warn = warnings.warn,
+) -> "Report":
+    """Score a model on a config's test splits, or on those that `split` names.
+
+    `model` is a baseline's name, a folder or Hub name, a model with its `tokenizer` (or the two as a tuple), or any
+    function `(premises, hypotheses) -> labels`. The default config is the one that a folder was trained on.
+    """
+    from fol_nli.evaluation.report import evaluate_config
+    from fol_nli.progress import progress_display
+
+    if sample is not None and sample < 1:
+        raise InputError(f"The sample must be at least 1, not {sample}.")
+    config = config_to_score(model, config, data, warn)
+    predictor = predictor_for(model, tokenizer, labels, vectors, device, trust_remote_code)
+    with progress_display() as progress:
+        splits = [split] if isinstance(split, str) else split or ()
+        return evaluate_config(predictor, data_folder(data), config, splits, sample, progress)
+
+
+def compare(reports: Mapping[str, "Report | Sequence[Report]"]) -> "Comparison":
+    """Models by splits, from each model's report or from one report for each of its seeds.
+
+    Print the result, or call its `to_markdown`, `to_latex` or `to_dict`. Reports of different rows are refused.
+    """
+    from fol_nli.evaluation.comparison import Comparison
+
+    return Comparison(reports)
+
+
+def predictor_for(
+    model: Any, tokenizer: Any, labels: str | None, vectors: Folder, device: str | None, trust_remote_code: bool
+) -> Any:
+    from fol_nli.evaluation.functions import FunctionPredictor
+    from fol_nli.evaluation.predictions import PredictionFile
+
+    if isinstance(model, PredictionFile):
+        return model
+    if isinstance(model, tuple) and len(model) == 2:
+        model, tokenizer = model
+    elif hasattr(model, "model") and hasattr(model, "tokenizer"):  # A pipeline.
+        model, tokenizer = model.model, model.tokenizer
+    by_name, is_model = isinstance(model, str | os.PathLike), hasattr(model, "config") and hasattr(model, "forward")
+    if not by_name and not is_model:
+        if not callable(model) or isinstance(model, type):
+            raise InputError(
+                f"A model is a name, a folder, a model with its tokenizer or a function, not {model!r:.60}."
+            )
+        return FunctionPredictor(model, labels)
+    if labels:
+        raise InputError("--labels goes with predictions. A model names its labels in its config.")
+    if is_model == (tokenizer is None):
+        raise InputError("Pass `tokenizer` with a model object, and only then.")
+    require_models_extra("torch", "transformers")
+    from fol_nli.evaluation.classifier import Classifier
+
+    with _without_library_bars():
+        if is_model:
+            return Classifier(model, tokenizer, vectors, device or model.device.type)
+        return Classifier.load(os.fspath(model), vectors, device, trust_remote_code)
+
+
+def config_to_score(model: Any, config: str | None, data: Folder, warn: Warn) -> str:
+    """Also warns when the model was trained on other rows, which may include these test pairs."""
+    from dataset_builder.release.manifest import Manifest
+    from fol_nli.training.records import read_record, require_finished
+
+    folder = Path(model_location(os.fspath(model))) if isinstance(model, str | os.PathLike) else None
+    record = folder and read_record(folder)
+    if not folder or not record:
+        return config or _first_config(data, "fol-random")
+    require_finished(record, folder)
+    config = config or str(record["config"])
+    if Manifest.load(data_folder(data)).training_config(config).rows_hash != record["data_hash"]:
+        warn(f"Warning: {model} was trained on other data ({record['config']}), which may hold these test pairs.")
+    return config
+
+
+def _first_config(data: Folder, usual: str) -> str:
+    """A build that has a single config leaves no doubt about which is meant."""
+    from dataset_builder.release.manifest import Manifest
+
+    names = list(Manifest.load(data_folder(data)).configs)
+    return names[0] if len(names) == 1 else usual
+
+
+@contextmanager
+def _without_library_bars() -> Iterator[None]:
+    from transformers.utils import logging
+
+    were_shown = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if were_shown:
+            logging.enable_progress_bar()

@@ -1,0 +1,91 @@
+"""A model that a user hands to `fol_nli.train` as a Python object."""
+
+import hashlib
+import inspect
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from transformers import PreTrainedModel
+
+from dataset_builder.errors import InputError
+from dataset_builder.logic.relations import LABELS
+from fol_nli.models import SiameseForSequenceClassification, SiameseTokenizer
+
+
+class OwnModel:
+    """A subclass of our Siamese model, which each run builds afresh, or a ready model, which is trained in place."""
+
+    def __init__(self, model: Any, tokenizer: Any = None) -> None:
+        self.model, self.tokenizer = model, tokenizer
+        self.is_class = isinstance(model, type) and issubclass(model, SiameseForSequenceClassification)
+        if not self.is_class and not isinstance(model, PreTrainedModel):
+            raise InputError(
+                "A model is a name, a folder, a PreTrainedModel, or a subclass of SiameseForSequenceClassification, "
+                f"not {model!r:.60}."
+            )
+        if self.is_class and tokenizer is not None:
+            raise InputError("A Siamese class gets a tokenizer for the config's words, so it takes none.")
+        self.name: str = (model if self.is_class else type(model)).__name__
+        if not self.is_class:
+            _name_the_labels(model.config)
+        self.hash = self._hash()
+
+    def prepared(self, words: Mapping[str, str]) -> tuple[Any, Any]:
+        """A ready model with its tokenizer. Without one, it gets a token for each word."""
+        tokenizer = self.tokenizer or SiameseTokenizer.from_words(words)
+        known = getattr(self.model.config, "vocab_size", None) or len(tokenizer)
+        if self.tokenizer is None and self.model.name_or_path:
+            raise InputError(f"{self.model.name_or_path} has a vocabulary of its own, so pass its tokenizer too.")
+        if known < len(tokenizer):
+            raise InputError(f"The model's vocab_size is {known}, but its tokenizer has {len(tokenizer)} tokens.")
+        if _is_users(type(self.model)):  # Then its module is saved beside the weights, if it has one.
+            self.model.register_for_auto_class("AutoModelForSequenceClassification")
+            if _is_users(type(self.model.config)):
+                self.model.config.register_for_auto_class()
+        return self.model, tokenizer
+
+    def take_weights(self, folder: Any) -> None:
+        """So that a ready model ends up trained, even if its run was finished earlier."""
+        if not self.is_class:
+            self.model.load_state_dict(type(self.model).from_pretrained(folder).state_dict())
+
+    def _hash(self) -> str:
+        """Of its code and its start, so that a changed model is not taken for a run that is already finished."""
+        if self.is_class:
+            parts = [self.model, self.model.encoder_class]
+        else:
+            parts = list(dict.fromkeys(map(type, self.model.modules())))
+        digest = hashlib.sha256()
+        for kind in (kind for part in filter(None, parts) for kind in part.__mro__ if _is_users(kind)):
+            digest.update(_code_of(kind).encode())
+        for tensor in () if self.is_class else self.model.state_dict().values():
+            digest.update(tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy())
+        return digest.hexdigest()
+
+
+def _is_users(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] not in ("builtins", "torch", "transformers", "huggingface_hub", "fol_nli")
+
+
+def _code_of(kind: type) -> str:
+    """Method by method, since Python finds the source of a notebook's functions but not of its classes."""
+    found = []
+    for method in filter(inspect.isfunction, vars(kind).values()):
+        try:
+            found.append(inspect.getsource(method))
+        except OSError:  # It was typed at a prompt.
+            found.append(
+                repr((method.__code__.co_code, [c for c in method.__code__.co_consts if not inspect.iscode(c)]))
+            )
+    return "".join(found)
+
+
+def _name_the_labels(config: Any) -> None:
+    names = [config.id2label[index] for index in range(config.num_labels)]
+    if names not in (list(LABELS), [f"LABEL_{index}" for index in range(len(LABELS))]):
+        raise InputError(
+            f"The model's outputs are {', '.join(names[:10])}. Build it with num_labels=7, "
+            f"and if you name them, in this order: {', '.join(LABELS)}."
+        )
+    config.id2label, config.label2id = dict(enumerate(LABELS)), {name: index for index, name in enumerate(LABELS)}

@@ -1,0 +1,16 @@
+import re
+
+import pytest
+
+from tests.support import ROOT, python
+
+
+@pytest.mark.slow
+def test_the_tutorial_runs_as_a_script(tmp_path):
+    code = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"), re.S))
+    smaller, changes = re.subn(r"size=10_000|epochs=10", lambda found: found[0].replace("10", "1"), code)
+    assert changes == 2
+    (tmp_path / "tutorial.py").write_text(smaller, encoding="utf-8")
+    out = python("tutorial.py", cwd=tmp_path).stdout
+    assert re.search(r"transformer +gru +test_held_out +[-+][\d.]+ +[-+][\d.]+ to [-+][\d.]+", out)
+    assert out.count("The model said") == out.count("\nrelation  ") == 3
