@@ -3,6 +3,8 @@
 This folder is both the Python package and the dataset. Importing it loads nothing heavy.
 """
 
+from importlib import import_module
+
 from dataset_builder import __version__
 from dataset_builder.errors import InputError, LexiconError, NoRelationError, SentenceError
 from dataset_builder.logic.lexicon import Lexicon
@@ -32,3 +34,10 @@ __all__ = [
     "relations",
     "train",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """So that `fol_nli.llm.tasks` works after a plain `import fol_nli`."""
+    if name == "llm":
+        return import_module("fol_nli.llm")
+    raise AttributeError(f"module 'fol_nli' has no attribute {name!r}")

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 import pyarrow.parquet as pq
 
 from dataset_builder.errors import InputError
+from dataset_builder.logic.lexicon import is_lexicon_text
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.provers.backends import prover_named
-from dataset_builder.provers.verification import Finding, Verifier
+from dataset_builder.provers.verification import Finding, Question, Verifier
 from dataset_builder.release.audit import restore
 from dataset_builder.release.folder import transaction
 from dataset_builder.release.manifest import ConfigRecord, Manifest
@@ -40,6 +41,11 @@ class Claim(NamedTuple):
     premise: Any
     hypothesis: Any
     label: Any
+    lexicon: str | None = None
+
+    @property
+    def question(self) -> Question:
+        return self.premise, self.hypothesis, self.lexicon
 
 
 class Report:
@@ -105,12 +111,18 @@ class Verification:
 
     def __post_init__(self) -> None:
         self.prover_version = prover_named(self.verifier.prover).version
-        self._findings: dict[Verifier, dict[tuple[Any, Any], Finding]] = {}
+        self._findings: dict[Verifier, dict[Question, Finding]] = {}
 
-    def verify_file(self, source: PairFile, warn: Callable[[str], None]) -> Report:
+    def verify_file(self, source: PairFile, warn: Callable[[str], None], own_lexicons: bool = True) -> Report:
+        """With `own_lexicons`, a row whose `lexicon` column has the text of one is read under that."""
         table, (premise, hypothesis, label) = source.open(with_labels=True, warn=warn)
+        column = table.columns.index("lexicon") if own_lexicons and "lexicon" in table.columns else None
+
+        def lexicon(row: list[Any]) -> str | None:
+            return row[column] if column is not None and is_lexicon_text(row[column]) else None
+
         claims = (
-            Claim(table.place(line), line, _text(row[premise]), _text(row[hypothesis]), given)
+            Claim(table.place(line), line, _text(row[premise]), _text(row[hypothesis]), given, lexicon(row))
             for batch in table.batches()
             for line, row, given in zip(batch.lines, batch.rows, table.labels(batch, label), strict=True)
         )
@@ -143,17 +155,17 @@ class Verification:
 
                 found.append((verifier.semantics, self._establish(verifier, batch, advance)))
             for claim in batch:
-                report.add(claim, [(semantics, known[claim.premise, claim.hypothesis]) for semantics, known in found])
+                report.add(claim, [(semantics, known[claim.question]) for semantics, known in found])
             self.progress(f"Verifying {report.target}", report.counts.total(), total)
         return report
 
     def _establish(
         self, verifier: Verifier, batch: list[Claim], advance: Callable[[float], None]
-    ) -> dict[tuple[Any, Any], Finding]:
+    ) -> dict[Question, Finding]:
         known = self._findings.setdefault(verifier, {})
         if len(known) > _MAX_REMEMBERED:
             known.clear()
-        new = [pair for pair in dict.fromkeys((c.premise, c.hypothesis) for c in batch) if pair not in known]
+        new = [pair for pair in dict.fromkeys(claim.question for claim in batch) if pair not in known]
         jobs = [new[start : start + _PAIRS_PER_JOB] for start in range(0, len(new), _PAIRS_PER_JOB)]
         results = self.workers.map(verifier, jobs) if len(jobs) > 1 else map(verifier, jobs)
         for done, (pairs, findings) in enumerate(zip(jobs, results, strict=True), 1):
@@ -167,19 +179,20 @@ def _text(value: Any) -> str | None:
 
 
 def _config_claims(folder: Path, name: str, record: ConfigRecord, report: Report) -> Iterator[Claim]:
+    columns = [*_COLUMNS, "lexicon"] if record.layout == "tasks" else _COLUMNS
     for split in record.splits.values():
         for file in split.files:
             path, found = folder / file.path, rows_hash_of(folder / file.path)
-            if found is None or not set(_COLUMNS) <= set(pq.read_schema(path).names):
+            if found is None or not set(columns) <= set(pq.read_schema(path).names):
                 raise InputError(describe_change(folder, name, record, file))
             if found != file.rows_hash:
                 report.changed_files.append(file.path)
             rows = chain.from_iterable(
-                batch.to_pylist() for batch in pq.ParquetFile(path).iter_batches(columns=_COLUMNS)
+                batch.to_pylist() for batch in pq.ParquetFile(path).iter_batches(columns=columns)
             )
             for line, row in enumerate(rows, 1):
                 premise, hypothesis = (restore(_text(row[side]) or "", split) for side in ("premise", "hypothesis"))
-                yield Claim(f"{file.path}, row {line}", line, premise, hypothesis, row["label"])
+                yield Claim(f"{file.path}, row {line}", line, premise, hypothesis, row["label"], row.get("lexicon"))
 
 
 def advice_on_substitutes(report: Report, configs: Mapping[str, ConfigRecord]) -> str | None:

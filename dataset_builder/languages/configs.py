@@ -1,9 +1,9 @@
 """What a config is: a request goes in, and labelled splits come out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MAX_SIZE = 20_000_000
 
 Role = Literal["train", "validation", "test", "few_shot"]
-Layout = Literal["pairs", "prompts"]
+Layout = Literal["pairs", "prompts", "tasks"]
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class Split:
     """The split that has all these rows too."""
     more: "Split | None" = None
     """Further rows, in another language."""
+    written: Sequence[Mapping[str, Any]] = ()
+    """For tasks, whose rows hold more than follows from their pairs."""
 
     @property
     def parts(self) -> list["Split"]:

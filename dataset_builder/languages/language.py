@@ -164,6 +164,10 @@ class Language(ABC):
         """Labelled pairs like those of its training splits, in batches, until it runs out. They may repeat."""
         raise InputError(f"The {self.name} language draws no pairs but those of its configs.")
 
+    def near_miss(self, dice: Dice, depth: int, label: Relation) -> tuple[Sentence, Sentence] | None:
+        """Two sentences that are a few words apart and have this label. None if a few tries find no such pair."""
+        raise NotImplementedError(f"The {self.name} language draws no pairs for tasks.")
+
     def prompt_candidates(self, request: "Request") -> "Candidates":
         raise NotImplementedError(f"The {self.name} language draws no pairs for prompts.")
 

@@ -62,10 +62,11 @@ class Problem:
 
     def claims(self, case: Case) -> list[Formula]:
         """The two sentences as the case has them: each true, or else negated."""
-        return [
-            negated_if(not case.premise, self.premise.formula),
-            negated_if(not case.hypothesis, self.hypothesis.formula),
-        ]
+        return [negated_if(not value, formula) for value, formula in zip(case, self._sentence_formulas, strict=True)]
+
+    @cached_property
+    def _sentence_formulas(self) -> tuple[Formula, Formula]:
+        return self.premise.formula, self.hypothesis.formula
 
     def formulas(self, case: Case) -> list[Formula]:
         """Together these are satisfiable exactly when the case has a model."""

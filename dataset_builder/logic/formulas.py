@@ -49,6 +49,14 @@ class _Binder:
         inner = {name for part in parts(self) for name in free_variables(part)}  # type: ignore[arg-type]
         return tuple(sorted(inner - {self.variable}))
 
+    @cached_property
+    def guarded(self) -> "tuple[Formula, Formula] | None":
+        """B and S, if it is ∀y(B → S) or ∃y(B ∧ S), and B speaks of y alone."""
+        match self:
+            case ForAll(_, Implies(restriction, scope)) | Exists(_, And(restriction, scope), 1):
+                return (restriction, scope) if set(free_variables(restriction)) <= {self.variable} else None
+        return None
+
 
 @dataclass(frozen=True)
 class ForAll(_Binder):

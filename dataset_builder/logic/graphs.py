@@ -25,12 +25,13 @@ def _depth_first(arrows: Arrows, start: int, seen: set[int]) -> list[int]:
     seen.add(start)
     finished, stack = [], [(start, iter(arrows[start]))]
     while stack:
-        target = next((target for target in stack[-1][1] if target not in seen), None)
-        if target is None:
-            finished.append(stack.pop()[0])
+        for target in stack[-1][1]:
+            if target not in seen:
+                seen.add(target)
+                stack.append((target, iter(arrows[target])))
+                break
         else:
-            seen.add(target)
-            stack.append((target, iter(arrows[target])))
+            finished.append(stack.pop()[0])
     return finished
 
 

@@ -113,6 +113,14 @@ class Lexicon:
             raise LexiconError(f"{path}: {error}") from None
 
     @classmethod
+    def from_toml(cls, text: str) -> "Lexicon":
+        """Read the text of a lexicon file, as the `lexicon` column of a task has it."""
+        try:
+            return cls.from_dict(tomllib.loads(text))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise LexiconError(f"The lexicon is not valid TOML: {error}.") from None
+
+    @classmethod
     def from_dict(cls, content: Mapping[str, Any]) -> "Lexicon":
         """Check and read what a lexicon file holds."""
         if content.get("version", FORMAT_VERSION) != FORMAT_VERSION:
@@ -132,6 +140,14 @@ class Lexicon:
             for table in self.tables
         }
 
+    def to_toml(self) -> str:
+        tables = (
+            f"[{name}]\n"
+            + "".join(f"{key} = {json.dumps(items, ensure_ascii=False)}\n" for key, items in table.items())
+            for name, table in self.to_dict().items()
+        )
+        return "\n".join([f"version = {FORMAT_VERSION}\n", *tables])
+
 
 @lru_cache(maxsize=4)
 def _shared_lexicon(tables: tuple[WordTable, ...]) -> Lexicon:
@@ -149,10 +165,15 @@ def builtin_lexicon() -> Lexicon:
 LexiconSource = Lexicon | str | os.PathLike[str] | None
 
 
+def is_lexicon_text(value: object) -> bool:
+    """As opposed to a file's name. A table's heading has a line to itself, so the text always has a line break."""
+    return isinstance(value, str) and "\n" in value and "[" in value
+
+
 def as_lexicon(source: LexiconSource) -> Lexicon:
-    if source is None:
-        return builtin_lexicon()
-    return source if isinstance(source, Lexicon) else Lexicon.load(source)
+    if source is None or isinstance(source, Lexicon):
+        return source or builtin_lexicon()
+    return Lexicon.from_toml(os.fspath(source)) if is_lexicon_text(os.fspath(source)) else Lexicon.load(source)
 
 
 def _read_table(name: str, content: object) -> WordTable:

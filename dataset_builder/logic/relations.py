@@ -24,6 +24,7 @@ BOTH, PREMISE_ONLY, HYPOTHESIS_ONLY, NEITHER = CASES = (
 )
 
 NLI_LABELS = ("entailment", "neutral", "contradiction")
+CASE_NAMES = dict(zip(("both", "premise-only", "hypothesis-only", "neither"), CASES, strict=True))
 
 
 class Relation(IntEnum):

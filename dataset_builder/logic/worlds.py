@@ -89,14 +89,27 @@ class _Checker:
             return self._everyone ^ (left and left & ~self.who(formula.right, variable, values))
         if not isinstance(formula, Quantified):
             raise TypeError(f"{formula!r} is not a formula.")
-        if variable is None:
-            return self._everyone if self._is_true(formula, values) else 0
         # Without this memory, each level of nesting would multiply the time by the number of individuals.
         key = id(formula), variable, *[values[name] for name in formula.free if name != variable]
         if key not in self._known:
-            individuals = range(self._count)
-            self._known[key] = sum(1 << one for one in individuals if self._is_true(formula, values | {variable: one}))
+            self._known[key] = self._quantified(formula, variable, values)
         return self._known[key]
+
+    def _quantified(self, formula: Quantified, variable: str | None, values: dict[str, int]) -> int:
+        if variable is None or variable not in formula.free:
+            return self._everyone if self._is_true(formula, values) else 0
+        individuals = range(self._count)
+        if (guarded := formula.guarded) is None:
+            return sum(1 << one for one in individuals if self._is_true(formula, values | {variable: one}))
+        # "Every B" and "some B" need a look at the Bs alone, and each look serves all values of `variable`.
+        restriction, scope = guarded
+        chosen, universal = self.who(restriction, formula.variable, {}), type(formula) is ForAll
+        found = self._everyone if universal else 0
+        for one in individuals:
+            if chosen >> one & 1:
+                fitting = self.who(scope, variable, values | {formula.variable: one})
+                found = found & fitting if universal else found | fitting
+        return found
 
     def _is_true(self, formula: Quantified, values: dict[str, int]) -> bool:
         if isinstance(formula, ForAll):

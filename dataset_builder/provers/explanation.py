@@ -6,15 +6,12 @@ from typing import Any
 
 from dataset_builder.languages.problem import Problem
 from dataset_builder.logic.axioms import Axiom
-from dataset_builder.logic.formulas import Formula, axiom_formula, readable
-from dataset_builder.logic.minimal import minimal_subset
+from dataset_builder.logic.formulas import axiom_formula, readable
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import CASES, Case, Relation
-from dataset_builder.logic.relevance import summaries
 from dataset_builder.logic.worlds import World
+from dataset_builder.provers.shrinking import needed_axioms, small_world
 from dataset_builder.provers.syntax import export
-
-_MAX_INDIVIDUALS_TO_TIDY = 10
 
 
 @dataclass(frozen=True)
@@ -83,31 +80,8 @@ def explain(problem: Problem) -> Explanation:
 def evidence_for(problem: Problem, case: Case) -> Evidence:
     world = problem.world(case)
     if world is None:
-        links = minimal_subset(problem.links, lambda fewer: not problem.under(summaries(fewer)).has_model(case))
-        needed = {axiom for link in links for axiom in link.axioms}
-        axioms = tuple(axiom for axiom in problem.axioms if axiom in needed)
-        return Evidence(case, None, axioms, problem.under(axioms).proof(case))
-    # The sentences come first, as they are the likeliest to fail in a smaller world.
-    formulas = problem.formulas(case)[::-1]
-    world = _fewest_individuals(world, formulas)
-    if len(world.nouns) <= _MAX_INDIVIDUALS_TO_TIDY:
-        world = _fewest_individuals(_fewest_facts(world, formulas), formulas)
-    return Evidence(case, world)
-
-
-def _fewest_individuals(world: World, formulas: list[Formula]) -> World:
-    everyone = range(len(world.nouns))
-    return world.keeping(minimal_subset(everyone, lambda individuals: world.keeping(individuals).satisfies(formulas)))
-
-
-def _fewest_facts(world: World, formulas: list[Formula]) -> World:
-    def with_only(facts: list[tuple[tuple[int, int], str]]) -> World:
-        return World(
-            world.nouns, {pair: frozenset(verb for other, verb in facts if other == pair) for pair, _ in facts}
-        )
-
-    facts = [(pair, verb) for pair, verbs in world.verbs.items() for verb in sorted(verbs)]
-    return with_only(minimal_subset(facts, lambda fewer: with_only(fewer).satisfies(formulas)))
+        return Evidence(case, None, *needed_axioms(problem, case))
+    return Evidence(case, small_world(world, problem, case))
 
 
 def _describe(world: World) -> list[str]:

@@ -23,6 +23,9 @@ DEFAULT_SECONDS = 10.0
 PROOF_CHECKER = "the proof checker"
 _MANY_AXIOMS = 100
 
+Question = tuple[object, object, str | None]
+"""A premise, a hypothesis, and the text of their lexicon if they have one of their own."""
+
 
 class Finding(NamedTuple):
     """A relation, or else the reason why there is none."""
@@ -91,12 +94,13 @@ class Verifier:
     own_proofs: bool = False
     """Whether the labeller's proofs are checked first, or the prover has to find its own."""
 
-    def __call__(self, pairs: list[tuple[object, object]]) -> list[Finding]:
-        prover, parser = prover_named(self.prover), parser_for(self.lexicon)
+    def __call__(self, pairs: list[Question]) -> list[Finding]:
+        prover = prover_named(self.prover)
         findings = []
-        for pair in pairs:
+        for premise, hypothesis, own in pairs:
             try:
-                problem = parser.problem(*pair, self.semantics)
+                parser = parser_for(self.lexicon if own is None else Lexicon.from_toml(own))
+                problem = parser.problem(premise, hypothesis, self.semantics)
                 findings.append(establish(problem, prover, self.seconds, self.own_proofs))
             except InputError as error:
                 findings.append(Finding(None, str(error)))

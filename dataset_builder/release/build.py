@@ -20,6 +20,7 @@ from dataset_builder.release.manifest import Audit, ConfigRecord, FileRecord, Ma
 from dataset_builder.release.parquet import write_table
 from dataset_builder.release.prompt_rows import prompt_table
 from dataset_builder.release.rows import split_table
+from dataset_builder.release.task_rows import task_table
 from dataset_builder.workers import Workers
 
 SHARD_ROWS = 100_000
@@ -139,11 +140,9 @@ def _write_split(
     config: Config, split: Split, root: Path, stem: str, workers: Workers
 ) -> Iterator[tuple[FileRecord, int]]:
     """Each file as it is written, with its number of rows."""
-    if config.layout == "prompts":
-        yield (
-            FileRecord(f"{stem}.parquet", write_table(prompt_table(split), root / f"{stem}.parquet")),
-            _row_count(split),
-        )
+    if config.layout != "pairs":
+        table = prompt_table(split) if config.layout == "prompts" else task_table(split.written)
+        yield FileRecord(f"{stem}.parquet", write_table(table, root / f"{stem}.parquet")), len(table)
         return
     shards = [split.rows(start, start + SHARD_ROWS) for start in range(0, len(split.pairs), SHARD_ROWS)]
     suffixes = [f"-{number:05}-of-{len(shards):05}" if len(shards) > 1 else "" for number in range(len(shards))]

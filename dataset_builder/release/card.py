@@ -18,6 +18,7 @@ from dataset_builder.release.manifest import ConfigRecord, Manifest, SplitRecord
 from dataset_builder.release.parquet import rows_hash_of
 from dataset_builder.release.prompt_rows import PROMPT_COLUMNS
 from dataset_builder.release.rows import COLUMNS, DEPTH_COLUMN
+from dataset_builder.release.task_rows import TASK_COLUMNS
 
 CARD = "README.md"
 
@@ -173,15 +174,16 @@ def _examples(manifest: Manifest, locate: Callable[[str], Path]) -> str:
 
 
 def _prompts(manifest: Manifest, locate: Callable[[str], Path]) -> str:
-    prompts = [(name, config) for name, config in manifest.configs.items() if config.layout == "prompts"]
-    if not prompts or not (rows := _first_rows(prompts[0][1].first_split("test"), locate)):
-        return ""
-    first = rows[0]
-    columns = table(("column", "content"), ((f"`{name}`", text) for name, text in PROMPT_COLUMNS.items()))
-    return (
-        f"\n\nThe `{prompts[0][0]}` config has columns of its own:\n\n{columns}\n\n"
-        f"The answer to its first row is `{LABELS[first['label']]}`:\n\n```text\n{first['prompt']}\n```"
-    )
+    sections = []
+    for name, config in manifest.configs.items():
+        if config.layout != "pairs" and (rows := _first_rows(config.first_split("test"), locate)):
+            first, described = rows[0], PROMPT_COLUMNS if config.layout == "prompts" else TASK_COLUMNS
+            columns = table(("column", "content"), ((f"`{column}`", text) for column, text in described.items()))
+            sections.append(
+                f"\n\nThe `{name}` config has columns of its own:\n\n{columns}\n\n"
+                f"The answer to its first row is `{LABELS[first['label']]}`:\n\n```text\n{first['prompt']}\n```"
+            )
+    return "".join(sections)
 
 
 def _lexicons(manifest: Manifest) -> str:

@@ -13,6 +13,7 @@ from fol_nli.extras import MissingExtraError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command()(data.build)
+app.command()(data.tasks)
 app.command("list")(data.list_configs)
 app.command()(data.link)
 app.command()(data.audit)

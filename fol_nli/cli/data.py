@@ -1,4 +1,4 @@
-"""build, list, link and audit."""
+"""build, tasks, list, link and audit."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +9,8 @@ from fol_nli.cli import options
 from fol_nli.cli.output import note, print_json, print_table
 from fol_nli.loading import data_folder
 from fol_nli.progress import progress_display
+
+_FEW_TASKS = 500
 
 Configs = Annotated[list[str] | None, Argument(metavar="[CONFIG]...", help="Default: all of them.", show_default=False)]
 
@@ -32,6 +34,26 @@ def build(
         built = build_into(out, configs or (), Request(seed, size, as_lexicon(lexicon), pool, progress), note)
     _print_configs(built, json)
     note(f"Load it with datasets.load_dataset({str(out)!r}, {next(iter(built))!r}).")
+
+
+def tasks(
+    size: Annotated[int, Option(min=1, metavar="N", help="How many items.")],
+    out: Annotated[Path, Option(metavar="FILE", help="Its ending sets the format: jsonl, parquet, csv and so on.")],
+    level: Annotated[int, Option(metavar="N", help="The depth of the sentences, from 0 to 5.")] = 2,
+    kind: Annotated[str, Option(metavar="relation|world", help="What the items ask for.")] = "relation",
+    seed: options.Seed = 0,
+    workers: options.Workers = None,
+) -> None:
+    """Write questions for language models, with worked solutions."""
+    from dataset_builder.release.task_rows import SCHEMA
+    from dataset_builder.tasks.items import Series
+    from dataset_builder.workers import Workers, core_count
+    from fol_nli.files.writing import write_rows
+    from fol_nli.llm.drawing import task_tables
+
+    with Workers(workers or (core_count() if size > _FEW_TASKS else 1)) as pool:
+        write_rows(out, SCHEMA, task_tables(Series(level, kind, seed), size, pool))
+    note(f"Wrote {size:,} tasks to {out}.")
 
 
 def list_configs(data: options.Data = None, json: options.Json = False) -> None:

@@ -8,7 +8,7 @@ from typer import Option
 Data = Annotated[Path | None, Option(metavar="DIR", help="A folder made by `build`. Default: the shipped data.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option(metavar="N", help="The random seed.")]
-Lexicon = Annotated[Path | None, Option(metavar="FILE", help="Your own words and their relations, in TOML.")]
+Lexicon = Annotated[str | None, Option(metavar="FILE", help="Your own words and their relations: TOML, or its file.")]
 Semantics = Annotated[str, Option(metavar="complete|paper", help="How to read first-order sentences.")]
 Workers = Annotated[int | None, Option(min=1, metavar="N", help="How many processes to use. Default: all cores.")]
 Vectors = Annotated[

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from dataset_builder.errors import InputError, look_up
-from dataset_builder.logic.relations import CASES
+from dataset_builder.logic.relations import CASE_NAMES
 from fol_nli import pairs
 from fol_nli.cli import options
 from fol_nli.cli.output import note, print_json
@@ -16,7 +16,6 @@ from fol_nli.cli.verify_output import print_reports, print_reports_as_json
 from fol_nli.loading import data_folder
 from fol_nli.progress import progress_display
 
-_CASE_NAMES = dict(zip(("both", "premise-only", "hypothesis-only", "neither"), CASES, strict=True))
 _EXTENSIONS = {"tptp": "p", "ladr": "in", "smt2": "smt2"}
 
 
@@ -78,7 +77,7 @@ def explain(
     semantics: options.Semantics = "complete",
     lexicon: options.Lexicon = None,
     json: options.Json = False,
-    case: Annotated[str | None, Option(metavar="|".join(_CASE_NAMES), help="Export only this case.")] = None,
+    case: Annotated[str | None, Option(metavar="|".join(CASE_NAMES), help="Export only this case.")] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Export each case to a file of its own.")] = None,
 ) -> None:
     """Show why a pair has its label: a world for each possible case, and a proof against each other one."""
@@ -90,7 +89,7 @@ def explain(
         if case or out:
             raise InputError("--case and --out go with --format tptp, ladr or smt2.")
         return print_json(explanation.to_dict()) if json or format == "json" else print(explanation)
-    cases = {case: look_up(_CASE_NAMES, case, "case")} if case else _CASE_NAMES
+    cases = {case: look_up(CASE_NAMES, case, "case")} if case else CASE_NAMES
     problems = {name: explanation.export(format, chosen) for name, chosen in cases.items()}
     if out is None:
         return print(("(reset)\n\n" if format == "smt2" else "\n").join(problems.values()), end="")
@@ -149,7 +148,7 @@ def verify(
         reports = [
             work.verify_config(folder, name, reading)
             if name in configs
-            else work.verify_file(PairFile(Path(name), *columns), note)
+            else work.verify_file(PairFile(Path(name), *columns), note, lexicon is None)
             for name in names
         ]
     if json:

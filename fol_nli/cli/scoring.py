@@ -76,7 +76,8 @@ def evaluate(
     if plot:
         plot_confusion(content, plot)
     if rows:
-        write_rows(rows, report.all_rows())
+        table = report.all_rows()
+        write_rows(rows, table.schema, [table])
 
 
 def compare(

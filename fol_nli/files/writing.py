@@ -1,6 +1,7 @@
 """Writes rows in users' formats: a table again with one more column, or rows of our own."""
 
 import csv
+import gzip
 import io
 import math
 import re
@@ -17,7 +18,7 @@ from simplejson import JSONEncoder
 
 from dataset_builder.atomic import replacing
 from dataset_builder.errors import InputError
-from fol_nli.files.sources import format_suffix
+from fol_nli.files.sources import format_suffix, is_gzip_name
 from fol_nli.files.table import ABSENT, FORMATS, Batch, Table
 
 # A spreadsheet runs a cell that starts like a formula. A plain number, such as -1, is harmless and stays a number.
@@ -84,19 +85,26 @@ def format_named_by(path: Path) -> str:
     return FORMATS[format_suffix(path)]
 
 
-def write_rows(path: Path, rows: pa.Table) -> None:
-    kind = format_named_by(path)
+def write_rows(path: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> None:
+    """A table at a time, and the file whole or not at all."""
+    kind, rows = format_named_by(path), (row for table in tables for row in table.to_pylist())
     with replacing(path) as partial_file:
         if kind == "parquet":
-            return pq.write_table(rows, partial_file, compression="zstd")
-        with partial_file.open("w", encoding="utf-8", newline="") as text:
+            with pq.ParquetWriter(partial_file, schema, compression="zstd") as parquet:
+                for table in tables:
+                    parquet.write_table(table)
+            return
+        with (gzip.open if is_gzip_name(path) else open)(partial_file, "wt", encoding="utf-8", newline="") as text:
             if kind in ("csv", "tsv"):
                 writer = csv.writer(text, delimiter="\t" if kind == "tsv" else ",")
-                writer.writerow(rows.column_names)
-                writer.writerows(map(_cell, row.values()) for row in rows.to_pylist())
+                writer.writerow(schema.names)
+                writer.writerows(map(_cell, row.values()) for row in rows)
+            elif kind == "json":
+                text.write("[")
+                text.writelines(f"{',' if n else ''}\n{_STRICT_JSON.encode(row)}" for n, row in enumerate(rows))
+                text.write("\n]\n")
             else:
-                objects = map(_STRICT_JSON.encode, rows.to_pylist())
-                text.write("[\n" + ",\n".join(objects) + "\n]\n" if kind == "json" else "\n".join(objects) + "\n")
+                text.writelines(_STRICT_JSON.encode(row) + "\n" for row in rows)
 
 
 def _rows(new: NewColumn, filled: Filled) -> Iterator[list[Any]]:

@@ -12,7 +12,11 @@ from dataset_builder.logic.relations import LABELS
 CHOICES = tuple(label.replace("_", " ") for label in LABELS)
 
 _REASONING_TAG = re.compile(r"[<\[](/?)(?:think|thinking|thought|reasoning)[>\]]", re.IGNORECASE)
-_QUESTION_END = re.compile(r"which relation holds between a and b\?(?: end your reply with the relation's name\.)?")
+_QUESTION_END = re.compile(
+    r"which relation holds between a and b\?(?: end your reply with the relation's name\.)?"
+    r"|which relation holds between the premise and the hypothesis\?"
+    r"(?: end your reply with a line that has answer: and then the relation's name\.)?"
+)
 _QUESTION_START = re.compile(r"^(?:consider every possible world in which|sentence a:)", re.MULTILINE)
 _BOX = re.compile(r"\\(?:boxed|fbox)\b|<answer>")
 _MARKUP = re.compile(r"\\[a-z]+|</?[a-z]{1,10}>|[\\*_`$~{}\[\]\"“”#>-]|(?<!\w)['‘’]|['‘’](?!\w)")
@@ -37,8 +41,7 @@ def read_answer(reply: str, choices: Sequence[str] = CHOICES, letters: bool = Fa
     'negation'
     """
     reader = _Reader(choices, letters)
-    text = _BOX.sub("\nanswer: ", _without_reasoning(reply).casefold())
-    text = "\n".join(" ".join(line.split()) for line in _MARKUP.sub(" ", text).splitlines())
+    text = _plain(reply)
     # A model that only continues text goes on to pose a new question, and to answer that one too.
     before, *after = _QUESTION_END.split(text, maxsplit=1)
     if not after:
@@ -46,6 +49,17 @@ def read_answer(reply: str, choices: Sequence[str] = CHOICES, letters: bool = Fa
     return reader.answer(_QUESTION_START.split(before, maxsplit=1)[0]) or reader.answer(
         _QUESTION_END.split(after[0])[0]
     )
+
+
+def lines_of_the_answer(reply: str) -> list[str]:
+    """For an answer that is not a choice: the reply from its last `Answer:` on, in lower case and without markup."""
+    _, *answers = _MARKER.split(_plain(reply))
+    return answers[-1].strip().splitlines() if answers else []
+
+
+def _plain(reply: str) -> str:
+    text = _BOX.sub("\nanswer: ", _without_reasoning(reply).casefold())
+    return "\n".join(" ".join(line.split()) for line in _MARKUP.sub(" ", text).splitlines())
 
 
 def _without_reasoning(reply: str) -> str:

@@ -5,9 +5,11 @@ A group's number settles its depth and label, so that every stretch of a split i
 
 from collections.abc import Sequence
 
+from dataset_builder.dice import Dice
 from dataset_builder.languages.nested.constructions import CENTRE_EMBEDDING, survey
 from dataset_builder.languages.nested.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.sampling import SAME_MEANING, Condition, Row, Sampler, always
+from dataset_builder.languages.nested.spelling import without_double_not
 from dataset_builder.logic.axioms import VERBS
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import Relation
@@ -15,6 +17,7 @@ from dataset_builder.logic.relations import Relation
 _ONE_WAY = (Relation.FORWARD_ENTAILMENT, Relation.BACKWARD_ENTAILMENT, Relation.ALTERNATION, Relation.COVER)
 _LABELS = (*_ONE_WAY, Relation.EQUIVALENCE, *_ONE_WAY, Relation.NEGATION)
 _TRAINING_DEPTHS = (0, 1, 2, 1, 2, 1, 2)
+_TRIES_FOR_A_LABEL = 20
 _EASY_ROWS = 3
 """After each round of the labels."""
 
@@ -44,6 +47,17 @@ def near_miss(
         return (row, twin) if row and twin else None
 
     return sampler.until_found(attempt)
+
+
+def with_label(sampler: Sampler, depth: int, label: Relation, dice: Dice) -> Row | None:
+    """One row, for telling in English. An independent one is the twin of a related one."""
+    for _ in range(_TRIES_FOR_A_LABEL):
+        row = sampler.related(depth, dice.choice(_ONE_WAY) if label is Relation.INDEPENDENCE else label)
+        if row and row.label is not label:
+            row = sampler.twin(row, depth, lambda twin: twin.label is label)
+        if row and (premise := without_double_not(row.premise)) != (hypothesis := without_double_not(row.hypothesis)):
+            return Row(premise, hypothesis, label)
+    return None
 
 
 def for_training(sampler: Sampler, number: int, depths: Sequence[int] = _TRAINING_DEPTHS) -> Sequence[Row]:

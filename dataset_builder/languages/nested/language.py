@@ -10,15 +10,17 @@ from dataset_builder.languages.language import Language, Solver
 from dataset_builder.languages.nested.concepts import normal_form, with_terms
 from dataset_builder.languages.nested.constructions import pattern, survey
 from dataset_builder.languages.nested.editing import without_clauses
+from dataset_builder.languages.nested.english import NOTE, English
 from dataset_builder.languages.nested.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.pairs import NestedPair
 from dataset_builder.languages.nested.reading import MAX_PHRASES, Reader, Vocabulary, terms_by_spelling
 from dataset_builder.languages.nested.sentences import NAME, QUANTIFIERS, NestedSentence, phrase_count, statement_of
 from dataset_builder.languages.nested.spelling import respelt
+from dataset_builder.languages.nested.wording import Wording
 from dataset_builder.languages.problem import Problem
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.words import Words
-from dataset_builder.logic.axioms import NOUNS, VERBS, Term
+from dataset_builder.logic.axioms import NOUNS, VERBS, Axiom, Term
 from dataset_builder.logic.lexicon import Lexicon, fold
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import Case, Relation
@@ -57,6 +59,7 @@ class Nested(Language):
     )
     is_recursive = True
     card_notes = _CARD_NOTES
+    prompt_note = NOTE
 
     @classmethod
     def obstacle(cls, lexicon: Lexicon) -> str | None:
@@ -94,6 +97,21 @@ class Nested(Language):
 
     def proof(self, problem: Problem, case: Case) -> Proof | None:
         return problem.worked_out(_pair).proof(problem, case)
+
+    def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
+        assert not substitution, "No config replaces the words of nested sentences."
+        return English(self.inflection).sentence(statement_of(sentence))
+
+    def axiom_in_english(self, axiom: Axiom, substitution: Mapping[str, str]) -> str:
+        text = Wording(self.inflection).axiom(axiom.substituted(substitution))
+        return f"{text[0].upper()}{text[1:]}."
+
+    def near_miss(self, dice: Dice, depth: int, label: Relation) -> tuple[Sentence, Sentence] | None:
+        from dataset_builder.languages.nested.groups import with_label
+        from dataset_builder.languages.nested.sampling import Sampler
+
+        row = with_label(Sampler(self.lexicon, dice), depth, label, dice)
+        return row and (NestedSentence(row.premise), NestedSentence(row.hypothesis))
 
     def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
         return pattern(survey(statement_of(premise)), survey(statement_of(hypothesis)))

@@ -9,7 +9,7 @@ from dataset_builder.languages.nested.drafts import Individual, Line
 from dataset_builder.languages.nested.space import Space
 from dataset_builder.languages.nested.wording import Wording, formula_of, listed, rule_formula
 from dataset_builder.languages.problem import Problem
-from dataset_builder.logic.axioms import VERBS, Axiom, Term
+from dataset_builder.logic.axioms import Axiom, Term
 from dataset_builder.logic.formulas import And, Formula, axiom_formula, literal
 from dataset_builder.logic.proofs import Rule
 from dataset_builder.logic.relations import Case
@@ -36,7 +36,7 @@ class Lines:
         return self._shared.setdefault(side, Line(Rule.GIVEN, say))
 
     def axiom(self, axiom: Axiom) -> Line:
-        line = Line(Rule.GIVEN, lambda: (axiom_formula(axiom), f"It is a fact that {self._axiom_text(axiom)}."))
+        line = Line(Rule.GIVEN, lambda: (axiom_formula(axiom), f"It is a fact that {self._words.axiom(axiom)}."))
         return self._shared.setdefault(axiom, line)
 
     def implication(self, theory: Theory, start: Term, goal: Term) -> Line:
@@ -54,14 +54,8 @@ class Lines:
         return goal if goal in implying else implying[0]
 
     def _derived(self, axiom: Axiom, uses: Sequence[Line]) -> Line:
-        line = Line(Rule.FOLLOWS, lambda: (axiom_formula(axiom), f"So {self._axiom_text(axiom)}."), uses)
+        line = Line(Rule.FOLLOWS, lambda: (axiom_formula(axiom), f"So {self._words.axiom(axiom)}."), uses)
         return self._shared.setdefault(axiom, line)
-
-    def _axiom_text(self, axiom: Axiom) -> str:
-        if axiom.table == VERBS:
-            acts = [self._words.act("x", term, "y") for term in axiom.terms]
-            return f"whenever {', '.join(acts)}" if axiom.universal else f"for some x and y, {listed(acts)}"
-        return self._words.inclusion(*axiom.terms) if axiom.universal else self._words.existence(axiom.terms)
 
     # Naming
 

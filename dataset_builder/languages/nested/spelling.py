@@ -4,6 +4,8 @@ Every quantifier is "some" with or without a `not` before it and a `not` after i
 Keeping those two negations, and choosing anew which words express them, gives a paraphrase.
 """
 
+from typing import Any
+
 from dataset_builder.dice import Dice
 from dataset_builder.languages.nested.sentences import (
     QUANTIFIERS,
@@ -34,6 +36,13 @@ def quantifier_with(before: bool, after: bool, dice: Dice) -> Term:
 def negation(statement: Statement) -> Statement:
     quantifier, noun, clause = statement.subject
     return Statement(NounPhrase(~quantifier, noun, clause), statement.predicate)
+
+
+def without_double_not(node: Any) -> Any:
+    """`not love not all` → `love all`"""
+    if isinstance(node, Action) and node.verb.negated and node.object.quantifier.negated:
+        node = Action(~node.verb, node.object._replace(quantifier=~node.object.quantifier))
+    return type(node)(*map(without_double_not, node)) if isinstance(node, tuple) and type(node) is not Term else node
 
 
 def respelt(statement: Statement, dice: Dice) -> Statement:

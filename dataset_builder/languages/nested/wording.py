@@ -13,7 +13,7 @@ from dataset_builder.languages.nested.concepts import (
     conjuncts,
     opposite,
 )
-from dataset_builder.logic.axioms import Term
+from dataset_builder.logic.axioms import VERBS, Axiom, Term
 from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Formula, Implies, Not, Or, literal
 
 
@@ -50,6 +50,7 @@ class Wording:
 
     def __init__(self, inflection: Inflection) -> None:
         self._words = inflection
+        self._noun_phrases: dict[str, str] = {}
 
     def about(self, concept: Concept, name: str) -> str:
         return listed([self._clause(part, name) for part in _nouns_first(conjuncts(concept))])
@@ -62,6 +63,12 @@ class Wording:
             return f"for every x, {self.about(conclusion, 'x')}"
         given = listed([self._clause(part, "x") for part in conditions])
         return f"for every x, if {given}, then {self.about(conclusion, 'x')}"
+
+    def axiom(self, axiom: Axiom) -> str:
+        if axiom.table == VERBS:
+            acts = [self.act("x", term, "y") for term in axiom.terms]
+            return f"whenever {', '.join(acts)}" if axiom.universal else f"for some x and y, {listed(acts)}"
+        return self.inclusion(*axiom.terms) if axiom.universal else self.existence(axiom.terms)
 
     def inclusion(self, first: Term, second: Term) -> str:
         quantifier = "no" if second.negated else "every"
@@ -97,7 +104,9 @@ class Wording:
             quantifier, verb = "at least one", f"fails to {body.verb.word}"
         else:
             quantifier = "some"
-        partner = f"{quantifier} {self._noun_phrase(body.filler)}"
+        if body.filler.key not in self._noun_phrases:
+            self._noun_phrases[body.filler.key] = self._noun_phrase(body.filler)
+        partner = f"{quantifier} {self._noun_phrases[body.filler.key]}"
         return f"{partner} {verb}" if body.inverse else f"{verb} {partner}"
 
     def _noun_phrase(self, filler: Concept) -> str:
@@ -132,4 +141,4 @@ def _noun_term(concept: Concept) -> Term | None:
 
 
 def _nouns_first(parts: Sequence[Concept]) -> list[Concept]:
-    return sorted(parts, key=lambda part: _noun_term(part) is None)
+    return sorted(parts, key=lambda part: type(part.body if type(part) is Negation else part) is not Noun)

@@ -1,4 +1,7 @@
-"""The tasks of eval.yaml on local data, since Inspect reads that file only from the Hub."""
+"""Inspect tasks on local data, since Inspect reads eval.yaml only from the Hub and can run none of our code there."""
+
+from collections.abc import Iterable
+from typing import Any
 
 import yaml
 from inspect_ai import Task, solver, task
@@ -7,7 +10,9 @@ from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, Score, Scorer, Targe
 from inspect_ai.solver import TaskState
 
 from dataset_builder.errors import look_up
+from fol_nli.evaluation.harness.graded import graded_test
 from fol_nli.llm.replies import read_answer
+from fol_nli.llm.rewards import judge
 from fol_nli.loading import SHIPPED, load
 
 
@@ -30,7 +35,7 @@ def choice() -> Scorer:
 def prompts(test: str = "fol", data: str | None = None) -> Task:
     """`test` is fol, monotonicity or nonce, and `data` a folder made by `fol-nli build prompts`."""
     specs = {spec["id"]: spec for spec in yaml.safe_load((SHIPPED / "eval.yaml").read_bytes())["tasks"]}
-    spec = look_up(specs, test, "test")
+    spec = look_up({name: spec for name, spec in specs.items() if spec["config"] == "prompts"}, test, "test")
     columns = spec["field_spec"]
     samples = [
         Sample(row[columns["input"]], row[columns["choices"]], chr(ord("A") + row[columns["target"]]), row["id"])
@@ -42,3 +47,31 @@ def prompts(test: str = "fol", data: str | None = None) -> Task:
         scorer=choice(),
         version=2,
     )
+
+
+@scorer(metrics=[accuracy(), stderr()])
+def reward() -> Scorer:
+    """The judgement of `fol_nli.llm.reward`."""
+
+    async def score(state: TaskState, target: Target) -> Score:
+        right, answered = judge(state.output.completion, state.metadata)
+        return Score(value=CORRECT if right else INCORRECT if answered else NOANSWER)
+
+    return score
+
+
+@task
+def graded(level: int = 2, data: str | None = None) -> Task:
+    """One level of prompts-graded. `data` is a folder made by `fol-nli build prompts-graded`."""
+    return _from_rows(graded_test("relation", level, data))
+
+
+@task
+def world(level: int = 2) -> Task:
+    """Give a world with the stated truth values, or say that there is none."""
+    return _from_rows(graded_test("world", level))
+
+
+def _from_rows(rows: Iterable[dict[str, Any]]) -> Task:
+    samples = [Sample(row["prompt"], target=row["answer"], id=row["id"], metadata=row) for row in rows]
+    return Task(samples, solver=solver.generate(), scorer=reward(), version=1)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from fol_nli.evaluation import harness
-from fol_nli.evaluation.harness.functions import score_reply
+from fol_nli.evaluation.harness.functions import score_reply, score_task
 from tests.support import python, rows
 
 FOLDER = Path(harness.__file__).parent
@@ -64,3 +64,38 @@ print(log.results.scores[0].metrics["accuracy"].value)
 """
     expected = sum(row["label"] == 0 for row in rows("prompts", "test_monotonicity")[:20]) / 20
     assert float(python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout) == expected > 0
+
+
+@pytest.mark.skipif(not find_spec("lm_eval"), reason="The [llm] extra is not installed.")
+@pytest.mark.slow
+def test_lm_eval_on_graded_tasks(tmp_path):
+    tasks = "--tasks", "fol_nli_graded,fol_nli_world_level0", "--include_path", FOLDER
+    python(
+        "-m", "lm_eval", "--model", "dummy", *tasks, "--limit", 1, "--log_samples", "--output_path", ".", cwd=tmp_path
+    )
+    samples = {path.name.split("_20")[0]: json.loads(path.read_text()) for path in tmp_path.rglob("samples_*.jsonl")}
+    assert len(samples) == 7
+    row = rows("prompts-graded", "test_level4")[0]
+    assert samples["samples_fol_nli_graded_level4"]["arguments"]["gen_args_0"]["arg_0"] == row["prompt"]
+    for sample in samples.values():
+        assert (sample["acc"], score_task(sample["doc"], [sample["doc"]["solution"]])["acc"]) == (0, 1)
+
+
+@pytest.mark.skipif(not find_spec("inspect_ai"), reason="The [llm] extra is not installed.")
+@pytest.mark.slow
+def test_inspect_on_graded_tasks(tmp_path):
+    script = """
+from inspect_ai import eval
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+from fol_nli.evaluation.harness.graded import graded_test
+for task, kind in (("graded", "relation"), ("world", "world")):
+    solutions = {row["prompt"]: row["solution"] for row in graded_test(kind, 0).select(range(3))}
+    def reply(messages, *_):
+        output = ModelOutput.from_content("mockllm/model", solutions.get(messages[-1].text, "No idea."))
+        output.usage = ModelUsage()
+        return output
+    model = get_model("mockllm/model", custom_outputs=reply, memoize=False)
+    (log,) = eval(f"fol_nli/{task}", model, task_args={"level": 0}, limit=4, display="none")
+    print(log.results.scores[0].metrics["accuracy"].value)
+"""
+    assert python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout.split() == ["0.75"] * 2

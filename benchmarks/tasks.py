@@ -1,0 +1,84 @@
+"""How fast tasks are made, their memory over 100,000, and what replies that do no reasoning earn."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import mean
+
+from benchmarks.measuring import FOL_NLI, measure, verdict
+from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.logic.worlds import World
+from dataset_builder.tasks.taxonomies import worlds_of_the_facts
+from fol_nli import llm
+from fol_nli.cli.output import print_table
+from fol_nli.llm.replies import CHOICES
+
+Row = dict[str, str]
+
+
+def as_answer(world: World) -> str:
+    content = world.to_dict()
+    kinds = (f"{noun}({name})" for name, nouns in content["individuals"].items() for noun in nouns or ["thing"])
+    return "Answer: " + ", ".join([*kinds, *(f"{verb}({one}, {other})" for one, verb, other in content["facts"])])
+
+
+def random_world_of_the_facts(row: Row) -> World:
+    """The busy world, with the verbs of about half of its pairs left out."""
+    _, busy = worlds_of_the_facts(Lexicon.from_toml(row["lexicon"]))
+    bits = int(row["id"], 16)
+    return World(busy.nouns, {pair: done for place, (pair, done) in enumerate(busy.verbs.items()) if bits >> place & 1})
+
+
+LAZY_REPLIES = {
+    "empty": lambda row: "",
+    **{name: lambda row, name=name: f"Answer: {name}" for name in (*CHOICES, "impossible")},
+    "all the answers": lambda row: "Answer: " + ", ".join((*CHOICES, "impossible")),
+    "all the answers, a line each": lambda row: "".join(f"Answer: {name}\n" for name in ("impossible", *CHOICES)),
+    "the prompt": lambda row: row["prompt"],
+    "facts alone, no verb": lambda row: as_answer(worlds_of_the_facts(Lexicon.from_toml(row["lexicon"]))[0]),
+    "facts alone, most verbs": lambda row: as_answer(worlds_of_the_facts(Lexicon.from_toml(row["lexicon"]))[1]),
+    "facts alone, random verbs": lambda row: as_answer(random_world_of_the_facts(row)),
+}
+
+
+def lazy_rewards(kind: str, size: int, level: int) -> dict[str, float]:
+    rows = llm.tasks(size, level, kind)
+    listed, columns = rows.to_list(), rows.to_dict()
+    return {
+        name: mean(llm.reward(completions=list(map(reply, listed)), **columns)) for name, reply in LAZY_REPLIES.items()
+    }
+
+
+def main() -> None:
+    llm.tasks(1)
+    for kind in ("relation", "world"):
+        started = time.perf_counter()
+        llm.tasks(3_000, 2, kind)
+        rate = 3_000 / (time.perf_counter() - started)
+        print(f"{rate:.0f} {kind} items a second at level 2, against a target of 200: {verdict(rate >= 200)}")
+    found = {kind: [lazy_rewards(kind, 280, level) for level in range(6)] for kind in ("relation", "world")}
+    print_table(
+        ("reply", "relation %", "at most", "world %", "at most"),
+        (
+            (name, *(100 * over(level[name] for level in found[kind]) for kind in found for over in (mean, max)))
+            for name in LAZY_REPLIES
+        ),
+    )
+
+
+def memory() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        few, many = (
+            measure(FOL_NLI, "tasks", "--size", size, "--workers", 1, "--out", Path(folder, "tasks.jsonl"))
+            for size in (10_000, 100_000)
+        )
+    flat = verdict(many.megabytes <= 1.1 * few.megabytes)
+    print(
+        f"{few.megabytes:.0f} MB for 10,000 items, {many.megabytes:.0f} MB for 100,000 in {many.seconds:.0f} s: {flat}"
+    )
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ("speed", "memory"):
+        {"speed": main, "memory": memory}[part]()

@@ -1,0 +1,1 @@
+"""Questions for language models, each over a taxonomy of its own, with worked solutions."""

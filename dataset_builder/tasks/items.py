@@ -1,0 +1,84 @@
+"""Draws one task from its number. No item depends on another, so a longer run begins with a shorter one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dataset_builder.dice import Dice
+from dataset_builder.errors import InputError, look_up
+from dataset_builder.languages.inflection import Inflection
+from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.table import LANGUAGES
+from dataset_builder.logic.relations import CASE_NAMES, CASES, Case, Relation
+from dataset_builder.provers.explanation import evidence_for
+from dataset_builder.tasks import texts
+from dataset_builder.tasks.taxonomies import random_taxonomy, worlds_of_the_facts
+
+LANGUAGE = "nested"
+LEVELS = range(6)
+KINDS = ("relation", "world")
+
+_IMPOSSIBLE_ONE_IN = 5
+_FOR_WORLDS = [relation for relation in Relation if len(relation.impossible_cases) < 2]
+"""Where only two cases are possible, the facts alone would lead to a right world too often."""
+
+
+@dataclass(frozen=True)
+class Series:
+    """An endless sequence of items."""
+
+    level: int
+    kind: str = "relation"
+    seed: int = 0
+    for_test: bool = False
+
+    def __post_init__(self) -> None:
+        look_up(dict.fromkeys(KINDS), self.kind, "kind")
+        if isinstance(self.level, float) or self.level not in LEVELS:
+            raise InputError(f"The level is a depth from {LEVELS[0]} to {LEVELS[-1]}, not {self.level!r}.")
+
+    def item(self, number: int) -> tuple[Problem, dict[str, Any]]:
+        """The pair, and its row but for the id."""
+        dice = Dice(self.seed, self.level, self.kind, self.for_test, number)
+        if self.kind == "relation":
+            rounds, turn = divmod(number, len(Relation))
+            label = Dice(self.seed, self.level, "labels", rounds).shuffled(list(Relation))[turn]
+            problem, case = self._problem(dice, label), None
+            prompt, answer = texts.relation_prompt(problem), texts.name_of(label)
+            solution = texts.relation_solution([evidence_for(problem, one) for one in CASES], label, problem)
+        else:
+            problem, label, case = self._asking_for_a_world(dice, (number + 1) % _IMPOSSIBLE_ONE_IN != 0)
+            evidence = evidence_for(problem, case)
+            prompt, answer = texts.world_prompt(problem, case), texts.world_answer(evidence, problem)
+            solution = texts.world_solution(evidence, problem)
+        return problem, {
+            "prompt": prompt,
+            "solution": f"{solution}\n\nAnswer: {answer}",
+            "label": label.value,
+            "premise": str(problem.premise),
+            "hypothesis": str(problem.hypothesis),
+            "lexicon": problem.language.lexicon.to_toml(),
+            "level": self.level,
+            "kind": self.kind,
+            "case": next((name for name, own in CASE_NAMES.items() if own == case), ""),
+            "answer": answer,
+        }
+
+    def _problem(self, dice: Dice, label: Relation) -> Problem:
+        while True:
+            language = LANGUAGES[LANGUAGE](random_taxonomy(dice, self.for_test))
+            language.inflection = Inflection(language.table_of)
+            if pair := language.near_miss(dice, self.level, label):
+                return language.problem(*pair)
+
+    def _asking_for_a_world(self, dice: Dice, possible: bool) -> tuple[Problem, Relation, Case]:
+        """A possible case is one that the worlds which come to mind from the facts alone do not have."""
+        while True:
+            label = dice.choice([one for one in _FOR_WORLDS if possible or one.impossible_cases])
+            problem = self._problem(dice, label)
+            formulas = problem.premise.formula, problem.hypothesis.formula
+            easy = {
+                Case(*(world.satisfies([formula]) for formula in formulas))
+                for world in worlds_of_the_facts(problem.language.lexicon)
+            }
+            if cases := [one for one in CASES if (one not in label.impossible_cases) == possible and one not in easy]:
+                return problem, label, dice.choice(cases)

@@ -1,0 +1,48 @@
+"""Small random lexicons of invented words, and the worlds that their facts alone suggest."""
+
+from itertools import product
+
+from dataset_builder.dice import Dice
+from dataset_builder.logic.axioms import NOUNS, VERBS, Term, WordRelation
+from dataset_builder.logic.lexicon import Lexicon, WordTable
+from dataset_builder.logic.relations import Relation
+from dataset_builder.logic.worlds import World
+
+_ONSETS = ("bl", "br", "dr", "fl", "gl", "gr", "kl", "kr", "pl", "sk", "sn", "thr", "tr", "v", "z", "zw")
+_VOWELS = "aeiou"
+_MIDDLES = ("bz", "lv", "lz", "mz", "nv", "rv", "rz", "zv", "dv", "gz")
+_ENDINGS = {False: "bgmpt", True: "dk"}
+"""By whether the word is for a test. So an item for training never has a word that a test item has."""
+
+_LINKS = (Relation.FORWARD_ENTAILMENT,) * 3 + (Relation.BACKWARD_ENTAILMENT, Relation.ALTERNATION, Relation.ALTERNATION)
+
+
+def random_taxonomy(dice: Dice, for_test: bool) -> Lexicon:
+    """Three or four regular plural nouns, and two or three regular verbs. No two words begin alike."""
+    stems = (
+        onset + "".join(map(dice.choice, (_VOWELS, _MIDDLES, _VOWELS, _ENDINGS[for_test])))
+        for onset in dice.shuffled(_ONSETS)
+    )
+    nouns = [f"{next(stems)}s" for _ in range(3 + dice.below(2))]
+    verbs = [next(stems) for _ in range(2 + dice.below(2))]
+    return Lexicon((_table(NOUNS, nouns, dice), _table(VERBS, verbs, dice)))
+
+
+def _table(name: str, words: list[str], dice: Dice) -> WordTable:
+    """Each word is linked to one earlier word. Links that form no cycle cannot conflict."""
+    links = [WordRelation(word, dice.choice(_LINKS), dice.choice(words[:at])) for at, word in enumerate(words) if at]
+    return WordTable(name, tuple(sorted(words)), tuple(dice.shuffled(links)))
+
+
+def worlds_of_the_facts(lexicon: Lexicon) -> tuple[World, World]:
+    """Two that need no look at the sentences: in one nobody does anything, and in the other as much as can be."""
+    nouns, verbs = (lexicon.complete_axioms.theory(table, lexicon[table].words) for table in (NOUNS, VERBS))
+    individuals = list(dict.fromkeys(map(nouns.complete, nouns.demands)))
+    most = 0
+    for implied in (verbs.implied(verbs.literal(Term(verb))) for verb in verbs.words):
+        most |= implied if verbs.consistent(most | implied) else 0
+    everyone = range(len(individuals))
+    busy = dict.fromkeys(product(everyone, everyone), verbs.complete(most))
+    if verbs.demands:  # Each asks for a pair that does neither of two verbs.
+        del busy[0, 0]
+    return World(individuals, {}), World(individuals, busy)

@@ -1,0 +1,17 @@
+"""The fixed test sets of tasks, which both harnesses use."""
+
+from typing import Any
+
+from dataset_builder.tasks.items import Series
+from fol_nli.llm.drawing import as_dataset
+from fol_nli.loading import load
+
+WORLD_ROWS = 200
+
+
+def graded_test(kind: str, level: int, data: str | None = None) -> Any:
+    """World tasks are not shipped, but drawn: always the same ones, over words that `tasks` never uses."""
+    series = Series(level, kind, for_test=True)
+    return (
+        as_dataset(series, WORLD_ROWS) if kind == "world" else load("prompts-graded", f"test_level{level}", data=data)
+    )

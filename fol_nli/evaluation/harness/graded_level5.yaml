@@ -1,0 +1,4 @@
+include: _tasks_yaml
+task: fol_nli_graded_level5
+tag: fol_nli_graded
+dataset_kwargs: {kind: relation, level: 5}

@@ -1,0 +1,56 @@
+"""Any number of tasks from a seed."""
+
+import atexit
+import shutil
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from dataset_builder.errors import InputError
+from dataset_builder.release.task_rows import SCHEMA, drawn_table
+from dataset_builder.tasks.items import Series
+from dataset_builder.workers import Workers
+from fol_nli.progress import progress_display
+
+_ITEMS_AT_ONCE, _MOST_IN_MEMORY = 50, 5_000
+
+
+def tasks(size: int, level: int = 2, kind: str = "relation", seed: int = 0) -> Any:
+    """A `datasets.Dataset` of questions with worked solutions. None of them is in `prompts-graded`.
+
+    `level` is the depth of the sentences, from 0 to 5. `kind` is "relation" or "world".
+    """
+    return as_dataset(Series(level, kind, seed), size)
+
+
+def as_dataset(series: Series, size: int) -> Any:
+    from datasets import Dataset
+
+    tables = task_tables(series, size, Workers())
+    if size <= _MOST_IN_MEMORY:
+        return Dataset(pa.concat_tables(tables))
+    # `datasets` maps a file into memory as it is read, so that a large set costs no more than a small one.
+    folder = tempfile.mkdtemp(prefix="fol-nli-tasks-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    with pa.ipc.new_stream(path := str(Path(folder, "tasks.arrow")), SCHEMA) as writer:
+        for table in tables:
+            writer.write_table(table)
+    return Dataset.from_file(path)
+
+
+def task_tables(series: Series, size: int, workers: Workers) -> Iterator[pa.Table]:
+    if not hasattr(size, "__index__") or size < 1:
+        raise InputError(f"The size must be a whole number of at least 1, not {size!r}.")
+
+    def tables() -> Iterator[pa.Table]:
+        parts = (range(start, min(start + _ITEMS_AT_ONCE, size)) for start in range(0, size, _ITEMS_AT_ONCE))
+        with progress_display() as progress:
+            for number, table in enumerate(workers.map(partial(drawn_table, series), parts)):
+                yield table
+                progress("Making tasks", number * _ITEMS_AT_ONCE + len(table), size)
+
+    return tables()
