@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from fol_nli.loading import baselines
+from fol_nli.loading import SHIPPED, baselines
 from tests.support import ROOT, python, rows
+
+pytestmark = pytest.mark.slow
 
 NOT_IN_A_BASE_INSTALL = ("torch", "transformers", "accelerate", "evaluate", "matplotlib", "fol_nli", "__editable__")
 
@@ -36,14 +38,22 @@ def installed(tmp_path_factory):
     return run
 
 
+def test_tasks_scores_and_pushes_need_no_torch(installed):
+    script = """
+import fol_nli
+rows = fol_nli.llm.tasks(2, kind="world").to_dict()
+print(fol_nli.llm.reward(completions=rows["solution"], **rows), fol_nli.evaluate(fol_nli.relations, split="test"))
+"""
+    assert installed("-c", script).stdout.strip() == "[1.0, 1.0] <Report on fol-random: test 100.0%>"
+    assert "trees.py" in installed(installed.command, "push", "model", "trnn", "me/trnn", "--dry-run").stdout
+
+
 def test_it_builds_and_loads_without_torch(installed):
     installed(installed.command, "build", "fol-longer", "--size", "50")
     installed(installed.command, "link")
     script = """
 import importlib.util, datasets, fol_nli
 from pathlib import Path
-
-pytestmark = pytest.mark.slow
 assert importlib.util.find_spec("torch") is None
 assert "site-packages" in str(Path(fol_nli.__file__).resolve())
 print(len(fol_nli.load(data="fol_nli_data", split="train")), len(datasets.load_dataset("fol_nli")["train"]))
@@ -55,7 +65,7 @@ print(len(list(fol_nli.loading.SHIPPED.rglob("*yaml"))))
         "50 30000",
         rows("fol-unseen-length", "test")[0]["id"],
         str(sorted(path.name for path in baselines()["gru"].iterdir() if path.is_file())),
-        "10",
+        str(len(list(SHIPPED.rglob("*yaml")))),
     ]
 
 
