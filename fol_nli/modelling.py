@@ -3,14 +3,14 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dataset_builder.errors import InputError
 from fol_nli.extras import require_models_extra
 from fol_nli.loading import Folder, data_folder, model_location
+from fol_nli.progress import progress_display, without_library_bars
 
 if TYPE_CHECKING:
     from fol_nli.evaluation.comparison import Comparison
@@ -39,7 +39,6 @@ def train(
     `model` is one of our names, a folder or Hub name, a subclass of `SiameseForSequenceClassification`, or any
     `PreTrainedModel` with seven labels, which is trained in place. `settings` change the recipe, as in `epochs=5`.
     """
-    from fol_nli.progress import progress_display
     from fol_nli.training.recipes import default_config
     from fol_nli.training.runs import Run, is_finished
 
@@ -63,7 +62,7 @@ def train(
         return folder
     from fol_nli.training.trainer import train as train_into
 
-    with _without_library_bars(), progress_display() as progress:
+    with without_library_bars(), progress_display() as progress:
         train_into(run, folder, progress)
     return folder
 
@@ -88,7 +87,6 @@ def evaluate(
     function `(premises, hypotheses) -> labels`. The default config is the one that a folder was trained on.
     """
     from fol_nli.evaluation.report import evaluate_config
-    from fol_nli.progress import progress_display
 
     if sample is not None and sample < 1:
         raise InputError(f"The sample must be at least 1, not {sample}.")
@@ -135,7 +133,7 @@ def predictor_for(
     require_models_extra("torch", "transformers")
     from fol_nli.evaluation.classifier import Classifier
 
-    with _without_library_bars():
+    with without_library_bars():
         if is_model:
             return Classifier(model, tokenizer, vectors, device or model.device.type)
         return Classifier.load(os.fspath(model), vectors, device, trust_remote_code)
@@ -163,16 +161,3 @@ def _first_config(data: Folder, usual: str) -> str:
 
     names = list(Manifest.load(data_folder(data)).configs)
     return names[0] if len(names) == 1 else usual
-
-
-@contextmanager
-def _without_library_bars() -> Iterator[None]:
-    from transformers.utils import logging
-
-    were_shown = logging.is_progress_bar_enabled()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        if were_shown:
-            logging.enable_progress_bar()

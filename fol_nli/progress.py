@@ -40,3 +40,17 @@ class LogProgress:
         if time.monotonic() - self._last >= self._pause:
             self._last = time.monotonic()
             print(f"{task}: {done:,}" + (f" of {total:,}" if total else ""), file=sys.stderr)
+
+
+@contextmanager
+def without_library_bars() -> Iterator[None]:
+    """`transformers` shows one even for a model that loads in a millisecond."""
+    from transformers.utils import logging
+
+    were_shown = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        if were_shown:
+            logging.enable_progress_bar()

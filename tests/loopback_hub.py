@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
+from tests.hub_specs import check_file
+
 TOKEN = "hf_loopbackSecret"
 
 _API = re.compile(r"/api/(model|dataset)s/([^/]+/[^/]+)(?:/([\w-]+)(?:/[^/]+(?:/(.*))?)?)?")
@@ -38,6 +40,15 @@ class Hub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repositories, self.blobs, self.requests = {}, {}, 0
         self.hang_up_on_commit = False
+        self.failures = {}
+        """From the end of a path to the status with which a proxy answers it, in HTML."""
+
+
+def _fault(kind, path, content):
+    try:
+        return check_file(kind, path, content)
+    except ValueError as error:
+        return f"{path} is not valid: {error}"
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -56,6 +67,9 @@ class _Handler(BaseHTTPRequestHandler):
         hub, path = self.server, unquote(urlsplit(self.path).path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         hub.requests += 1
+        for ending, status in hub.failures.items():
+            if path.endswith(ending):
+                return self.reply(b"<html>Sorry</html>", status)
         if path.startswith("/blob/"):
             hub.blobs[path.removeprefix("/blob/")] = body
             return self.reply({})
@@ -65,7 +79,9 @@ class _Handler(BaseHTTPRequestHandler):
                 {"objects": [o | {"actions": {"upload": {"href": f"{hub.url}/blob/{o['oid']}"}}} for o in wanted]}
             )
         if path == "/api/validate-yaml":
-            return self.reply({})
+            request = json.loads(body)
+            fault = _fault(request["repoType"], "README.md", request["content"])
+            return self.reply({"errors": [{"message": fault}]}, 400) if fault else self.reply({})
         if path == "/api/repos/create":
             return self.create(json.loads(body))
         if found := _DOWNLOAD.fullmatch(path):
@@ -114,7 +130,12 @@ class _Handler(BaseHTTPRequestHandler):
         return self.reply({"id": name, "sha": repository.sha, "private": repository.private, "siblings": siblings})
 
     def commit(self, repository, name, body):
-        for key, value in (json.loads(line).values() for line in body.splitlines()):
+        changes = [tuple(json.loads(line).values()) for line in body.splitlines()]
+        kind = "dataset" if self.path.startswith("/api/datasets/") else "model"
+        for file in (value for key, value in changes if key == "file"):
+            if fault := _fault(kind, file["path"], base64.b64decode(file["content"]).decode(errors="replace")):
+                return self.reply({"error": fault}, 400)
+        for key, value in changes:
             if key == "file":
                 repository.files[value["path"]] = base64.b64decode(value["content"])
             elif key == "lfsFile":

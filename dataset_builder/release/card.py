@@ -70,6 +70,11 @@ def is_own_card(path: Path) -> bool:
     return text == _sealed(text.rpartition(_SEAL)[0])
 
 
+def edited_card(card: str, edit: Callable[[str], str]) -> str:
+    """One of ours stays ours after the edit, so that a copy from the Hub can be built into."""
+    return _sealed(edit(card.rpartition(_SEAL)[0]))
+
+
 def count_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
     return [
         (config, split, sum(audit["labels"].values()), *(audit["labels"][label] for label in LABELS))

@@ -1,5 +1,6 @@
-"""push dataset and push model."""
+"""push dataset, push model and push all."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from fol_nli.cli import options
 from fol_nli.cli.output import note, print_table
-from fol_nli.loading import data_folder, model_location
+from fol_nli.loading import SHIPPED, baselines, data_folder, model_location
 
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
@@ -19,6 +20,10 @@ Private = Annotated[bool, Option("--private", help="Create it private, and refus
 DryRun = Annotated[bool, Option("--dry-run", help="List the files, and contact nobody.")]
 
 
+Staging = tuple[str, str, "AbstractContextManager[Path]"]
+"""A repository, its kind, and what gives its files."""
+
+
 @app.command()
 def dataset(
     repository: Repository, data: options.Data = None, private: Private = False, dry_run: DryRun = False
@@ -26,7 +31,7 @@ def dataset(
     """Upload a build. Files in the repository that are not part of it are deleted."""
     from fol_nli.hub.staging import staged_dataset
 
-    _push(staged_dataset(data_folder(data)), repository, "dataset", private, dry_run)
+    _push([(repository, "dataset", staged_dataset(data_folder(data), repository))], private, dry_run)
 
 
 @app.command()
@@ -35,21 +40,49 @@ def model(
     repository: Repository,
     private: Private = False,
     dry_run: DryRun = False,
+    dataset: Annotated[
+        str | None, Option(metavar="OWNER/NAME", help="The pushed dataset, for the card. Default: OWNER/fol_nli.")
+    ] = None,
+    report: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Publish the scores of `evaluate --out`. Repeatable.")
+    ] = None,
+    trust_remote_code: options.Trust = False,
 ) -> None:
-    """Upload a model. Files in the repository that are not part of it are deleted."""
+    """Upload a model, once its files are seen to load. Files in the repository that are not part of it are deleted."""
+    from fol_nli.hub.pushing import check_name
     from fol_nli.hub.staging import staged_model
 
-    _push(staged_model(Path(model_location(folder)), repository), repository, "model", private, dry_run)
+    check_name(dataset or repository)
+    staging = staged_model(Path(model_location(folder)), repository, note, dataset, report or (), trust_remote_code)
+    _push([(repository, "model", staging)], private, dry_run)
 
 
-def _push(staging: "AbstractContextManager[Path]", repository: str, kind: str, private: bool, dry_run: bool) -> None:
+@app.command("all")
+def everything(
+    owner: Annotated[str, Argument(help="Your user or organisation on the Hub.", show_default=False)],
+    private: Private = False,
+    dry_run: DryRun = False,
+) -> None:
+    """Upload the shipped data as OWNER/fol_nli, and each baseline as OWNER/fol_nli-NAME, with cards that link up."""
+    from fol_nli.hub.staging import DATASET_NAME, staged_dataset, staged_model
+
+    data = f"{owner}/{DATASET_NAME}"
+    folders = {f"{data}-{name}": folder for name, folder in baselines().items()}
+    models: list[Staging] = [(name, "model", staged_model(own, name, note, data)) for name, own in folders.items()]
+    _push([(data, "dataset", staged_dataset(SHIPPED, data, list(folders))), *models], private, dry_run)
+
+
+def _push(stagings: list[Staging], private: bool, dry_run: bool) -> None:
+    """All are staged and checked before the first is sent."""
     from fol_nli.hub.pushing import check_name, upload
     from fol_nli.hub.staging import listing
 
-    check_name(repository)
-    with staging as stage:
-        if dry_run:
-            print_table(("file", "bytes"), ((name, path.stat().st_size) for name, path in listing(stage).items()))
-            note(f"Dry run: nothing was sent to {repository}.")
-        else:
-            print(upload(stage, repository, kind, private))
+    for repository, _, _ in stagings:
+        check_name(repository)
+    with ExitStack() as stack:
+        for repository, kind, stage in [(name, kind, stack.enter_context(one)) for name, kind, one in stagings]:
+            if dry_run:
+                print_table(("file", "bytes"), ((name, path.stat().st_size) for name, path in listing(stage).items()))
+                note(f"Dry run: nothing was sent to {repository}.")
+            else:
+                print(upload(stage, repository, kind, private), flush=True)

@@ -15,6 +15,14 @@ _AUTO_CLASS = "AutoModelForSequenceClassification"
 _OUR_CLASSES = (SiameseForSequenceClassification.__name__, SiameseModel.__name__)
 
 
+class UntrustedCodeError(InputError):
+    """The model can be loaded only by running the code in its folder."""
+
+
+class MissingWeightsError(InputError):
+    """The checkpoint has only a part of a classifier."""
+
+
 def load_pretrained(
     name: str, hint: str = "", to_train: bool = False, trust_remote_code: bool = False, **options: Any
 ) -> tuple[Any, Any]:
@@ -33,7 +41,7 @@ def load_pretrained(
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise InputError(f"Cannot load {name!r} as a classifier from {where}: {cause} {hint}".strip()) from None
     if loaded["missing_keys"] and not to_train:
-        raise InputError(
+        raise MissingWeightsError(
             f"{name} has no weights for {min(loaded['missing_keys'])}, so its answers would be random. "
             "Fine-tune it first, with `fol-nli train`."
         )
@@ -63,7 +71,9 @@ def _model_class(name: str, config: dict[str, Any], trusted: bool) -> tuple[Any,
     if len(defined) == 1:
         return next(iter(defined.values())), False
     if own_code and not own_code.endswith(_OUR_CLASSES):
-        raise InputError(f"{name} is a {saved_as}, whose code is in the folder. To run it, pass --trust-remote-code.")
+        raise UntrustedCodeError(
+            f"{name} is a {saved_as}, whose code is in the folder. To run it, pass --trust-remote-code."
+        )
     if is_siamese or defined or saved_as.endswith("ForSequenceClassification"):
         raise InputError(
             f"{name} is a {saved_as}, and the folder does not have its code. In Python, define or import that "

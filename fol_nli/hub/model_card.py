@@ -9,6 +9,7 @@ from huggingface_hub import EvalResult, ModelCardData
 from dataset_builder.markdown import table
 from dataset_builder.release.manifest import Manifest
 from fol_nli.loading import SHIPPED
+from fol_nli.training.recipes import MODELS
 
 _USAGE = """\
 ```python
@@ -28,9 +29,16 @@ _LIMITS = """\
 
 
 def training_command(record: dict[str, Any]) -> str:
+    if "model_hash" in record:
+        options = {"recipe": _named_recipe(record), "train_size": record.get("train_size"), **record["settings"]}
+        options |= {"data": "DIR"} if "own_data_example" in record else {}
+        rest = "".join(f", {name}={value!r}" for name, value in options.items() if value is not None)
+        return f"fol_nli.train({record['model']}, {record['config']!r}, {record['seed']}{rest})"
     words = ["fol-nli", "train", record["model"], "--config", record["config"], "--seed", str(record["seed"])]
-    if record["recipe_name"] not in ("paper", "fine-tuning"):
-        words += ["--recipe", record["recipe_name"]]
+    if recipe := _named_recipe(record):
+        words += ["--recipe", recipe]
+    if "train_size" in record:
+        words += ["--train-size", str(record["train_size"])]
     for name, value in record["settings"].items():
         words += ["--set", f"{name}={value}"]
     if "own_data_example" in record:
@@ -38,6 +46,12 @@ def training_command(record: dict[str, Any]) -> str:
     if "vectors_hash" in record:
         words += ["--vectors", "FILE"]
     return shlex.join(words)
+
+
+def _named_recipe(record: dict[str, Any]) -> str | None:
+    """None for the one that the model gets by default."""
+    default = "paper" if record["model"] in MODELS or record["recipe"]["architecture"] else "fine-tuning"
+    return None if record["recipe_name"] == default else str(record["recipe_name"])
 
 
 def model_card(name: str, record: dict[str, Any], location: str, whole_language: dict[str, Any] | None = None) -> str:
@@ -54,15 +68,19 @@ def model_card(name: str, record: dict[str, Any], location: str, whole_language:
         f"## Use\n\n{_USAGE.format(location=location, pair=_example(record))}\n",
     ]
     if scores:
-        rows = [(f"`{split}`", f"{score:.2f}") for split, score in splits.items()]
-        if "twins_both_right" in scores:
-            rows.append(("contrast twins, both right", f"{scores['twins_both_right']:.2f}"))
+        twins = {key.removesuffix(" twins"): score for key, score in scores.items() if key.endswith(" twins")}
+        twins |= {"test_contrast": scores["twins_both_right"]} if "twins_both_right" in scores else {}
+        header = ("split", "accuracy %", "both twins right %")[: 3 if twins else 2]
+        rows = [
+            (f"`{split}`", f"{score:.2f}", f"{twins[split]:.2f}" if split in twins else "")[: len(header)]
+            for split, score in splits.items()
+        ]
         majority = f"Always giving the commonest training label scores {scores['test majority']:.1f}% on `test`."
-        sections.append(f"## Scores\n\n{table(('split', 'accuracy %'), rows)}\n\n{majority}\n")
+        sections.append(f"## Scores\n\n{table(header, rows)}\n\n{majority}\n")
     if whole_language:
         sections.append(_whole_language(whole_language))
     sections += [
-        f"## Training\n\n```sh\n{training_command(record)}\n```\n",
+        f"## Training\n\n```{'python' if 'model_hash' in record else 'sh'}\n{training_command(record)}\n```\n",
         _provenance(record) + "\n",
         table(("setting", "value"), settings) + "\n",
         f"## Limits\n\n{_LIMITS}\n",
@@ -85,6 +103,15 @@ def _provenance(record: dict[str, Any]) -> str:
         f"That command {made} ({record['hardware']}). They are the last epoch's.",
         f"The rows of `{record['config']}` had the hash `{record['data_hash'][:16]}`.",
     ]
+    if epochs := record["recipe"].get("curriculum"):
+        sentences.append(
+            f"It had a curriculum: the shallowest pairs first, and one more depth after every {epochs} of its epochs."
+        )
+    if record["recipe"].get("respell"):
+        sentences.append(
+            "Each training sentence was respelt as a random paraphrase. That makes no test pair, since no split has a "
+            "paraphrase of a training pair, and it adds no construction."
+        )
     if "own_data_example" in record:
         sentences.append("They came from `fol-nli build` and are not the shipped rows.")
     if "vectors_hash" in record:

@@ -1,9 +1,11 @@
 """Uploads a staged folder to the Hub as one commit."""
 
 import re
+from json import JSONDecodeError
 from pathlib import Path
+from typing import Any
 
-from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, get_token
+from huggingface_hub import CommitOperation, CommitOperationAdd, CommitOperationDelete, HfApi, get_session, get_token
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
@@ -25,6 +27,14 @@ def upload(stage: Path, repository: str, kind: str, private: bool) -> str:
     if not token:
         raise InputError("There is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN to one that may write.")
     api, files = HfApi(token=token), listing(stage)
+    # The client parses one reply before it looks at its status, so the status has to be noted as it passes.
+    statuses: list[int] = []
+
+    def note_status(response: Any) -> None:
+        statuses.append(response.status_code)
+
+    hooks = get_session().event_hooks["response"]
+    hooks.append(note_status)
     try:
         address = api.create_repo(repository, repo_type=kind, private=private or None, exist_ok=True)
         if private and not api.repo_info(address.repo_id, repo_type=kind).private:
@@ -40,14 +50,22 @@ def upload(stage: Path, repository: str, kind: str, private: bool) -> str:
     except InputError:
         raise
     except Exception as error:  # The client wraps some failures and lets those of its HTTP library through.
-        raise InputError(_explain(error, repository).replace(token, "<token>")) from None
+        raise InputError(_explain(error, repository, statuses).replace(token, "<token>")) from None
+    finally:
+        hooks.remove(note_status)
     return str(address)
 
 
-def _explain(error: BaseException, repository: str) -> str:
+def _explain(error: BaseException, repository: str, statuses: list[int]) -> str:
     cause: BaseException | None = error
     while cause is not None:
-        if status := getattr(getattr(cause, "response", None), "status_code", None):
+        status = getattr(getattr(cause, "response", None), "status_code", None)
+        unreadable = isinstance(cause, JSONDecodeError)
+        status = statuses[-1] if unreadable and statuses else status
+        if status and (unreadable or status == 429 or status >= 500):
+            state = "has had too many requests" if status == 429 else "is not available"
+            return f"The Hub {state} (HTTP {status}), so {repository} was not pushed. Try again in a few minutes."
+        if status:
             advice = {401: " The token is not valid.", 403: " The token may not write there."}.get(status, "")
             said = re.sub(r"\s+", " ", getattr(cause, "server_message", None) or "")[:300]
             return f"The Hub refused the push to {repository} (HTTP {status}).{advice} {said}".strip()

@@ -2,55 +2,62 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
 
 from dataset_builder.errors import InputError
-from dataset_builder.release.card import CARD
+from dataset_builder.release.card import CARD, is_own_card
 from dataset_builder.release.manifest import MANIFEST, Manifest
 from dataset_builder.release.parquet import checked_config
-from fol_nli.hub.model_card import model_card
-from fol_nli.loading import SHIPPED
-from fol_nli.training.records import RECORD, read_record, require_finished
+from fol_nli.hub.links import INSPECT_TASKS, dataset_card_for, fit_model_card, inspect_tasks
+from fol_nli.hub.model_files import check_loading, needed_files
+from fol_nli.training.records import read_record, require_finished
 
-INSPECT_TASKS = "eval.yaml"
-
-_MODEL_FILES = (
-    *(CARD, RECORD, "config.json", "generation_config.json", "model*.safetensors", "model.safetensors.index.json"),
-    *("tokenizer*.json", "tokenizer.model", "special_tokens_map.json", "added_tokens.json"),
-    *("vocab.*", "merges.txt", "spiece.model", "sentencepiece.*"),
-    *("*_siamese.py", "encoders.py", "layers.py"),
-)
+DATASET_NAME = "fol_nli"
 
 
 @contextmanager
-def staged_dataset(folder: Path) -> Iterator[Path]:
+def staged_dataset(folder: Path, repository: str, models: Sequence[str] = ()) -> Iterator[Path]:
+    """`models` are the repositories that its card links to."""
     manifest = Manifest.load(folder)
     for file in (file for name in manifest.configs for file in checked_config(folder, name).files()):
         if not file.path.startswith("data/"):
             raise InputError(f"{folder / file.path} is not as a finished build left it. Run `fol-nli build` again.")
     with _staged(folder, [CARD, MANIFEST, *(file.path for file in manifest.files())]) as stage:
-        tasks = yaml.safe_load((SHIPPED / INSPECT_TASKS).read_bytes())["tasks"]
-        if all(task["config"] in manifest.configs for task in tasks):
-            shutil.copyfile(SHIPPED / INSPECT_TASKS, stage / INSPECT_TASKS)
+        if is_own_card(stage / CARD):
+            card = dataset_card_for((stage / CARD).read_text(encoding="utf-8"), repository, models)
+            (stage / CARD).write_text(card, encoding="utf-8")
+        if (tasks := inspect_tasks(manifest.configs))["tasks"]:
+            (stage / INSPECT_TASKS).write_text(yaml.safe_dump(tasks, sort_keys=False), encoding="utf-8")
         yield stage
 
 
 @contextmanager
-def staged_model(folder: Path, repository: str) -> Iterator[Path]:
-    """Only what loading needs, and the card: no checkpoints, logs or stray files."""
-    names = {path.name for pattern in _MODEL_FILES for path in folder.glob(pattern) if path.is_file()}
-    record = read_record(folder)
-    if "config.json" not in names or not any(name.endswith(".safetensors") for name in names):
+def staged_model(
+    folder: Path,
+    repository: str,
+    warn: Callable[[str], None],
+    dataset: str | None = None,
+    reports: Sequence[Path] = (),
+    trust_remote_code: bool = False,
+) -> Iterator[Path]:
+    """Without `dataset`, a model that was trained on shipped rows names the one that `push all` would make."""
+    record, owner = read_record(folder), repository.rpartition("/")[0]
+    if not (folder / "config.json").is_file() or not any(folder.glob("model*.safetensors")):
         raise InputError(f"{folder} is not a finished model: it needs config.json and model.safetensors.")
     if record:
         require_finished(record, folder)
-    with _staged(folder, names) as stage:
-        if CARD not in names and record:
-            (stage / CARD).write_text(model_card(repository, record, f'"{repository}"'), encoding="utf-8")
+    if not dataset and owner and record and "own_data_example" not in record:
+        dataset = f"{owner}/{DATASET_NAME}"
+        warn(f"The card names the dataset {dataset}. If you pushed it under another name, pass --dataset.")
+    if reports and not dataset:
+        raise InputError("Scores belong to a dataset on the Hub. Name it with --dataset.")
+    with _staged(folder, needed_files(folder)) as stage:
+        check_loading(stage, folder, trust_remote_code, warn)
+        fit_model_card(stage, repository, record, dataset, reports)
         yield stage
 
 

@@ -73,6 +73,7 @@ class SiameseModel(SiamesePreTrainedModel):
         self.embeddings = embedding(config.vocab_size, config.embedding_size)
         if own := encoder_class or self.encoder_class:
             config.encoder = "custom"  # So that the checkpoint is never taken for one of ours.
+            config.auto_map.pop("AutoModel", None)
         self.encoder = (own or build_encoder)(config)
         self.post_init()
 

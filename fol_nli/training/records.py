@@ -38,6 +38,7 @@ class RunFacts(TypedDict):
     recipe_name: str
     settings: NotRequired[dict[str, Any]]
     own_data_example: NotRequired[ExamplePair]
+    base_model: NotRequired[str | None]
     engine: NotRequired[str]
     hardware: NotRequired[str]
     processes: NotRequired[int]

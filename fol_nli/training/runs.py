@@ -143,6 +143,7 @@ def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
         "recipe_name": run.recipe_label,
         "settings": dict(run.settings),
         **_own_data(run),
+        **_base_model(run),
         "finished": finished,
         **facts,
     }
@@ -156,6 +157,14 @@ def record_divergence(run: Run, folder: Path, epoch: int) -> DivergedError:
         f"Seed {run.seed} diverged in epoch {epoch}: its loss or weights are no longer finite, so no model was saved. "
         "Try a lower --learning-rate, or --set max_grad_norm=1."
     )
+
+
+def _base_model(run: Run) -> dict[str, str | None]:
+    """For a model that was fine-tuned, its name on the Hub, or None if it came from elsewhere."""
+    if run.is_built_here:
+        return {}
+    name = run.own.model.name_or_path if run.own else run.model
+    return {"base_model": name if name and not Path(name).exists() else None}
 
 
 def _own_data(run: Run) -> dict[str, Any]:

@@ -17,18 +17,22 @@ class Combiner(nn.Module):
     - `two_term`: f(W[l; r] + b) + f(T(l ⊗ r) + c), Mul and Zuidema's tRNTN
     - `tensor`: f(W[l; r] + b + T(l ⊗ r)), Bowman's RNTN
     - `product`: f(W[l; r; l · r] + b)
+    - `difference`: f(W relu[l − r; r − l; l + r; −l − r] + b), which has a part for each of the four cases
     """
 
     def __init__(self, kind: str, input_size: int, output_size: int, activation: Callable[[Tensor], Tensor]) -> None:
         super().__init__()
         self.kind = kind
         self.activation = activation
-        self.linear = nn.Linear((3 if kind == "product" else 2) * input_size, output_size)
+        self.linear = nn.Linear({"product": 3, "difference": 4}.get(kind, 2) * input_size, output_size)
         if kind in ("two_term", "tensor"):
             self.tensor = TensorTerm(input_size**2, output_size, bias=kind == "two_term")
 
     def forward(self, left: Tensor, right: Tensor) -> Tensor:
         """(..., input_size) twice → (..., output_size)"""
+        if self.kind == "difference":
+            half = torch.cat([left - right, left + right], -1)
+            return self.activation(self.linear(torch.cat([half, -half], -1).relu()))
         linear = self.linear(torch.cat([left, right, left * right] if self.kind == "product" else [left, right], -1))
         if self.kind in ("linear", "product"):
             return self.activation(linear)
@@ -36,6 +40,23 @@ class Combiner(nn.Module):
         if self.kind == "tensor":
             return self.activation(linear + bilinear)
         return self.activation(linear) + self.activation(bilinear)
+
+
+class GatedComposition(nn.Module):
+    """norm(A(l) · r + B(l) + MLP[l; r]): the left phrase scales the right one, dimension by dimension.
+
+    A scale can change signs, so what `not` and the quantifiers do is within easy reach of training.
+    """
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.gate = nn.Linear(size, 2 * size)
+        self.mixer = nn.Sequential(nn.Linear(2 * size, 2 * size), nn.GELU(), nn.Linear(2 * size, size))
+        self.norm = nn.LayerNorm(size)
+
+    def forward(self, left: Tensor, right: Tensor) -> Tensor:
+        scale, shift = self.gate(left).chunk(2, -1)
+        return self.norm(torch.addcmul(shift, scale, right) + self.mixer(torch.cat([left, right], -1)))
 
 
 class FrozenEmbedding(nn.Module):
@@ -47,10 +68,5 @@ class FrozenEmbedding(nn.Module):
         super().__init__()
         self.register_buffer("weight", torch.zeros(vocab_size, embedding_size))
 
-
-def look_up(table: Tensor, rows: Tensor) -> Tensor:
-    """(rows, size)[...] → (..., size). A stack of tables, (models, rows, size), takes (models, ...)."""
-    if table.dim() == 3:
-        starts = torch.arange(len(table), device=rows.device) * table.shape[1]
-        rows, table = rows + starts.view(-1, *[1] * (rows.dim() - 1)), table.flatten(0, 1)
-    return nn.functional.embedding(rows, table)
+    def forward(self, input_ids: Tensor) -> Tensor:
+        return nn.functional.embedding(input_ids, self.weight)

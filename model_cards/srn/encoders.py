@@ -1,15 +1,37 @@
-"""Sentence encoders. Each turns word vectors (vocabulary, size) and sentences into (sentences, sentence_size)."""
+"""Sentence encoders: the part of a Siamese model that turns each sentence into one vector."""
 
+from typing import NamedTuple
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from .configuration_siamese import SiameseConfig
-from .layers import Combiner, look_up
+from .layers import Combiner, GatedComposition
+from .trees import levels
 
-_SHAPES = (
-    ("quantifier", "noun", "verb", "quantifier", "noun"),
-    ("quantifier", "predicate", "predicate", "padding", "padding"),
-)
+_SHORT, _GROUPS = 16, 4
+
+
+class Sentences(NamedTuple):
+    """What an encoder is given. Each sentence is padded on the right."""
+
+    vectors: Tensor
+    """(sentences, length, embedding_size)"""
+    mask: Tensor
+    """(sentences, length): True for a word, and False for padding."""
+    token_ids: Tensor | None
+    """(sentences, length), unless the model was given only `inputs_embeds`."""
+    wants_states: bool
+
+
+class Encoded(NamedTuple):
+    vectors: Tensor
+    """(sentences, sentence_size)"""
+    states: Tensor | None = None
+    """(sentences, length, any size): one for each token. It may be left out unless `wants_states`."""
+    spans: Tensor | None = None
+    """(sentences, length, 2): the first and last token that each state covers, if that is not plain."""
 
 
 class Encoder(nn.Module):
@@ -17,14 +39,16 @@ class Encoder(nn.Module):
         super().__init__()
         self.config = config
 
-    def arrange(self, tokens: Tensor) -> Tensor:
-        """Token ids (sentences, length), padded on the right → what `forward` takes. No weights are involved."""
-        return tokens
+    def forward(self, sentences: Sentences) -> Encoded:
+        raise NotImplementedError
 
 
 class SumEncoder(Encoder):
-    def forward(self, vectors: Tensor, tokens: Tensor) -> Tensor:
-        return (look_up(vectors, tokens) * (tokens != self.config.pad_token_id).unsqueeze(-1)).sum(-2)
+    """A token's state is the sum so far."""
+
+    def forward(self, sentences: Sentences) -> Encoded:
+        words = sentences.vectors * sentences.mask.unsqueeze(-1)
+        return Encoded(words.sum(1), words.cumsum(1) if sentences.wants_states else None)
 
 
 class RecurrentEncoder(Encoder):
@@ -33,69 +57,76 @@ class RecurrentEncoder(Encoder):
         cell = {"srn": nn.RNN, "gru": nn.GRU, "lstm": nn.LSTM}[config.encoder]
         self.rnn = cell(config.embedding_size, config.hidden_size)
 
-    def forward(self, vectors: Tensor, tokens: Tensor) -> Tensor:
-        states, _ = self.rnn(look_up(vectors, tokens.T))
-        last = (tokens != self.config.pad_token_id).sum(1) - 1
-        return states[last, torch.arange(len(tokens), device=tokens.device)]
+    def forward(self, sentences: Sentences) -> Encoded:
+        vectors, lengths = sentences.vectors, sentences.mask.sum(1)
+        if sentences.wants_states or vectors.shape[1] <= _SHORT or not vectors.is_cpu:
+            return self._read(vectors, lengths)
+        # Nested sentences differ much in length, and a CPU would spend most of its time on the padding.
+        order = lengths.argsort(stable=True)
+        groups = [self._read(vectors[rows, : lengths[rows[-1]]], lengths[rows]) for rows in order.chunk(_GROUPS)]
+        return Encoded(torch.cat([group.vectors for group in groups])[order.argsort()])
+
+    def _read(self, vectors: Tensor, lengths: Tensor) -> Encoded:
+        states, _ = self.rnn(vectors.transpose(0, 1))
+        return Encoded(states[lengths - 1, torch.arange(len(lengths), device=lengths.device)], states.transpose(0, 1))
 
 
 class TreeEncoder(Encoder):
-    """Composes a batch level by level. Once each `not` is joined to its word, only two trees remain:
+    """Composes each sentence along its brackets: all the batch's nodes of one level at a time.
 
-    ((Q N) (V (Q N))) for a first-order sentence, and ((Q A) B) for a monotonicity one.
+    A tree over n words has n − 1 nodes. A node's state stands at the first token of its right branch, and the
+    sentence's first token has its own vector as its state.
     """
 
     def __init__(self, config: SiameseConfig) -> None:
         super().__init__(config)
         size = config.embedding_size
+        kind = config.composition
         self.compositions = nn.ModuleList(
-            Combiner(config.composition, size, size, torch.tanh) for _ in range(3 if config.untied else 1)
+            GatedComposition(size) if kind == "gated" else Combiner(kind, size, size, torch.tanh)
+            for _ in range(3 if config.untied else 1)
         )
 
-    def arrange(self, tokens: Tensor) -> Tensor:
-        """→ (sentences, 3 or 5) leaves: a word's id, plus the vocabulary's size if it is negated."""
-        is_not = tokens == self.config.not_token_id
-        is_word = (tokens != self.config.pad_token_id) & ~is_not
-        negated = nn.functional.pad(is_not, (1, -1)) & is_word
-        counts = is_word.sum(1)
-        well_formed = ((counts == 3) | (counts == 5)) & (is_not.sum(1) == negated.sum(1))
-        if not (well_formed.all() and self._in_place(left_align(tokens, is_word, 5, self.config.pad_token_id))):
-            raise ValueError(
-                "A tree model needs sentences of the shape `[not] Q [not] N [not] V [not] Q [not] N` "
-                "or `Q [not] A [not] B`, and one in this batch has neither."
-            )
-        width = int(counts.max())
-        if self.config.untied and width == 5:
-            raise ValueError("The untied model is defined for monotonicity sentences only.")
-        return left_align(tokens + negated * self.config.vocab_size, is_word, width, self.config.pad_token_id)
+    def forward(self, sentences: Sentences) -> Encoded:
+        if sentences.token_ids is None:
+            raise ValueError("A tree model finds the brackets from the words, so pass input_ids beside inputs_embeds.")
+        mask, device = sentences.mask.cpu().numpy(), sentences.vectors.device
+        words = _rows(sentences.vectors.flatten(0, 1), np.flatnonzero(mask))
+        # `phrases` are those that wait to be joined, and `firsts` has the first word of each.
+        phrases, firsts, places = words, np.arange(len(words)), np.arange(len(words))
+        nodes = []
+        for number, level in enumerate(levels(sentences.token_ids.cpu().numpy(), mask, self.config)):
+            count, lefts, rights = len(level.lefts), places[level.lefts], places[level.rights]
+            waiting = np.ones(len(phrases), bool)
+            waiting[lefts] = waiting[rights] = False
+            order = np.concatenate([lefts, rights, np.flatnonzero(waiting)])
+            left, right, rest = _rows(phrases, order).split([count, count, len(order) - 2 * count])
+            # The untied model has a composition for each of its three levels: `not`, first argument, second argument.
+            joined = self.compositions[number % len(self.compositions)](left, right)
+            phrases, firsts = torch.cat([joined, rest]), np.concatenate([level.lefts, firsts[waiting]])
+            places[firsts] = np.arange(len(firsts))
+            nodes.append((level, joined))
+        vectors = _rows(phrases, np.argsort(firsts))
+        if not sentences.wants_states:
+            return Encoded(vectors)
 
-    def _in_place(self, words: Tensor) -> bool:
-        """Whether each of the (sentences, 5) words has the role that its place calls for, as far as roles are known."""
-        if self.config.token_roles is None:
-            return True
-        # A word that was added after training has no role, and may stand anywhere.
-        roles = self.config.token_roles + [""] * (self.config.vocab_size - len(self.config.token_roles))
-        fits = words.new_tensor([[[role in (wanted, "") for wanted in shape] for role in roles] for shape in _SHAPES])
-        return bool(fits[:, words, range(5)].all(2).any(0).all())
-
-    def forward(self, vectors: Tensor, leaves: Tensor) -> Tensor:
-        negate, restrict, apply = list(self.compositions) * (3 // len(self.compositions))
-        # `not` + word depends on the word alone, so it is composed once for the vocabulary.
-        not_vector = vectors.narrow(-2, self.config.not_token_id, 1).expand_as(vectors)
-        terms = look_up(torch.cat([vectors, negate(not_vector, vectors)], -2), leaves).unbind(-2)
-        if len(terms) == 3:
-            return apply(restrict(terms[0], terms[1]), terms[2])
-        quantifiers, nouns = torch.cat([terms[0], terms[3]], -2), torch.cat([terms[1], terms[4]], -2)
-        subject, object_ = restrict(quantifiers, nouns).chunk(2, -2)
-        has_object = leaves[..., 3:4] != self.config.pad_token_id
-        return apply(subject, torch.where(has_object, apply(terms[2], object_), terms[2]))
+        lefts, rights, ends = map(np.concatenate, zip(*(level for level, _ in nodes), strict=True))
+        states = words.index_copy(0, torch.from_numpy(rights).to(device), torch.cat([joined for _, joined in nodes]))
+        positions = mask.nonzero()[1]
+        spans = np.stack([positions, positions], 1)
+        spans[rights] = np.stack([positions[lefts], positions[ends - 1]], 1)
+        return Encoded(vectors, *(_padded(one, sentences.mask) for one in (states, torch.from_numpy(spans).to(device))))
 
 
-def left_align(values: Tensor, chosen: Tensor, width: int, filler: int) -> Tensor:
-    """Move the chosen values of each row to its front: (rows, length) → (rows, width)."""
-    places = torch.where(chosen, chosen.cumsum(1) - 1, width)
-    return values.new_full((len(values), width + 1), filler).scatter_(1, places, values)[:, :width]
+def _rows(tensor: Tensor, which: np.ndarray) -> Tensor:
+    return tensor.index_select(0, torch.from_numpy(which).to(tensor.device))
+
+
+def _padded(by_word: Tensor, mask: Tensor) -> Tensor:
+    return by_word.new_zeros(*mask.shape, by_word.shape[1]).masked_scatter(mask.unsqueeze(-1), by_word)
 
 
 def build_encoder(config: SiameseConfig) -> Encoder:
+    if config.encoder == "custom":
+        raise ValueError("This model has an encoder of its own. Load it with the class that it was trained as.")
     return {"sum": SumEncoder, "tree": TreeEncoder}.get(config.encoder, RecurrentEncoder)(config)

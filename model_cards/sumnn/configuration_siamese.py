@@ -15,7 +15,6 @@ LABELS = (
     "cover",
     "independence",
 )
-CombinerKind = Literal["linear", "two_term", "tensor", "product"]
 
 
 def _at_least(least: int, default: float) -> Any:
@@ -34,8 +33,9 @@ class SiameseConfig(PreTrainedConfig):
 
     Args:
         encoder: `sum` of the word vectors, `tree`, or the last state of an `srn`, `gru` or `lstm`.
-        hidden_size: The size of a recurrent state. The other encoders keep `embedding_size`.
-        composition: How a tree joins two phrases; see `Combiner`.
+            A model class that has an `encoder_class` sets it to `custom`.
+        hidden_size: The size of a recurrent or custom encoder's vector. The others keep `embedding_size`.
+        composition: How a tree joins two phrases; see `Combiner` and `GatedComposition`.
         untied: Whether a tree has separate compositions for negation, first argument and second argument.
         comparison: How the two sentence vectors are joined; see `Combiner`.
         extra_layers: Plain layers of `comparison_size` between the comparison and the classifier.
@@ -51,11 +51,11 @@ class SiameseConfig(PreTrainedConfig):
     pad_token_id: int = _at_least(0, default=0)
     not_token_id: int = _at_least(0, default=1)
     embedding_size: int = _at_least(1, default=25)
-    encoder: Literal["sum", "tree", "srn", "gru", "lstm"] = "gru"
+    encoder: Literal["sum", "tree", "srn", "gru", "lstm", "custom"] = "gru"
     hidden_size: int = _at_least(1, default=128)
-    composition: CombinerKind = "linear"
+    composition: Literal["linear", "two_term", "tensor", "product", "gated"] = "linear"
     untied: bool = False
-    comparison: CombinerKind = "linear"
+    comparison: Literal["linear", "two_term", "tensor", "product", "difference"] = "linear"
     comparison_size: int = _at_least(1, default=75)
     extra_layers: int = _at_least(0, default=0)
     initialization: Literal["pytorch", "small", "uniform"] = "pytorch"
@@ -73,6 +73,7 @@ class SiameseConfig(PreTrainedConfig):
             "AutoConfig": "configuration_siamese.SiameseConfig",
             "AutoModel": "modeling_siamese.SiameseModel",
             "AutoModelForSequenceClassification": "modeling_siamese.SiameseForSequenceClassification",
+            **(kwargs.get("auto_map") or {}),
         }
         super().__post_init__(**kwargs)
 

@@ -5,13 +5,17 @@ from importlib.util import find_spec
 from io import BytesIO
 
 import pytest
+from huggingface_hub import ModelCard
 from transformers import pipeline
 
 import fol_nli.models
 from dataset_builder.languages.configs import Request
 from dataset_builder.release.build import build
+from fol_nli.loading import SHIPPED, baselines
 from tests.loopback_hub import TOKEN, Hub, Repository
 from tests.support import python, rows
+
+pytestmark = pytest.mark.slow
 
 PAIR = {"text": "all Romans love all Germans", "text_pair": "some Romans like some Germans"}
 
@@ -86,8 +90,6 @@ from transformers import pipeline
 classify = pipeline("text-classification", "me/trnn", trust_remote_code=True)
 print(classify({PAIR}))
 from fol_nli.models.vectors import embedding_table
-
-pytestmark = pytest.mark.slow
 print(embedding_table(["love"], 2).tolist())
 """
     local = pipeline("text-classification", fol_nli.baseline("trnn"))(PAIR)
@@ -110,9 +112,62 @@ def test_a_dry_run_contacts_nobody(hub):
         ("a/b/c", TOKEN, "namespace/repo_name"),
     ],
 )
-def test_failures_are_one_message(hub, name, token, said):
+def test_failures_are_one_message(hub, small_build, name, token, said):
     hub.hang_up_on_commit = True
-    hub.repositories["model", "me/public"] = Repository()
-    done = hub.push("model", "gru", name, "--private", token=token, check=False)
+    hub.repositories["dataset", "me/public"] = Repository()
+    done = hub.push("dataset", name, "--data", small_build, "--private", token=token, check=False)
     assert (done.returncode, said in done.stderr, "Traceback" in done.stderr) == (2, True, False), done.stderr
     assert not any(repository.commits for repository in hub.repositories.values())
+
+
+@pytest.mark.parametrize(
+    ("ending", "status", "said"),
+    [
+        ("validate-yaml", 429, "too many requests"),
+        ("validate-yaml", 503, "not available"),
+        ("create", 503, "not available"),
+    ],
+)
+def test_a_busy_hub(hub, small_build, ending, status, said):
+    hub.failures[ending] = status
+    done = hub.push("dataset", "me/logic", "--data", small_build, check=False)
+    assert (done.returncode, f"{said} (HTTP {status})" in done.stderr, "Try again" in done.stderr) == (2, True, True)
+
+
+def test_the_server_refuses_what_the_specs_forbid(hub):
+    tasks = (SHIPPED / "eval.yaml").read_text().replace("evaluation_framework", "# ")
+    script = f"""
+from huggingface_hub import HfApi
+HfApi().create_repo("me/data", repo_type="dataset")
+for name, text in {{"eval.yaml": {tasks!r}, "README.md": "---\\nlicense: nonsense\\n---\\n"}}.items():
+    try:
+        HfApi().upload_file(path_or_fileobj=text.encode(), path_in_repo=name, repo_id="me/data", repo_type="dataset")
+    except ValueError as error:
+        print(" ".join(str(error).split()))
+"""
+    first, second = hub.python("-c", script).stdout.splitlines()
+    assert ("evaluation_framework" in first, "license" in second) == (True, True)
+
+
+def test_one_command_publishes_everything_with_cards_that_link_up(hub):
+    hub.push("all", "me")
+    repository = hub.repositories["dataset", "me/fol_nli"]
+    card = repository.files["README.md"].decode()
+    assert 'load_dataset("me/fol_nli"' in card
+    for name in baselines():
+        assert f"]({hub.url}/me/fol_nli-{name})" in card
+        own = ModelCard(hub.repositories["model", f"me/fol_nli-{name}"].files["README.md"].decode())
+        assert {*own.data.datasets, *(result.dataset_type for result in own.data.eval_results)} == {"me/fol_nli"}
+        assert f"]({hub.url}/datasets/me/fol_nli)" in own.text
+        assert f'model="me/fol_nli-{name}"' in own.text
+    if find_spec("inspect_ai"):
+        script = f"""
+from inspect_ai import eval
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+reply = ModelOutput.from_content("mockllm/model", {rows("prompts-graded", "test_level1")[0]["solution"]!r})
+reply.usage = ModelUsage()
+model = get_model("mockllm/model", custom_outputs=[reply])
+(log,) = eval("hf/me/fol_nli/level1@{repository.sha}", model, limit=1, display="none")
+print(log.results.scores[0].metrics["accuracy"].value)
+"""
+        assert hub.python("-c", script).stdout.split()[-1] == "1.0"

@@ -1,0 +1,101 @@
+"""Fits cards to the Hub: there they name each other by their ids, and scores go where leaderboards read them."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from huggingface_hub import EvalResult, ModelCard, constants
+
+from dataset_builder.errors import InputError
+from dataset_builder.release.card import edited_card
+from fol_nli.hub.model_card import model_card
+from fol_nli.loading import SHIPPED
+
+INSPECT_TASKS = "eval.yaml"
+EVAL_RESULTS = ".eval_results/fol_nli.yaml"
+
+
+def inspect_tasks(configs: Iterable[str] | None = None) -> dict[str, Any]:
+    """eval.yaml, perhaps with only the tasks on these configs."""
+    content: dict[str, Any] = yaml.safe_load((SHIPPED / INSPECT_TASKS).read_bytes())
+    return content | {"tasks": [task for task in content["tasks"] if configs is None or task["config"] in configs]}
+
+
+def dataset_card_for(card: str, repository: str, models: Sequence[str]) -> str:
+    def edit(text: str) -> str:
+        listed = "".join(f"- [{name}]({constants.ENDPOINT}/{name})\n" for name in models)
+        text = text.replace('load_dataset("fol_nli"', f'load_dataset("{repository}"')
+        return text.replace("## Limits\n", f"## Baselines\n\n{listed}\n## Limits\n", 1) if models else text
+
+    return edited_card(card, edit)
+
+
+def fit_model_card(
+    stage: Path, repository: str, record: dict[str, Any] | None, dataset: str | None, reports: Sequence[Path]
+) -> None:
+    """The staged card is changed, and never the user's own file."""
+    path = stage / "README.md"
+    if not record and not dataset:
+        return
+    generated = model_card(repository, record, f'"{repository}"') if record and not path.exists() else ""
+    try:
+        card = ModelCard(generated or (path.read_text(encoding="utf-8-sig") if path.exists() else "---\n{}\n---\n"))
+    except (ValueError, yaml.YAMLError) as error:
+        raise InputError(f"The model's README.md cannot be read as a card: {' '.join(str(error).split())}") from None
+    data: Any = card.data
+    card.text = re.sub(r'fol_nli\.baseline\("[\w-]+"\)', f'"{repository}"', card.text)
+    if base := record and not data.base_model and _base_model(record):
+        data.base_model = base
+    if dataset:
+        listed = data.datasets or []
+        data.datasets = list(dict.fromkeys([*([listed] if isinstance(listed, str) else listed), dataset]))
+        link = f"[{dataset}]({constants.ENDPOINT}/datasets/{dataset})"
+        card.text = card.text.replace("of the fol_nli benchmark", f"of the {link} benchmark", 1)
+        results = [*(data.eval_results or ()), *(one for report in reports for one in _results_in(report))]
+        ours = [result for result in results if result.dataset_type == "fol_nli"]
+        for result in ours:
+            result.dataset_type = dataset
+        if results:
+            data.model_name, data.eval_results = data.model_name or repository, results
+        _write_eval_results(stage, dataset, ours)
+    path.write_text(str(card), encoding="utf-8")
+
+
+def _base_model(record: dict[str, Any]) -> str | None:
+    """The first release recorded only the name that was typed, which may have been a folder's."""
+    typed = record["model"]
+    is_on_the_hub = re.fullmatch(r"\w[\w.-]*/[\w.-]+", typed) and not Path(typed).exists()
+    found: str | None = record.get("base_model", typed if is_on_the_hub else None)
+    return found
+
+
+def _results_in(path: Path) -> list[EvalResult]:
+    try:
+        report = json.loads(path.read_bytes())
+        whole, config = report["sample"] is None and report["column"] == "label", report["config"]
+        scores = {split: round(own["accuracy"], 4) for split, own in report["splits"].items()}
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(f"{path} is not a report that `fol-nli evaluate --out` wrote.") from None
+    if not whole:
+        raise InputError(f"{path} is of a sample or of three-way labels, so its scores do not compare with others.")
+    return [
+        EvalResult(
+            "text-classification", "fol_nli", "fol_nli", "accuracy", score, dataset_config=config, dataset_split=split
+        )
+        for split, score in scores.items()
+    ]
+
+
+def _write_eval_results(stage: Path, dataset: str, results: Sequence[EvalResult]) -> None:
+    tasks = {(task["config"], task["split"]): task["id"] for task in inspect_tasks()["tasks"]}
+    entries = [
+        {"dataset": {"id": dataset, "task_id": task}, "value": result.metric_value}
+        for result in results
+        if (task := tasks.get((result.dataset_config, result.dataset_split)))
+    ]
+    if entries:
+        (stage / EVAL_RESULTS).parent.mkdir()
+        (stage / EVAL_RESULTS).write_text(yaml.safe_dump(entries), encoding="utf-8")
