@@ -76,4 +76,5 @@ def difference_interval(first: Floats, second: Floats, groups: Ints) -> list[flo
     if variance < 1e-18:
         return [difference, difference]
     freedom = variance**2 / sum(part**2 / own for part, own in parts)
-    return [float(end) for end in stats.t.interval(CONFIDENCE, freedom, difference, np.sqrt(variance))]
+    ends = stats.t.interval(CONFIDENCE, freedom, difference, np.sqrt(variance))
+    return np.clip(ends, -1, 1).tolist()  # Two unlike seeds can give a wider interval than shares can differ by.

@@ -60,3 +60,8 @@ def test_a_paired_difference_is_covered(seeds, spread):
         return difference_interval(first.astype(float), second.astype(float), groups)
 
     assert 0.925 <= coverage(trial, 0.1) <= 0.98
+
+
+def test_a_difference_stays_within_what_shares_can_differ_by():
+    unlike_seeds = np.stack([np.ones(100), np.zeros(100)])
+    assert difference_interval(unlike_seeds, np.ones((1, 100)), np.arange(100)) == [-1, 1]
