@@ -73,7 +73,7 @@ def test_a_users_lexicon_from_build_to_verify(cli, tmp_path, pets):
     assert cli("verify", "--data", out, "--sample", 80).status == 0
     assert "not verified" in (out / "README.md").read_text(encoding="utf-8")
     assert cli("verify", "fol-random", "--data", out, "--record", "--workers", 2).status == 0
-    assert "all 223 rows confirmed with z3" in (out / "README.md").read_text(encoding="utf-8")
+    assert "all 223 rows confirmed with the proof checker" in (out / "README.md").read_text(encoding="utf-8")
     cli("build", "fol-random", "--lexicon", pets, "--size", 151, "--out", out)
     assert "rows confirmed" not in (out / "README.md").read_text(encoding="utf-8")
 

@@ -11,6 +11,8 @@ import pytest
 
 from tests.support import python
 
+pytestmark = pytest.mark.slow
+
 # A test run in the background inherits an ignored SIGINT.
 AS_IN_A_TERMINAL = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
 
@@ -34,7 +36,6 @@ import os, signal, threading
 import fol_nli
 from dataset_builder.provers.backends import Z3
 
-pytestmark = pytest.mark.slow
 explanation = fol_nli.explain("all Germans love all Romans", "some Europeans like some Italians")
 prover, formulas, caught = Z3(), explanation.problem.formulas(explanation.cases[1].case), 0
 for attempt in range(20):
