@@ -11,6 +11,7 @@ from huggingface_hub import EvalResult, ModelCard, constants
 
 from dataset_builder.errors import InputError
 from dataset_builder.release.card import edited_card
+from dataset_builder.release.manifest import Manifest
 from fol_nli.hub.model_card import model_card
 from fol_nli.loading import SHIPPED
 
@@ -34,7 +35,7 @@ def dataset_card_for(card: str, repository: str, models: Sequence[str]) -> str:
 
 
 def fit_model_card(
-    stage: Path, repository: str, record: dict[str, Any] | None, dataset: str | None, reports: Sequence[Path]
+    stage: Path, repository: str, record: dict[str, Any] | None, dataset: str | None, scores: Sequence[EvalResult]
 ) -> None:
     """The staged card is changed, and never the user's own file."""
     path = stage / "README.md"
@@ -54,7 +55,7 @@ def fit_model_card(
         data.datasets = list(dict.fromkeys([*([listed] if isinstance(listed, str) else listed), dataset]))
         link = f"[{dataset}]({constants.ENDPOINT}/datasets/{dataset})"
         card.text = card.text.replace("of the fol_nli benchmark", f"of the {link} benchmark", 1)
-        results = [*(data.eval_results or ()), *(one for report in reports for one in _results_in(report))]
+        results = [*(data.eval_results or ()), *scores]
         ours = [result for result in results if result.dataset_type == "fol_nli"]
         for result in ours:
             result.dataset_type = dataset
@@ -72,15 +73,22 @@ def _base_model(record: dict[str, Any]) -> str | None:
     return found
 
 
-def _results_in(path: Path) -> list[EvalResult]:
+def results_in(path: Path, shipped_only: bool) -> list[EvalResult]:
+    """The scores in a report. `shipped_only` is for a card that will name the shipped dataset."""
     try:
         report = json.loads(path.read_bytes())
         whole, config = report["sample"] is None and report["column"] == "label", report["config"]
+        shipped = Manifest.load(SHIPPED).configs.get(config)
+        is_of_shipped_rows = shipped is not None and shipped.rows_hash == report["data_hash"]
         scores = {split: round(own["accuracy"], 4) for split, own in report["splits"].items()}
     except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(f"{path} is not a report that `fol-nli evaluate --out` wrote.") from None
+    if not all(0 <= score <= 1 for score in scores.values()):
+        raise InputError(f"{path} has an accuracy that is not between 0 and 1. Write it again with `fol-nli evaluate`.")
     if not whole:
         raise InputError(f"{path} is of a sample or of three-way labels, so its scores do not compare with others.")
+    if shipped_only and not is_of_shipped_rows:
+        raise InputError(f"{path} is not of the shipped rows. Name the dataset that has its rows with --dataset.")
     return [
         EvalResult(
             "text-classification", "fol_nli", "fol_nli", "accuracy", score, dataset_config=config, dataset_split=split

@@ -12,7 +12,7 @@ from dataset_builder.errors import InputError
 from dataset_builder.release.card import CARD, is_own_card
 from dataset_builder.release.manifest import MANIFEST, Manifest
 from dataset_builder.release.parquet import checked_config
-from fol_nli.hub.links import INSPECT_TASKS, dataset_card_for, fit_model_card, inspect_tasks
+from fol_nli.hub.links import INSPECT_TASKS, dataset_card_for, fit_model_card, inspect_tasks, results_in
 from fol_nli.hub.model_files import check_loading, needed_files
 from fol_nli.training.records import read_record, require_finished
 
@@ -50,6 +50,7 @@ def staged_model(
         raise InputError(f"{folder} is not a finished model: it needs config.json and model.safetensors.")
     if record:
         require_finished(record, folder)
+    scores = [one for report in reports for one in results_in(report, shipped_only=not dataset)]
     if not dataset and owner and record and "own_data_example" not in record:
         dataset = f"{owner}/{DATASET_NAME}"
         warn(f"The card names the dataset {dataset}. If you pushed it under another name, pass --dataset.")
@@ -57,7 +58,7 @@ def staged_model(
         raise InputError("Scores belong to a dataset on the Hub. Name it with --dataset.")
     with _staged(folder, needed_files(folder)) as stage:
         check_loading(stage, folder, trust_remote_code, warn)
-        fit_model_card(stage, repository, record, dataset, reports)
+        fit_model_card(stage, repository, record, dataset, scores)
         yield stage
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -99,3 +100,16 @@ def test_the_card_names_its_dataset_its_base_and_its_scores(small_build, tmp_pat
         staged_model(folder, "me/tuned", print, "me/logic", [report]),
     ):
         pass
+
+
+def test_a_score_on_other_rows_is_not_published_as_the_shipped_datasets(cli, small_build, tmp_path):
+    own, shipped = tmp_path / "own.json", tmp_path / "shipped.json"
+    own.write_text(json.dumps(fol_nli.evaluate("gru", split="test", data=small_build, warn=print).to_dict()))
+    shipped.write_text(json.dumps(fol_nli.evaluate("gru", split="validation").to_dict()))
+    push = "push", "model", fol_nli.baseline("gru"), "me/gru", "--dry-run", "--report"
+    outcome = cli(*push, own)
+    assert (outcome.status, "not of the shipped rows" in outcome.err) == (2, True)
+    assert cli(*push, own, "--dataset", "me/mine").status == 0
+    assert cli(*push, shipped).status == 0
+    shipped.write_text(re.sub(r'"accuracy": [\d.]+', '"accuracy": NaN', shipped.read_text()))
+    assert "not between 0 and 1" in cli(*push, shipped).err
