@@ -20,7 +20,7 @@ from fol_nli.experiments.results import Results
 from fol_nli.loading import SHIPPED
 from fol_nli.training.runs import is_finished
 from scripts import results_page
-from scripts.results_plots import plot_bars
+from scripts.results_plots import plot_bars, plot_lines
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "docs" / "results.json"
@@ -34,8 +34,8 @@ def refresh_baseline(name: str) -> None:
     )
     if is_new:
         shutil.copytree(trained, folder, dirs_exist_ok=True)
-    for code in folder.glob("*.py"):
-        shutil.copyfile(SHIPPED / "models" / code.name, code)
+    for code in {*(path.name for path in folder.glob("*.py")), "trees.py"}:
+        shutil.copyfile(SHIPPED / "models" / code, folder / code)
     if Manifest.load(SHIPPED).config(run.config).load_language().whole(MAX_SENTENCES) and (
         is_new or name not in Results.load(RESULTS).whole_language
     ):
@@ -56,7 +56,7 @@ def main() -> None:
     write_text(ROOT / "docs" / "results.md", results_page.results_page(results))
     (ROOT / "docs" / "plots").mkdir(exist_ok=True)
     for name, (title, bars) in results_page.plots(results).items():
-        plot_bars(title, bars, ROOT / "docs" / "plots" / f"{name}.png")
+        (plot_lines if name == "nested" else plot_bars)(title, bars, ROOT / "docs" / "plots" / f"{name}.png")
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     headline = f"<!-- results -->\n{results_page.headline_table(results)}\n<!-- /results -->"
     write_text(

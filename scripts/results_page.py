@@ -10,12 +10,14 @@ from fol_nli.experiments.summary import HEADER, entry_name, mean_and_spread, sum
 from fol_nli.experiments.table import EXPERIMENTS, Experiment
 from fol_nli.hub.model_card import model_card
 from fol_nli.training.runs import Run
+from scripts import nested_results
 from scripts.results_plots import Bars
 
 BASELINES = {
     **{model: Run(model, "fol-random") for model in ("sumnn", "trnn", "trntn", "srn", "gru", "lstm")},
     "gru-tuned": Run("gru", "fol-random", recipe_name="tuned"),
     "rntn": Run("rntn", "monotonicity-random"),
+    "gated-tree": Run("trnn", "fol-nested", recipe_name="gated-tree"),
 }
 """Always seed 0, so no choice among seeds is made."""
 
@@ -39,7 +41,11 @@ def results_page(results: Results) -> str:
         hardware = sorted({record["hardware"] for e in experiment.entries for record in Plan().records(e, results)})
         command = f"`fol-nli reproduce {experiment.name}`" + (f", on: {'; '.join(hardware)}." if hardware else ".")
         plot = f"\n![Each seed's score](plots/{experiment.name}.png)\n" if experiment.name in plotted else ""
-        rows = table(HEADER, summarise(experiment, results))
+        rows = (
+            nested_results.tables(results)
+            if experiment.name == "nested"
+            else table(HEADER, summarise(experiment, results))
+        )
         sections.append(f"## {experiment.title}\n\n{command}\n{experiment.remark}\n\n{rows}\n{plot}")
     sections.append(
         "## The whole language\n\n`fol-nli evaluate NAME --exhaustive`, for each shipped first-order baseline. "
@@ -89,7 +95,7 @@ def plots(results: Results) -> dict[str, tuple[str, Bars]]:
             ours = {group: scores for group, scores, _ in figures}
             paper = {group: published for group, _, published in figures}
             found[name] = f"{name}: {suffix.strip()}", {"ours (a dot for each seed)": ours, "paper": paper}
-    return found
+    return found | {"nested": ("fol-nested: trained on depths 0 to 2", nested_results.by_depth(results))}
 
 
 def baseline_record(name: str, results: Results) -> dict[str, Any]:

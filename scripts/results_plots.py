@@ -1,4 +1,4 @@
-"""The bar charts of the results page."""
+"""The charts of the results page."""
 
 import hashlib
 import json
@@ -13,7 +13,7 @@ from fol_nli.evaluation.plots import save_figure
 Bars = Mapping[str, Mapping[str, Sequence[float]]]
 """For each series and each group, the value of every seed."""
 
-_COLOURS = ("#1f5f99", "#e08a1e", "#8c8c8c")
+_COLOURS = ("#1f5f99", "#e08a1e", "#8c8c8c", "#111111")
 
 
 def plot_bars(title: str, bars: Bars, path: Path) -> None:
@@ -32,6 +32,22 @@ def plot_bars(title: str, bars: Bars, path: Path) -> None:
     axes.set(xlim=(0, 100), ylim=(len(groups) - 0.5, -0.5), xlabel="accuracy (%)", title=title)
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside lower center", ncols=len(bars), frameon=False)
+    save_figure(figure, path, {"Description": fingerprint(title, bars)})
+
+
+def plot_lines(title: str, bars: Bars, path: Path) -> None:
+    """A line for each mean, and a band from the lowest seed to the highest. The groups are depths."""
+    figure = Figure(figsize=(7.5, 3.6), layout="constrained")
+    axes = figure.add_subplot()
+    for (name, series), colour in zip(bars.items(), _COLOURS, strict=True):
+        depths, values = list(map(int, series)), np.array(list(series.values()))
+        axes.plot(
+            depths, values.mean(1), "o-" if values.shape[1] > 1 else "--", color=colour, label=name, clip_on=False
+        )
+        axes.fill_between(depths, values.min(1), values.max(1), color=colour, alpha=0.2, linewidth=0)
+    axes.set(ylim=(0, 100), xlabel="depth of the test pairs", ylabel="both twins right (%)", title=title)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.legend(loc="outside right center", frameon=False)
     save_figure(figure, path, {"Description": fingerprint(title, bars)})
 
 

@@ -104,9 +104,8 @@ def _provenance(record: dict[str, Any]) -> str:
         f"The rows of `{record['config']}` had the hash `{record['data_hash'][:16]}`.",
     ]
     if epochs := record["recipe"].get("curriculum"):
-        sentences.append(
-            f"It had a curriculum: the shallowest pairs first, and one more depth after every {epochs} of its epochs."
-        )
+        often = "every epoch" if epochs == 1 else f"every {epochs} epochs"
+        sentences.append(f"It had a curriculum: the shallowest pairs first, and one more depth after {often}.")
     if record["recipe"].get("respell"):
         sentences.append(
             "Each training sentence was respelt as a random paraphrase. That makes no test pair, since no split has a "
