@@ -40,7 +40,8 @@ def results_page(results: Results) -> str:
     for experiment in EXPERIMENTS.values():
         hardware = sorted({record["hardware"] for e in experiment.entries for record in Plan().records(e, results)})
         command = f"`fol-nli reproduce {experiment.name}`" + (f", on: {'; '.join(hardware)}." if hardware else ".")
-        plot = f"\n![Each seed's score](plots/{experiment.name}.png)\n" if experiment.name in plotted else ""
+        shows = "Both twins right against depth" if experiment.name == "nested" else "Each seed's score"
+        plot = f"\n![{shows}](plots/{experiment.name}.png)\n" if experiment.name in plotted else ""
         rows = (
             nested_results.tables(results)
             if experiment.name == "nested"

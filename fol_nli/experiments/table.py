@@ -167,7 +167,8 @@ _ROWS = (
         "Nested sentences",
         "Trained on depths 0 to 2. `tuned` is unchanged from the first-order configs. `gated-tree` was chosen on "
         "`validation`, and it alone has a curriculum and respells its training pairs. The tree model and natural logic "
-        "are told the grammar, and natural logic the lexicon too.",
+        "are told the grammar, and natural logic the lexicon too. The GRU gets under half of its training rows right, "
+        "so its figures are a floor for recurrent models, and say nothing of how they generalise.",
         (
             Entry("trnn", "fol-nested", _NESTED, "gated-tree"),
             Entry("gru", "fol-nested", _NESTED, "tuned"),
