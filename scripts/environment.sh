@@ -28,6 +28,8 @@ install() {
     local stamp=".venv/installed$1-$(cat setup.cfg constraints.txt | cksum | cut -d' ' -f1)"
     if [ ! -e "$stamp" ]; then
         echo "Installing fol_nli$1 into .venv" >&2
+        # The pip that comes with Python 3.11 takes minutes longer to choose the packages.
+        pip install --quiet --constraint constraints.txt --upgrade pip
         pip install --quiet --constraint constraints.txt --editable ".$1"
         touch "$stamp"
     fi
