@@ -64,11 +64,11 @@ class Level(NamedTuple):
 
 def levels(tokens: Array, mask: Array, config: SiameseConfig) -> Iterator[Level]:
     """`tokens` are (sentences, length), padded on the right. The first level joins each `not` to its word."""
-    kinds = _kinds(tokens, mask, config)
     # An edge stands after each sentence, and two before and after them all, so that any phrase has its neighbours.
-    kept = np.pad(mask, ((0, 0), (0, 1)), constant_values=True)
-    is_word = np.pad(np.pad(mask, ((0, 0), (0, 1)))[kept], 2)
-    row = np.pad(np.pad(kinds, ((0, 0), (0, 1)), constant_values=EDGE)[kept], 2, constant_values=EDGE)
+    kinds = np.column_stack([_kinds(tokens, mask, config), np.full(len(mask), EDGE)])
+    kept = np.column_stack([mask, np.ones(len(mask), bool)])
+    row = np.concatenate([[EDGE, EDGE], kinds[kept], [EDGE, EDGE]])
+    is_word = row != EDGE
     starts, table = is_word.cumsum() - is_word, _FIRST_ROUND
     while True:
         before, left, right, after = row[:-3], row[1:-2], row[2:-1], row[3:]
