@@ -25,11 +25,14 @@ def cuda_tests() -> Figures:
 
 
 def trainer_run() -> Figures:
-    """Two epochs of the tuned GRU. Half of the test rows are right only if it has learned something."""
+    """Five epochs of the tuned GRU. Half of the test rows are right only if it has learned something.
+
+    Fewer would not do: after two epochs, rounding alone moves the score by 30 points.
+    """
     import fol_nli
 
     with tempfile.TemporaryDirectory() as scratch:
-        folder = fol_nli.train("gru", recipe="tuned", epochs=2, out=Path(scratch, "gru"))
+        folder = fol_nli.train("gru", recipe="tuned", epochs=5, out=Path(scratch, "gru"))
         record = json.loads((folder / "run.json").read_bytes())
         accuracy = fol_nli.evaluate(folder, split="test").to_dict()["splits"]["test"]["accuracy"]
     return {"passed": accuracy > 0.5, "accuracy": accuracy, "hardware": record["hardware"]}
