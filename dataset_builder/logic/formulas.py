@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from dataset_builder.logic.axioms import VERBS, Axiom, Term
 
@@ -39,6 +39,18 @@ class Implies:
     right: "Formula"
 
 
+class Partners(NamedTuple):
+    """What `loves some Bs` and `all Bs love` have in common."""
+
+    restriction: "Formula"
+    verb: str
+    negated: bool
+    inverse: bool
+    """Whether the Bs are the verb's subjects."""
+    variable: str
+    """Stands for the verb's other side."""
+
+
 @dataclass(frozen=True)
 class _Binder:
     variable: str
@@ -46,15 +58,16 @@ class _Binder:
     @cached_property
     def free(self) -> tuple[str, ...]:
         """Its free variables. The model checker asks for them again and again."""
-        inner = {name for part in parts(self) for name in free_variables(part)}  # type: ignore[arg-type]
-        return tuple(sorted(inner - {self.variable}))
+        inner = set().union(*map(free_variables, parts(self)))  # type: ignore[arg-type]
+        inner.discard(self.variable)
+        return tuple(sorted(inner))
 
     @cached_property
-    def guarded(self) -> "tuple[Formula, Formula] | None":
-        """B and S, if it is ∀y(B → S) or ∃y(B ∧ S), and B speaks of y alone."""
+    def partners(self) -> "Partners | None":
+        """Its parts, if it is ∀y(B → V) or ∃y(B ∧ V), where B speaks of y alone, and V is a verb of y and another."""
         match self:
             case ForAll(_, Implies(restriction, scope)) | Exists(_, And(restriction, scope), 1):
-                return (restriction, scope) if set(free_variables(restriction)) <= {self.variable} else None
+                return _partners(self.variable, restriction, scope)
         return None
 
 
@@ -79,17 +92,13 @@ class Outnumbers(_Binder):
 
 Quantified = ForAll | Exists | Outnumbers
 Formula = Atom | Not | And | Or | Implies | Quantified
+_WITH_A_BODY = (Not, ForAll, Exists)
 
 
 def parts(formula: Formula) -> tuple[Formula, ...]:
-    match formula:
-        case Atom():
-            return ()
-        case Not() | ForAll() | Exists():
-            return (formula.body,)
-        case And() | Or() | Implies() | Outnumbers():
-            return formula.left, formula.right
-    assert_never(formula)
+    if isinstance(formula, Atom):
+        return ()
+    return (formula.body,) if isinstance(formula, _WITH_A_BODY) else (formula.left, formula.right)
 
 
 def subformulas(formula: Formula) -> Iterator[Formula]:
@@ -104,7 +113,19 @@ def free_variables(formula: Formula) -> tuple[str, ...]:
         return formula.variables
     if isinstance(formula, _Binder):
         return formula.free
-    return tuple(name for part in parts(formula) for name in free_variables(part))
+    if isinstance(formula, Not):
+        return free_variables(formula.body)
+    return free_variables(formula.left) + free_variables(formula.right)
+
+
+def _partners(own: str, restriction: Formula, scope: Formula) -> Partners | None:
+    verb = scope.body if type(scope) is Not else scope
+    if type(verb) is not Atom or len(verb.variables) != 2 or verb.variables.count(own) != 1:
+        return None
+    if not {own}.issuperset(free_variables(restriction)):
+        return None
+    inverse = verb.variables[0] == own
+    return Partners(restriction, verb.word, verb is not scope, inverse, verb.variables[inverse])
 
 
 def with_words(formula: Formula, substitution: Mapping[str, str]) -> Formula:

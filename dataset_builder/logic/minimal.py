@@ -13,14 +13,17 @@ def minimal_subset(items: Sequence[T], suffices: Callable[[list[T]], bool]) -> l
     """
     kept = list(items)
     run = max(len(kept) // 2, 1)
+    settled = 0  # So many of the last items were each found to be needed, and nothing has been dropped since.
     while True:
-        before, start = len(kept), 0
-        while start < len(kept):
+        before, start, last_drop = len(kept), 0, 0
+        while start < len(kept) - settled:
             without = kept[:start] + kept[start + run :]
             if suffices(without):
-                kept = without
+                kept, last_drop, settled = without, start, 0
             else:
                 start += run
-        if run == 1 and len(kept) == before:
-            return kept
+        if run == 1:
+            if len(kept) == before:
+                return kept
+            settled = len(kept) - last_drop
         run = max(run // 2, 1)

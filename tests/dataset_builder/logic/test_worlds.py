@@ -51,6 +51,12 @@ def random_formula(dice, bound, depth, verbs="rs", most=False):
         word = dice.choice("ab" + verbs)
         return atom(word, dice.choices(bound, k=2 if word in verbs else 1))
     variable = dice.choice("xyz")
+    if bound and verbs and dice.random() < 0.25:
+        # Of the shape "loves some Bs", for which the checker has a short cut, or nearly of that shape.
+        restriction = inner(dice.choice([variable, variable, bound + variable]))
+        verb = atom(dice.choice(verbs), dice.sample([variable, dice.choice(bound)], 2))
+        quantifier, joined = dice.choice([ForAll, Exists]), dice.choice([And, Implies])
+        return quantifier(variable, joined(restriction, dice.choice([verb, Not(verb)])))
     choices = [
         lambda: ForAll(variable, inner(bound + variable)),
         lambda: Exists(variable, inner(bound + variable), dice.choice([1, 1, 2, 3])),
@@ -78,7 +84,7 @@ def is_true(world, formula, values):
         case Atom(word, (x,)):
             return word in world.nouns[values[x]]
         case Atom(word, (x, y)):
-            return word in world.verbs[values[x], values[y]]
+            return word in world.verbs.get((values[x], values[y]), ())
         case Not(body):
             return not is_true(world, body, values)
         case And(left, right) | Or(left, right) | Implies(left, right):
@@ -99,6 +105,20 @@ def test_against_the_obvious_definition():
         truths.append(is_true(world, formula, {}))
         assert world.satisfies([formula]) == truths[-1], (readable(formula), world)
     assert 0.3 < sum(truths) / len(truths) < 0.7
+
+
+def test_a_part_of_a_world_is_judged_as_that_part_on_its_own():
+    dice, changes = random.Random(3), 0
+    for _ in range(2_000):
+        world, formula = random_world(dice), random_formula(dice, "", 4, most=True)
+        kept = [one for one in range(len(world.nouns)) if dice.random() < 0.7]
+        pairs = {pair: verbs for pair, verbs in world.verbs.items() if dice.random() < 0.5}
+        fewer = World(world.nouns, pairs)
+        part = world.checker().with_only(fewer.facts()).keeping(sum(1 << one for one in kept))
+        expected = bool(kept) and is_true(fewer.keeping(kept), formula, {})
+        assert part.satisfies([formula]) == expected, (readable(formula), fewer, kept)
+        changes += bool(kept) and expected != is_true(world, formula, {})
+    assert changes > 100
 
 
 def z3_finds_it_true(world, formula):
