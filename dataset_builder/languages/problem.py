@@ -1,7 +1,7 @@
 """One pair with its axioms, ready to be decided."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -33,7 +33,7 @@ class Problem:
 
     def under(self, axioms: "Iterable[Axiom]") -> "Problem":
         """The same pair with other axioms."""
-        return replace(self, axioms=AxiomSet(axioms))
+        return Problem(self.language, self.premise, self.hypothesis, AxiomSet(axioms))
 
     @cached_property
     def words(self) -> dict[str, set[str]]:

@@ -50,18 +50,19 @@ class Axiom(NamedTuple):
 
 def relation_axioms(table: str, stated: WordRelation) -> list[Axiom]:
     a, b = Term(stated.left), Term(stated.right)
+    not_a, not_b, reason = ~a, ~b, str(stated)
     implications = {
         Relation.FORWARD_ENTAILMENT: [(a, b)],
         Relation.BACKWARD_ENTAILMENT: [(b, a)],
         Relation.EQUIVALENCE: [(a, b), (b, a)],
-        Relation.ALTERNATION: [(a, ~b)],
-        Relation.NEGATION: [(a, ~b), (~a, b)],
-        Relation.COVER: [(~a, b)],
+        Relation.ALTERNATION: [(a, not_b)],
+        Relation.NEGATION: [(a, not_b), (not_a, b)],
+        Relation.COVER: [(not_a, b)],
         Relation.INDEPENDENCE: [],
     }[stated.relation]
-    axioms = [Axiom(table, True, terms, str(stated)) for terms in implications]
+    axioms = [Axiom(table, True, terms, reason) for terms in implications]
     if stated.relation is Relation.ALTERNATION:
-        axioms.append(Axiom(table, False, (~a, ~b), str(stated)))
+        axioms.append(Axiom(table, False, (not_a, not_b), reason))
     return axioms
 
 
@@ -69,5 +70,5 @@ def existence_axioms(table: str, word: str) -> list[Axiom]:
     """The word is true of something and false of something."""
     return [
         Axiom(table, False, (Term(word),), f"{word} is true of something"),
-        Axiom(table, False, (~Term(word),), f"{word} is false of something"),
+        Axiom(table, False, (Term(word, True),), f"{word} is false of something"),
     ]

@@ -31,6 +31,7 @@ MAX_WORDS = 10_000  # Four literals must fit one 64-bit key.
 MAX_WORD_LENGTH = 100
 
 _RELATION = re.compile(r"\s*([^\s<>=|^]+)(?:\s*([<>=|^])\s*|\s+([vV])\s+)([^\s<>=|^]+)\s*")
+_as_array = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def fold(word: str) -> str:
@@ -95,7 +96,10 @@ class Lexicon:
         return any(table.name == name for table in self.tables)
 
     def __getitem__(self, name: str) -> WordTable:
-        return {table.name: table for table in self.tables}[name]
+        for table in self.tables:
+            if table.name == name:
+                return table
+        raise KeyError(name)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Lexicon":
@@ -142,8 +146,7 @@ class Lexicon:
 
     def to_toml(self) -> str:
         tables = (
-            f"[{name}]\n"
-            + "".join(f"{key} = {json.dumps(items, ensure_ascii=False)}\n" for key, items in table.items())
+            f"[{name}]\n" + "".join(f"{key} = {_as_array(items)}\n" for key, items in table.items())
             for name, table in self.to_dict().items()
         )
         return "\n".join([f"version = {FORMAT_VERSION}\n", *tables])

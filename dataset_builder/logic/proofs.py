@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from dataset_builder.logic.axioms import Axiom
 from dataset_builder.logic.formulas import Formula, readable
 
 
@@ -37,6 +38,8 @@ class Step:
 @dataclass(frozen=True)
 class Proof:
     steps: tuple[Step, ...]
+    axioms: frozenset[Axiom] = frozenset()
+    """Those whose formulas it takes as given."""
 
     def levels(self) -> list[int]:
         """For each step, how many suppositions are in force."""

@@ -10,15 +10,17 @@ the literals that it implies. Nothing here enumerates the combinations of all wo
 This needs every literal to be possible on its own, which `Lexicon` checks on loading.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import combinations, product
+from itertools import combinations, compress
 from typing import NamedTuple
 
 from dataset_builder.logic import graphs
 from dataset_builder.logic.axioms import Axiom, Term
 from dataset_builder.logic.relations import CASES, Relation
+
+_PROJECTIONS_KEPT = 256
 
 
 def members(mask: int) -> Iterator[int]:
@@ -50,13 +52,19 @@ class Venn(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Projection:
-    """What a theory says about some words. Unlike a `Venn`, it does not double in size with each of them."""
+    """What a theory says about some words. Unlike a `Venn`, it does not double in size with each of them.
+
+    Its literals and descriptions number these words, and not the theory's.
+    """
 
     words: tuple[str, ...]
-    excluded: list[tuple[Term, Term]]
-    """Terms that are never true together."""
-    demands: dict[int, list[Term]]
-    """By the position of an existential axiom: what is true of its witness. The other axioms ask no more than these."""
+    excluded: list[tuple[int, int]]
+    """Literals that are never true together."""
+    demands: dict[int, int]
+    """By the position of an existential axiom: its witness's description. The other axioms ask no more than these."""
+
+    def term(self, literal: int) -> Term:
+        return Term(self.words[literal // 2], bool(literal % 2))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -91,6 +99,8 @@ class Theory:
         self._components = graphs.components(self._arrows)
         own_bits = [1 << literal for literal in range(len(self._arrows))]
         self._implied = graphs.gather(self._arrows, self._components, own_bits)
+        self._plain_literals: int = (4 ** len(self.words) - 1) // 3
+        self._projections: dict[tuple[str, ...], Projection] = {}
 
     def knows(self, words: set[str]) -> bool:
         return self._positions.keys() >= words
@@ -127,7 +137,7 @@ class Theory:
     def describe(self, literals: Iterable[int]) -> int:
         description = 0
         for literal in literals:
-            description |= self.implied(literal)
+            description |= self._implied[literal]
         return description
 
     def describe_region(self, literals: Sequence[int], region: int) -> int:
@@ -140,9 +150,9 @@ class Theory:
         """The words that are true of an individual so described, taking open words as false."""
         while undecided := self._plain_literals & ~(description | description >> 1):
             negation_of_the_first = (undecided & -undecided).bit_length()
-            description |= self.implied(negation_of_the_first)
+            description |= self._implied[negation_of_the_first]
         digits = bin(description)[:1:-1]
-        return frozenset(word for word, digit in zip(self.words, digits[::2], strict=False) if digit == "1")
+        return frozenset(compress(self.words, map("1".__eq__, digits[::2])))
 
     def relation(self, left: str, right: str) -> Relation | None:
         """How two words are related through all the universal axioms."""
@@ -175,33 +185,34 @@ class Theory:
         # A world is never empty, which makes `allowed` a demand too.
         return Venn(allowed, frozenset([allowed, *(where for _, where in groups)]))
 
-    @cached_property
-    def projection(self) -> Callable[[tuple[str, ...]], Projection]:
-        return lru_cache(maxsize=256)(self._projection)
+    def projection(self, words: tuple[str, ...]) -> Projection:
+        if words not in self._projections:
+            if len(self._projections) == _PROJECTIONS_KEPT:
+                self._projections.clear()
+            self._projections[words] = self._project(words)
+        return self._projections[words]
 
-    def _projection(self, words: tuple[str, ...]) -> Projection:
-        literals = [self.literal(Term(word)) for word in words]
-        excluded = [
-            (self.term(first), self.term(second))
-            for one, other in combinations(literals, 2)
-            for first, second in product((one, one ^ 1), (other, other ^ 1))
-            if self.implied(first) >> (second ^ 1) & 1
-        ]
-        groups = [((1 << len(self.demands)) - 1, frozenset[int]())]
-        for literal in literals:
-            need_true, need_false = self._demands_implying[literal], self._demands_implying[literal ^ 1]
-            choices = ((need_true, {literal}), (need_false, {literal ^ 1}), (~(need_true | need_false), set[int]()))
+    def _project(self, words: tuple[str, ...]) -> Projection:
+        literals = [2 * self._positions[word] for word in words]
+        excluded, implied = [], self._implied
+        for (one, plain), (other, other_plain) in combinations(enumerate(literals), 2):
+            for negated in (0, 1):
+                # No literal implies both a word and its negation.
+                if said := implied[plain + negated] >> other_plain & 3:
+                    excluded.append((2 * one + negated, 2 * other + (said == 1)))
+        if not self.existential:
+            return Projection(words, excluded, {})
+
+        groups, implying = [((1 << len(self.existential)) - 1, 0)], self._demands_implying
+        for position, literal in enumerate(literals):
+            need_true, need_false, bit = implying[literal], implying[literal + 1], 1 << 2 * position
+            choices = ((need_true, bit), (need_false, 2 * bit), (~(need_true | need_false), 0))
             groups = [(part, said | more) for group, said in groups for who, more in choices if (part := group & who)]
-        strongest: dict[int, frozenset[int]] = {}
-        for group, said in sorted(groups, key=lambda entry: -len(entry[1])):
-            if said and not any(said < other for other in strongest.values()):
-                strongest[next(members(group))] = said
-        demands = {position: list(map(self.term, sorted(said))) for position, said in strongest.items()}
-        return Projection(words, excluded, demands)
-
-    @cached_property
-    def _plain_literals(self) -> int:
-        return (4 ** len(self.words) - 1) // 3
+        strongest: dict[int, int] = {}
+        for group, said in sorted(groups, key=lambda entry: -entry[1].bit_count()):
+            if said and said not in map(said.__and__, strongest.values()):
+                strongest[(group & -group).bit_length() - 1] = said
+        return Projection(words, excluded, strongest)
 
     @cached_property
     def _demands_implying(self) -> list[int]:
@@ -209,7 +220,7 @@ class Theory:
         mentioning = [0] * len(self._arrows)
         for index, axiom in enumerate(self.existential):
             for term in axiom.terms:
-                mentioning[self.literal(~term)] |= 1 << index
+                mentioning[self.literal(term) ^ 1] |= 1 << index
         # By contraposition again: a term implies a literal if the literal's opposite implies the term's.
         by_opposite = graphs.gather(self._arrows, self._components, mentioning)
         return [by_opposite[literal ^ 1] for literal in range(len(by_opposite))]
@@ -227,6 +238,6 @@ class AxiomSet(tuple[Axiom, ...]):
         known, wanted = self._theories.get(table), set(words)
         if known is None or not known.knows(wanted):
             axioms = [axiom for axiom in self if axiom.table == table]
-            wanted.update(known.words if known else (), (term.word for axiom in axioms for term in axiom.terms))
+            wanted.update(known.words if known else (), [term.word for axiom in axioms for term in axiom.terms])
             known = self._theories[table] = Theory(sorted(wanted), axioms)
         return known

@@ -1,6 +1,7 @@
 """The words of a task: its prompt, and its worked solution."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from dataset_builder.languages.problem import Problem
 from dataset_builder.logic.axioms import Term
@@ -52,8 +53,13 @@ def name_of(relation: Relation) -> str:
 
 
 def relation_prompt(problem: Problem) -> str:
+    return _setting(problem) + _relation_question()
+
+
+@cache
+def _relation_question() -> str:
     definitions = (f"- {name_of(one)}: {text}." for one, text in zip(Relation, _DEFINITIONS, strict=True))
-    return _setting(problem) + _RELATION.format(definitions="\n".join(definitions))
+    return _RELATION.format(definitions="\n".join(definitions))
 
 
 def world_prompt(problem: Problem, case: Case) -> str:
@@ -98,6 +104,7 @@ def _setting(problem: Problem) -> str:
     )
 
 
+@cache
 def _spelt_out(case: Case, joiner: str) -> str:
     return joiner.join(f"the {side} is {str(value).lower()}" for side, value in case._asdict().items())
 

@@ -38,9 +38,10 @@ class Phrase:
 class Conjunction:
     __slots__ = ("key", "parts")
 
-    def __init__(self, parts: list["Concept"]) -> None:
-        self.parts = parts
-        self.key: str = f"({'&'.join([part.key for part in parts])})"
+    def __init__(self, by_key: Mapping[str, "Concept"]) -> None:
+        keys = sorted(by_key)
+        self.parts: list[Concept] = list(map(by_key.__getitem__, keys))
+        self.key: str = f"({'&'.join(keys)})"
 
 
 class Negation:
@@ -78,7 +79,7 @@ def conjunction(concepts: Iterable[Concept]) -> Concept:
     for concept in concepts:
         for part in concept.parts if type(concept) is Conjunction else (concept,):
             distinct[part.key] = part
-    return part if len(distinct) == 1 else Conjunction([distinct[key] for key in sorted(distinct)])
+    return part if len(distinct) == 1 else Conjunction(distinct)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -86,6 +87,7 @@ def noun_concept(term: Term) -> Concept:
     return Negation(Noun(term.word)) if term.negated else Noun(term.word)
 
 
+@lru_cache(maxsize=16)  # An edit changes only one sentence of a pair.
 def normal_form(statement: Statement) -> Claim:
     quantifier, predicate = statement.subject.quantifier, _meaning(statement.predicate)
     scope = opposite(predicate) if quantifier.word == "all" else predicate

@@ -54,6 +54,10 @@ class Survey(NamedTuple):
     """The verbs that it has inside a relative clause."""
 
 
+_PLAIN_PHRASE = Survey(0, 1, frozenset(), frozenset())
+
+
+@lru_cache(maxsize=16)  # An edit changes only one sentence of a pair.
 def survey(statement: Statement) -> Survey:
     return _joined(_survey(statement.subject, False), _survey(statement.predicate, False))
 
@@ -62,7 +66,7 @@ def survey(statement: Statement) -> Survey:
 def _survey(node: Node, in_clause: bool) -> Survey:
     if isinstance(node, NounPhrase):
         if node.clause is None:
-            return Survey(0, 1, frozenset(), frozenset())
+            return _PLAIN_PHRASE
         inner = _survey(node.clause, True)
         kinds = {OBJECT_RELATIVE if isinstance(node.clause, ObjectRelative) else SUBJECT_RELATIVE}
         if OBJECT_RELATIVE in kinds & inner.kinds:
@@ -71,9 +75,9 @@ def _survey(node: Node, in_clause: bool) -> Survey:
     if isinstance(node, Coordination):
         both = _joined(_survey(node.left, in_clause), _survey(node.right, in_clause))
         return both._replace(kinds=both.kinds | {COORDINATION})
-    assert isinstance(node, Action | ObjectRelative)
-    inner = _survey(node.object if isinstance(node, Action) else node.subject, in_clause)
-    return inner._replace(relative_verbs=inner.relative_verbs | {node.verb.word}) if in_clause else inner
+    assert not isinstance(node, Statement)
+    depth, phrases, kinds_inside, verbs = _survey(node.object if isinstance(node, Action) else node.subject, in_clause)
+    return Survey(depth, phrases, kinds_inside, verbs | {node.verb.word} if in_clause else verbs)
 
 
 @lru_cache(maxsize=1 << 12)  # Which also lets the many sentences of a corpus share a few objects.

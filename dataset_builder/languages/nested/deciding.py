@@ -26,12 +26,11 @@ class Removal(NamedTuple):
 
 
 class Clash(NamedTuple):
-    """Two rules that together would leave no way for one of `subjects` to stand to one of `objects`."""
+    """Two rules that together would leave no way for one of `subjects` to stand to an object of them both."""
 
     first: Rule
     second: Rule
     subjects: TypeSet
-    objects: TypeSet
 
 
 class Unmet(NamedTuple):
@@ -82,7 +81,7 @@ class Search:
         implied = space.verb_theory.implied
         self._demands = [(rule, self.bans(implied(rule.literal), rule.phrase.inverse)) for rule in self.demanding]
         self._clashes = [
-            Clash(first, second, first.subjects & second.subjects, first.objects & second.objects)
+            (first, second)
             for first, second in combinations(self.banning, 2)
             if implied(first.literal ^ 1) >> second.literal & 1
         ]
@@ -119,9 +118,11 @@ class Search:
             if groups and reduce(or_, (stranded for stranded, _ in groups)) == alive:
                 return Refutation(removals, Unpaired(axiom, [why for _, why in groups]))
 
-        for clash in self._clashes:
-            subjects = alive & clash.subjects
-            if subjects != nothing and (objects := alive & clash.objects) != nothing:
+        for rules in self._clashes:
+            one, other = rules
+            subjects = alive & one.subjects & other.subjects
+            if subjects != nothing and (objects := alive & one.objects & other.objects) != nothing:
+                clash = Clash(one, other, one.subjects & other.subjects)
                 first = self._search(alive ^ subjects, needs)
                 if type(first) is not Refutation:
                     return first
@@ -129,7 +130,7 @@ class Search:
                 if type(second) is not Refutation:
                     return second
                 # A clash that failed both ways is likely to fail again, so from now on it is tried before the others.
-                self._clashes.sort(key=lambda other: other is not clash)
+                self._clashes.sort(key=lambda others: others is not rules)
                 return Refutation(removals, Branching(clash, first, second))
         return alive
 

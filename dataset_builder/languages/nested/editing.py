@@ -86,12 +86,14 @@ def _replaced(node: Any, path: Sequence[int], new: Node) -> Any:
 
 def _related(term: Term, words: Sequence[str], table: str, grower: Grower) -> Term:
     """Mostly a term that implies this one or follows from it, as another would seldom leave the pair related."""
-    theory = grower.lexicon[table].theory
+    theory = grower.lexicon.complete_axioms.theory(table, (term.word,))
     literal = theory.literal(term)
-    others = [Term(word, negated) for word in words if word != term.word for negated in (False, True)]
+    plain = [theory.literal(Term(word)) for word in words if word != term.word]
+    others = [one + negated for one in plain for negated in (0, 1)]
     wider, narrower = theory.implied(literal), theory.implied(literal ^ 1)
-    related = [one for one in others if (wider >> (own := theory.literal(one)) | narrower >> (own ^ 1)) & 1]
-    return grower.dice.choice(related if related and grower.dice.chance(_RELATED_WORD) else [*others, ~term])
+    related = [one for one in others if (wider >> one | narrower >> (one ^ 1)) & 1]
+    choices = related if related and grower.dice.chance(_RELATED_WORD) else [*others, literal ^ 1]
+    return theory.term(grower.dice.choice(choices))
 
 
 def _with_related_verb(action: Action, site: Site, grower: Grower) -> Action:

@@ -103,7 +103,7 @@ class Nested(Language):
         return English(self.inflection).sentence(statement_of(sentence))
 
     def axiom_in_english(self, axiom: Axiom, substitution: Mapping[str, str]) -> str:
-        text = Wording(self.inflection).axiom(axiom.substituted(substitution))
+        text = Wording(self.inflection).axiom(axiom.substituted(substitution) if substitution else axiom)
         return f"{text[0].upper()}{text[1:]}."
 
     def near_miss(self, dice: Dice, depth: int, label: Relation) -> tuple[Sentence, Sentence] | None:

@@ -21,6 +21,10 @@ class Lines:
         self._problem, self._case, self._space, self._words = problem, case, space, Wording(inflection)
         self._shared: dict[object, Line] = {}
 
+    def forget(self) -> None:
+        """The shared lines refer back to this object, and such a cycle would be left to the slow garbage collector."""
+        self._shared.clear()
+
     # What is given, and what follows from the axioms alone
 
     def sentence(self, side: int) -> Line:
@@ -37,6 +41,7 @@ class Lines:
 
     def axiom(self, axiom: Axiom) -> Line:
         line = Line(Rule.GIVEN, lambda: (axiom_formula(axiom), f"It is a fact that {self._words.axiom(axiom)}."))
+        line.axiom = axiom
         return self._shared.setdefault(axiom, line)
 
     def implication(self, theory: Theory, start: Term, goal: Term) -> Line:

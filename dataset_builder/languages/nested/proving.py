@@ -21,7 +21,7 @@ from dataset_builder.languages.nested.concepts import (
 from dataset_builder.languages.nested.deciding import Branching, Refutation, Removal, Search, Unmet, Unpaired
 from dataset_builder.languages.nested.drafts import Individual, Line, finished
 from dataset_builder.languages.nested.lines import Lines
-from dataset_builder.languages.nested.space import Rule
+from dataset_builder.languages.nested.space import Rule, Space
 from dataset_builder.languages.nested.type_sets import TypeSet
 from dataset_builder.languages.problem import Problem
 from dataset_builder.logic.minimal import minimal_subset
@@ -71,22 +71,25 @@ class _ShortCut(Exception):
 
 
 def prove(problem: Problem, case: Case, search: Search, refutation: Refutation, inflection: Inflection) -> Proof:
+    lines = Lines(problem, case, search.space, inflection)
     try:
-        return finished(_Prover(problem, case, search, inflection).prove(refutation))
+        return finished(_Prover(case, search.space, lines).prove(refutation))
     except _ShortCut as short_cut:
         return finished(short_cut.contradiction)
+    finally:
+        lines.forget()
 
 
 class _Prover:
-    def __init__(self, problem: Problem, case: Case, search: Search, inflection: Inflection) -> None:
-        self._case, self._space = case, search.space
-        self._nothing, self._everything = search.space.nothing, search.space.everything
-        self._lines = Lines(problem, case, search.space, inflection)
+    def __init__(self, case: Case, space: Space, lines: Lines) -> None:
+        self._case, self._space, self._lines = case, space, lines
+        self._nothing, self._everything = space.nothing, space.everything
 
     def prove(self, refutation: Refutation) -> Line:
         lines, space, exclusions = self._lines, self._space, []
         needs = [_Need(self._everything, self._anyone)]
-        for first, second in space.noun_projection.excluded:
+        for literals in space.noun_projection.excluded:
+            first, second = map(space.noun_projection.term, literals)
             cite = partial(lines.implication, space.noun_theory, first, ~second)
             exclusions.append(self._exclusion([noun_concept(first), noun_concept(second)], cite=cite))
         for side, ((something, concept), value) in enumerate(zip(space.claims, self._case, strict=True)):

@@ -1,7 +1,8 @@
 """Draws labelled pairs. Two random sentences are hardly ever related, so most begin as a sentence and its copy."""
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache
+from itertools import product
 from typing import NamedTuple, TypeVar
 
 from dataset_builder.dice import Dice
@@ -20,6 +21,7 @@ T = TypeVar("T")
 
 MAX_DEPTH = 8
 _MAX_EDITS, _TRIES_FOR_AN_EDIT, _TRIES_FOR_A_TWIN, _PATIENCE = 3, 6, 8, 20_000
+_PAIRS_KEPT = 8
 SAME_MEANING = (Relation.EQUIVALENCE, Relation.NEGATION)
 
 
@@ -36,10 +38,16 @@ def always(row: Row) -> bool:
     return True
 
 
+@cache
+def _negations(start: Relation, goal: Relation) -> list[tuple[bool, ...]]:
+    """The ways to get from one relation to the other: whether to negate the premise, and the hypothesis."""
+    return [both for both in product((False, True), repeat=2) if start.negating(*both) is goal]
+
+
 class Sampler:
     def __init__(self, lexicon: Lexicon, dice: Dice, style: Style | None = None) -> None:
         self.lexicon, self._dice, self._style = lexicon, dice, style or Style()
-        self._recent_pair = lru_cache(maxsize=8)(partial(NestedPair, axioms=lexicon.complete_axioms))
+        self._recent_pairs: dict[tuple[Statement, ...], NestedPair] = {}
         self._grower = Grower(lexicon, self._style, dice)
 
     def until_found(self, attempt: Callable[[], T | None]) -> T:
@@ -70,8 +78,7 @@ class Sampler:
             return None
         if self._dice.chance():
             sides, found = sides[::-1], found.converse
-        negations = [(first, second) for first in (False, True) for second in (False, True)]
-        negated = self._dice.choice([both for both in negations if found.negating(*both) is label])
+        negated = self._dice.choice(_negations(found, label))
         premise, hypothesis = (
             respelt(negation(side) if negate else side, self._dice) for side, negate in zip(sides, negated, strict=True)
         )
@@ -118,7 +125,11 @@ class Sampler:
         return sides
 
     def _pair(self, sides: list[Statement]) -> NestedPair:
-        return self._recent_pair(sides[0], sides[1])
+        if (pair := self._recent_pairs.get(key := tuple(sides))) is None:
+            if len(self._recent_pairs) == _PAIRS_KEPT:
+                del self._recent_pairs[next(iter(self._recent_pairs))]
+            pair = self._recent_pairs[key] = NestedPair(sides[0], sides[1], self.lexicon.complete_axioms)
+        return pair
 
     def _labelled(self, sides: list[Statement], depth: int) -> Row | None:
         label = self._pair(sides).relation() if sides[0] != sides[1] and self._fits(sides, depth) else None

@@ -1,6 +1,6 @@
 """A pair's nouns and phrases as variables, and its concepts and axioms as sets of types."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from functools import lru_cache, reduce
 from operator import and_
 from typing import NamedTuple
@@ -17,8 +17,8 @@ from dataset_builder.languages.nested.concepts import (
     opposite,
 )
 from dataset_builder.languages.nested.type_sets import TypeSet
-from dataset_builder.logic.axioms import NOUNS, VERBS, Term
-from dataset_builder.logic.theory import AxiomSet, Projection
+from dataset_builder.logic.axioms import NOUNS, VERBS
+from dataset_builder.logic.theory import AxiomSet, Projection, members
 
 
 class Rule:
@@ -42,8 +42,10 @@ class Rule:
         # Where the phrase is true, of `holders`, it needs a partner.
         self.holders, self.partners = holders, partners = space.types(phrase), space.types(phrase.filler)
         # Where it is false, it bans its verb: between any of `subjects` and any of `objects`.
-        sides = (space.everything ^ holders, holders), (partners, space.everything ^ partners)
-        (self.subjects, self.not_subjects), (self.objects, self.not_objects) = sides[::-1] if phrase.inverse else sides
+        others, strangers = space.everything ^ holders, space.everything ^ partners
+        self.subjects, self.not_subjects, self.objects, self.not_objects = (
+            (partners, strangers, others, holders) if phrase.inverse else (others, holders, partners, strangers)
+        )
 
 
 class NounAxioms(NamedTuple):
@@ -79,7 +81,9 @@ class Space:
         else:
             algebra = type_sets.as_diagrams(len(names))
             self._sets = dict(zip(sorted(names, key=self._levels().__getitem__), algebra.variables, strict=True))
-            self.noun_axioms = _noun_axioms(self.noun_projection, algebra.everything, self._sets)
+            self.noun_axioms = _noun_axioms(
+                self.noun_projection, algebra.everything, [self._sets[noun] for noun in self.nouns]
+            )
         self.nothing, self.everything = algebra.nothing, algebra.everything
         self.rules = [Rule(phrase, 1 << position, self) for position, phrase in enumerate(self._phrases)]
         self.examples = [self.types(claim.concept) for claim in claims]
@@ -97,20 +101,21 @@ class Space:
 
     def _gather(self, concept: Concept) -> Contents:
         """Lists the concept's nouns and phrases, each phrase after those inside it."""
-        if isinstance(concept, Noun):
+        if type(concept) is Noun:
             self._nouns.add(concept.word)
             return 0, 0, 0
-        if isinstance(concept, Negation):
+        if type(concept) is Negation:
             height, even, odd = self._gather(concept.body)
             return height, odd, even
-        if isinstance(concept, Phrase):
+        if type(concept) is Phrase:
             if concept.key not in self._contents:
                 height, even, odd = self._gather(concept.filler)
                 self._contents[concept.key] = height + 1, even | 1 << len(self._phrases), odd
                 self._phrases.append(concept)
             return self._contents[concept.key]
         height = even = odd = 0
-        for own_height, own_even, own_odd in map(self._gather, concept.parts):
+        for part in conjuncts(concept):
+            own_height, own_even, own_odd = self._gather(part)
             height, even, odd = own_height if own_height > height else height, even | own_even, odd | own_odd
         return height, even, odd
 
@@ -132,12 +137,13 @@ class Space:
 @lru_cache(maxsize=512)
 def _noun_axioms_as_bits(projection: Projection, count: int) -> NounAxioms:
     algebra = type_sets.as_bits(count)
-    return _noun_axioms(projection, algebra.everything, dict(zip(projection.words, algebra.variables, strict=False)))
+    return _noun_axioms(projection, algebra.everything, algebra.variables[: len(projection.words)])
 
 
-def _noun_axioms(projection: Projection, everything: TypeSet, sets: Mapping[str, TypeSet]) -> NounAxioms:
-    def all_of(terms: Iterable[Term]) -> TypeSet:
-        return reduce(and_, (everything ^ sets[word] if negated else sets[word] for word, negated in terms))
-
-    allowed = reduce(and_, (everything ^ all_of(terms) for terms in projection.excluded), everything)
-    return NounAxioms(allowed, list(map(all_of, projection.demands.values())))
+def _noun_axioms(projection: Projection, everything: TypeSet, nouns: Sequence[TypeSet]) -> NounAxioms:
+    literals = [types for noun in nouns for types in (noun, everything ^ noun)]
+    allowed = everything
+    for first, second in projection.excluded:
+        allowed &= literals[first ^ 1] | literals[second ^ 1]
+    needs = [reduce(and_, map(literals.__getitem__, members(demand))) for demand in projection.demands.values()]
+    return NounAxioms(allowed, needs)

@@ -1,7 +1,6 @@
 """Builds a world from the types that the decider left. This is the last step of the argument in docs/nested.md."""
 
 from dataclasses import dataclass
-from functools import cache
 
 from dataset_builder.languages.nested.concepts import Noun
 from dataset_builder.languages.nested.deciding import Search
@@ -28,7 +27,7 @@ class _Builder:
         self._nouns, self._verbs, self._nothing = space.noun_theory, space.verb_theory, space.nothing
         self._people: list[_Individual] = []
         self._done: dict[tuple[_Individual, _Individual], int] = {}
-        self._forced = cache(self._forced_by)
+        self._forced: dict[int, int] = {0: 0}
         # A phrase that is false needs no partner, and one that is true bans nothing. Either keeps the world small.
         demanding = {rule.bit for rule in search.demanding}
         self._preferences = [
@@ -49,20 +48,24 @@ class _Builder:
         # all that were served before it was made, so once a type has enough of those, it needs no further copy.
         for person in self._people:
             for rule in search.demanding:
-                if self._is(person, rule.holders):
+                if person.type & rule.holders != self._nothing:
                     self._partner(person, rule.partners, self._verbs.implied(rule.literal), rule.phrase.inverse)
 
-        complete = cache(self._verbs.complete)
-        verbs = {
-            (x, y): complete(self._between(one, other))
-            for x, one in enumerate(self._people)
-            for y, other in enumerate(self._people)
-        }
-        return World([nouns.complete(person.description) for person in self._people], verbs)
+        return World([nouns.complete(person.description) for person in self._people], self._acts())
+
+    def _acts(self) -> dict[tuple[int, int], frozenset[str]]:
+        acts, completed = {}, dict[int, frozenset[str]]()
+        for x, one in enumerate(self._people):
+            for y, other in enumerate(self._people):
+                if (description := self._between(one, other)) not in completed:
+                    completed[description] = self._verbs.complete(description)
+                if completed[description]:
+                    acts[x, y] = completed[description]
+        return acts
 
     def _someone(self, types: TypeSet, description: int) -> None:
         for person in self._people:
-            if self._is(person, types) and self._nouns.consistent(person.description | description):
+            if person.type & types != self._nothing and self._nouns.consistent(person.description | description):
                 break
         else:
             person = self._new(types)
@@ -77,13 +80,16 @@ class _Builder:
         self._partner(self._new(subjects), self._alive, description, False)
 
     def _partner(self, person: _Individual, types: TypeSet, description: int, inverse: bool) -> None:
-        pairs = [(other, person) if inverse else (person, other) for other in self._people if self._is(other, types)]
-        if any(self._between(*pair) & description == description for pair in pairs):
-            return
-        if any(self._relate(*pair, description) for pair in pairs):
-            return
+        others = [other for other in self._people if other.type & types != self._nothing]
+        pairs = [(other, person) if inverse else (person, other) for other in others]
+        for subject, object_ in pairs:
+            if self._between(subject, object_) & description == description:
+                return
+        for subject, object_ in pairs:
+            if self._relate(subject, object_, description):
+                return
         for _, bound, _, allowed in self._search.bans(description, inverse):
-            if self._is(person, bound):
+            if person.type & bound != self._nothing:
                 types &= allowed
         other = self._new(types)
         self._done[(other, person) if inverse else (person, other)] = description
@@ -96,11 +102,10 @@ class _Builder:
         return fits
 
     def _between(self, subject: _Individual, object_: _Individual) -> int:
-        forced = self._forced(subject.banned_as_subject & object_.banned_as_object)
-        return forced | self._done.get((subject, object_), 0)
-
-    def _forced_by(self, bans: int) -> int:
-        return self._verbs.describe(self._search.banning[position].literal ^ 1 for position in members(bans))
+        bans = subject.banned_as_subject & object_.banned_as_object
+        if bans not in self._forced:
+            self._forced[bans] = self._verbs.describe([self._search.banning[at].literal ^ 1 for at in members(bans)])
+        return self._forced[bans] | self._done.get((subject, object_), 0)
 
     def _new(self, types: TypeSet) -> _Individual:
         types &= self._alive
@@ -114,8 +119,8 @@ class _Builder:
             description |= self._nouns.implied(literal)
         person = _Individual(types, description, 0, 0)
         for position, rule in enumerate(self._search.banning):
-            person.banned_as_subject |= self._is(person, rule.subjects) << position
-            person.banned_as_object |= self._is(person, rule.objects) << position
+            person.banned_as_subject |= (types & rule.subjects != self._nothing) << position
+            person.banned_as_object |= (types & rule.objects != self._nothing) << position
         self._people.append(person)
         return person
 
@@ -125,9 +130,6 @@ class _Builder:
             if said := description >> literal & 3:
                 types &= are if said == 1 else self._search.space.everything ^ are
         return types
-
-    def _is(self, person: _Individual, types: TypeSet) -> bool:
-        return bool(person.type & types != self._nothing)
 
 
 def witness(search: Search, alive: TypeSet) -> World:

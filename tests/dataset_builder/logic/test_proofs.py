@@ -45,6 +45,7 @@ def test_a_proof_is_valid_from_the_listed_axioms_and_uses_every_step(refutations
     for problem, evidence in refutations:
         steps = evidence.proof.steps
         check(evidence.proof, given(problem, evidence))
+        assert evidence.proof.axioms == set(evidence.axioms)
         assert {used for step in steps for used in step.uses} == set(range(1, len(steps)))
         assert not any(symbol in step.text for step in steps for symbol in "∀∃¬∧∨→")
     assert {step.rule for _, evidence in refutations for step in evidence.proof.steps} == set(Rule)

@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 from collections import Counter
@@ -7,6 +8,7 @@ import pytest
 import fol_nli
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.relations import CASES
+from dataset_builder.tasks.items import Series
 from fol_nli import llm
 from fol_nli.evaluation.harness.graded import graded_test
 from fol_nli.llm import drawing
@@ -80,3 +82,17 @@ def test_the_command_gives_the_rows_of_the_function_and_explain_takes_their_lexi
 def test_bad_requests(options, said):
     with pytest.raises(fol_nli.InputError, match=said):
         llm.tasks(**{"size": 1} | options)
+
+
+@pytest.mark.parametrize("kind", ["relation", "world"])
+def test_an_item_leaves_nothing_for_the_garbage_collector(kind):
+    series = Series(2, kind)
+    series.item(100)
+    gc.collect()
+    gc.disable()
+    try:
+        for number in range(40):
+            series.item(number)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
