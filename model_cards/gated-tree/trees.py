@@ -4,6 +4,7 @@ The batch is one long row of phrases. Each round joins every two neighbours that
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -89,10 +90,10 @@ def levels(tokens: Array, mask: Array, config: SiameseConfig) -> Iterator[Level]
 
 
 def _kinds(tokens: Array, mask: Array, config: SiameseConfig) -> Array:
-    # A word that was added after training has no role.
-    roles = [*(config.token_roles or ()), *[""] * config.vocab_size][: config.vocab_size]
-    if "that" in roles:
-        return np.array([_KINDS.get(role, UNKNOWN) for role in roles], np.int8)[tokens]
+    known_roles = tuple(config.token_roles or ())
+    kind_of, fits = _role_tables(known_roles, config.vocab_size)
+    if "that" in known_roles:
+        return kind_of[tokens]
     # The two flat languages are told apart by their lengths, so a word without a role may stand anywhere.
     is_word = mask & (tokens != config.not_token_id)
     counts, kinds = is_word.sum(1), np.full(tokens.shape, NOT, np.int8)
@@ -102,11 +103,22 @@ def _kinds(tokens: Array, mask: Array, config: SiameseConfig) -> Array:
         if count not in _FLAT_KINDS:
             raise _malformed(config)
         chosen = is_word & (counts == count)[:, None]
-        fits = np.array([[role in (wanted, "") for wanted in _FLAT_ROLES[count]] for role in roles])
-        if not fits[tokens[chosen].reshape(-1, count), np.arange(count)].all():
+        if not fits[count][tokens[chosen].reshape(-1, count), np.arange(count)].all():
             raise _malformed(config)
         kinds[chosen] = np.tile(_FLAT_KINDS[count], int(chosen.sum()) // count)
     return kinds
+
+
+@lru_cache(maxsize=16)
+def _role_tables(known_roles: tuple[str, ...], vocab_size: int) -> tuple[Array, dict[int, Array]]:
+    """Each token's kind. And for each length of flat sentence, which tokens may stand in which of its places."""
+    # A word that was added after training has no role.
+    roles = [*known_roles, *[""] * vocab_size][:vocab_size]
+    fits = {
+        count: np.array([[role in (wanted, "") for wanted in places] for role in roles])
+        for count, places in _FLAT_ROLES.items()
+    }
+    return np.array([_KINDS.get(role, UNKNOWN) for role in roles], np.int8), fits
 
 
 def _malformed(config: SiameseConfig) -> ValueError:
