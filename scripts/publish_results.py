@@ -20,7 +20,6 @@ from fol_nli.experiments.results import Results
 from fol_nli.loading import SHIPPED
 from fol_nli.training.runs import is_finished
 from scripts import results_page
-from scripts.results_plots import plot_bars, plot_lines
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "docs" / "results.json"
@@ -55,8 +54,8 @@ def main() -> None:
         write_text(ROOT / "model_cards" / name / "README.md", results_page.baseline_card(name, results))
     write_text(ROOT / "docs" / "results.md", results_page.results_page(results))
     (ROOT / "docs" / "plots").mkdir(exist_ok=True)
-    for name, (title, bars) in results_page.plots(results).items():
-        (plot_lines if name == "nested" else plot_bars)(title, bars, ROOT / "docs" / "plots" / f"{name}.png")
+    for name, plot in results_page.plots(results).items():
+        plot.draw(plot.title, plot.bars, ROOT / "docs" / "plots" / f"{name}.png")
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     headline = f"<!-- results -->\n{results_page.headline_table(results)}\n<!-- /results -->"
     write_text(

@@ -29,7 +29,8 @@ def test_the_page_the_plots_and_the_headline_follow_the_results():
     assert (ROOT / "docs/results.md").read_text(encoding="utf-8") == results_page.results_page(RESULTS), DRIFT
     assert results_page.headline_table(RESULTS) in (ROOT / "README.md").read_text(encoding="utf-8"), DRIFT
     drawn = {path.stem: Image.open(path).info["Description"] for path in (ROOT / "docs/plots").iterdir()}
-    assert drawn == {name: fingerprint(*plot) for name, plot in results_page.plots(RESULTS).items()}, DRIFT
+    expected = {name: fingerprint(plot.title, plot.bars) for name, plot in results_page.plots(RESULTS).items()}
+    assert drawn == expected, DRIFT
 
 
 def test_every_experiment_has_all_its_seeds():
