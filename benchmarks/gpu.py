@@ -27,7 +27,7 @@ def cuda_tests() -> Figures:
 def trainer_run() -> Figures:
     """Five epochs of the tuned GRU. Half of the test rows are right only if it has learned something.
 
-    Fewer would not do: after two epochs, rounding alone moves the score by 30 points.
+    Two epochs are too few: rounding alone then moves the score by 30 points.
     """
     import fol_nli
 

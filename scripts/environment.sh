@@ -1,6 +1,7 @@
 # Sourced by the other scripts. Moves to the checkout, and defines `install EXTRAS`, which sets up .venv.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+EVERY_EXTRA="[models,llm,dev]"
 
 is_suitable() {
     "$1" -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
