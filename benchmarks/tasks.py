@@ -4,17 +4,19 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
-from benchmarks.measuring import FOL_NLI, measure, verdict
+from benchmarks.measuring import FOL_NLI, measure, verdict, z3_pairs_per_second
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.worlds import World
+from dataset_builder.tasks.items import KINDS
 from dataset_builder.tasks.taxonomies import worlds_of_the_facts
 from fol_nli import llm
 from fol_nli.cli.output import print_table
 from fol_nli.llm.replies import CHOICES
 
 Row = dict[str, str]
+ROUNDS, ITEMS_A_ROUND, TARGET = 9, 1_000, 200
 
 
 def as_answer(world: World) -> str:
@@ -50,14 +52,26 @@ def lazy_rewards(kind: str, size: int, level: int) -> dict[str, float]:
     }
 
 
-def main() -> None:
+def items_per_second(kind: str, seed: int) -> float:
+    started = time.perf_counter()
+    llm.tasks(ITEMS_A_ROUND, 2, kind, seed)
+    return ITEMS_A_ROUND / (time.perf_counter() - started)
+
+
+def speed() -> None:
+    """z3 takes its turn in each round, to show how fast the machine was just then."""
     llm.tasks(1)
-    for kind in ("relation", "world"):
-        started = time.perf_counter()
-        llm.tasks(3_000, 2, kind)
-        rate = 3_000 / (time.perf_counter() - started)
-        print(f"{rate:.0f} {kind} items a second at level 2, against a target of 200: {verdict(rate >= 200)}")
-    found = {kind: [lazy_rewards(kind, 280, level) for level in range(6)] for kind in ("relation", "world")}
+    rounds = [(z3_pairs_per_second(), *(items_per_second(kind, seed) for kind in KINDS)) for seed in range(ROUNDS)]
+    baselines, *by_kind = zip(*rounds, strict=True)
+    table = []
+    for kind, rates in zip(KINDS, by_kind, strict=True):
+        ratio = median(rate / baseline for rate, baseline in zip(rates, baselines, strict=True))
+        table.append((kind, median(rates), min(rates), max(rates), f"{ratio:.1f}×", verdict(median(rates) >= TARGET)))
+    print_table(("level 2", "items a second", "slowest", "fastest", "against z3", f"target of {TARGET}"), table)
+
+
+def rewards() -> None:
+    found = {kind: [lazy_rewards(kind, 280, level) for level in range(6)] for kind in KINDS}
     print_table(
         ("reply", "relation %", "at most", "world %", "at most"),
         (
@@ -80,5 +94,6 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("speed", "memory"):
-        {"speed": main, "memory": memory}[part]()
+    parts = {"speed": speed, "rewards": rewards, "memory": memory}
+    for part in sys.argv[1:] or parts:
+        parts[part]()
