@@ -1,8 +1,12 @@
+import gc
 import os
 import socket
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
+
+# As in the `fol-nli` command: frequent collections would spend their time on the model libraries' lasting objects.
+gc.set_threshold(50_000)
 
 # The libraries read these when they are imported. Tests share no cache with the user, and reach no real Hub.
 _CACHE = tempfile.TemporaryDirectory(prefix="fol-nli-tests-")

@@ -1,5 +1,6 @@
 """The `fol-nli` command. Each command imports what it needs when it runs, so that start-up stays quick."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -44,6 +45,9 @@ def _root(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:  # Otherwise the process is a caller's, and so are its settings.
+        # The model libraries make so many lasting objects that frequent collections take seconds and free nothing.
+        gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # Formulas must not crash a terminal that lacks ∀.
             stream.reconfigure(errors="backslashreplace")
