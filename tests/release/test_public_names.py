@@ -11,13 +11,15 @@ import fol_nli
 from tests.release.surface import JSON_COMMANDS, commands, json_keys, parameters
 from tests.support import ROOT, python
 
-PUBLIC = json.loads((Path(__file__).with_name("da2465a") / "public.json").read_bytes())
+RELEASES = {path.parent.name: json.loads(path.read_bytes()) for path in Path(__file__).parent.glob("*/public.json")}
 PAGE = ROOT / "docs/public.md"
 
 
-@pytest.mark.parametrize("name", PUBLIC["names"])
-def test_a_name_takes_the_same_arguments(name):
-    then, now = PUBLIC["names"][name], parameters(name)
+@pytest.mark.parametrize(
+    ("release", "name"), [(one, name) for one in sorted(RELEASES) for name in RELEASES[one]["names"]]
+)
+def test_a_name_takes_the_same_arguments(release, name):
+    then, now = RELEASES[release]["names"][name], parameters(name)
     if then is None:
         assert now is None
     else:
@@ -29,15 +31,17 @@ def test_a_name_takes_the_same_arguments(name):
 
 def test_commands_keep_their_arguments_and_flags():
     now = commands()
-    for command, flags in PUBLIC["commands"].items():
-        assert set(flags) <= set(now[command]), command
+    for release in RELEASES.values():
+        for command, flags in release["commands"].items():
+            assert set(flags) <= set(now[command]), command
 
 
 def test_json_keeps_its_keys(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("pairs.csv").write_text("premise,hypothesis,label\nall dog bark,some dog bark,<\n")
     for name, arguments in JSON_COMMANDS.items():
-        assert set(PUBLIC["json_keys"][name]) <= json_keys(json.loads(cli(*arguments).out)), name
+        then = {key for release in RELEASES.values() for key in release["json_keys"][name]}
+        assert then <= json_keys(json.loads(cli(*arguments).out)), name
 
 
 def test_an_explanation_keeps_its_attributes():

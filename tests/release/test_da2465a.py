@@ -1,15 +1,12 @@
-"""What users stored with a release opens whole, and gives what it gave then."""
+"""What users stored with release da2465a opens whole, and gives what it gave then."""
 
-import hashlib
 import json
 import shutil
 from pathlib import Path
 
 import pytest
-import torch
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
-import fol_nli.models
+from tests.release.stored import assert_includes, assert_same_outputs, row_digests
 from tests.support import python
 
 RELEASE = Path(__file__).with_name("da2465a")
@@ -31,20 +28,6 @@ SMALL = (
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(RELEASE, tmp_path / "stored"))
-
-
-def assert_includes(found, expected):
-    """A later release may add keys, and may change none."""
-    if isinstance(expected, dict):
-        for key, value in expected.items():
-            assert_includes(found[key], value)
-    else:
-        assert found == (pytest.approx(expected) if isinstance(expected, float) else expected)
-
-
-def row_digests(config, folder):
-    splits = fol_nli.load(config, data=folder).items()
-    return {name: hashlib.sha256(json.dumps(rows.to_list()).encode()).hexdigest() for name, rows in splits}
 
 
 def test_the_shipped_configs_keep_their_hashes(cli):
@@ -81,14 +64,7 @@ def stored_configs():
 
 @pytest.mark.parametrize("name", EXPECTED["outputs"])
 def test_a_checkpoint_gives_the_same_outputs(name):
-    expected, folder = EXPECTED["outputs"][name], name if Path(name).is_dir() else fol_nli.baseline(name)
-    tokenizer, options = AutoTokenizer.from_pretrained(folder), {"padding": True, "return_tensors": "pt"}
-    pairs = tokenizer(expected["premises"], expected["hypotheses"], **options)
-    logits = AutoModelForSequenceClassification.from_pretrained(folder)(**pairs).logits
-    encoded = AutoModel.from_pretrained(folder)(**tokenizer(expected["premises"], **options))
-    torch.testing.assert_close(logits, torch.tensor(expected["logits"]), rtol=1e-4, atol=1e-4)
-    torch.testing.assert_close(encoded.pooler_output[:, :4], torch.tensor(expected["vector_starts"]), rtol=0, atol=1e-4)
-    assert list(encoded.last_hidden_state.shape) == expected["state_shape"]
+    assert_same_outputs(name, EXPECTED["outputs"][name])
 
 
 @pytest.mark.slow
