@@ -3,17 +3,19 @@
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 from statistics import mean, median
 
 from benchmarks.measuring import FOL_NLI, measure, verdict, z3_pairs_per_second
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.worlds import World
+from dataset_builder.release.shortcuts import surface_features
 from dataset_builder.tasks.items import KINDS
 from dataset_builder.tasks.taxonomies import worlds_of_the_facts
 from fol_nli import llm
 from fol_nli.cli.output import print_table
-from fol_nli.llm.replies import CHOICES
+from fol_nli.llm.answers import CHOICES
 
 Row = dict[str, str]
 ROUNDS, ITEMS_A_ROUND, TARGET = 9, 1_000, 200
@@ -52,6 +54,24 @@ def lazy_rewards(kind: str, size: int, level: int) -> dict[str, float]:
     }
 
 
+def impossible_by_table(level: int) -> float:
+    """Says `impossible` where that has done better than a random world, going by the case and the surface."""
+
+    def keys(rows: dict[str, list[str]]) -> list[tuple[str, int]]:
+        return list(zip(rows["case"], surface_features(rows["premise"], rows["hypothesis"]).tolist(), strict=True))
+
+    def gains(seed: int, size: int) -> list[tuple[tuple[str, int], float, float]]:
+        rows = llm.tasks(size, level, "world", seed)
+        worlds = [as_answer(random_world_of_the_facts(row)) for row in rows]
+        by_reply = (llm.reward(completions=own, **rows.to_dict()) for own in (["impossible"] * size, worlds))
+        return list(zip(keys(rows.to_dict()), *by_reply, strict=True))
+
+    advantage: Counter[tuple[str, int]] = Counter()
+    for key, impossible, world in gains(seed=1, size=1_000):
+        advantage[key] += impossible - world
+    return mean(impossible if advantage[key] >= 0 else world for key, impossible, world in gains(seed=0, size=280))
+
+
 def items_per_second(kind: str, seed: int) -> float:
     started = time.perf_counter()
     llm.tasks(ITEMS_A_ROUND, 2, kind, seed)
@@ -79,6 +99,8 @@ def rewards() -> None:
             for name in LAZY_REPLIES
         ),
     )
+    by_level = [100 * impossible_by_table(level) for level in range(6)]
+    print(f"impossible by a table, or else random verbs: {mean(by_level):.1f}%, at most {max(by_level):.1f}%")
 
 
 def memory() -> None:

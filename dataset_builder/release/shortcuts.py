@@ -1,7 +1,8 @@
 """Ways to answer that learn from the training split and ignore logic. A sound benchmark gives them low scores."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +10,12 @@ from numpy.typing import NDArray
 from dataset_builder.arrays import Ints
 from dataset_builder.languages.columns import Columns, Keys, Pairs
 from dataset_builder.languages.language import Language, Solver
+from dataset_builder.languages.table import LANGUAGES
 from dataset_builder.logic.relations import LABELS
 
 Predictor = Callable[[Pairs], Ints]
+
+SURFACE = "surface_table"
 
 _FEATURES: dict[str, Callable[[Columns, Pairs], Keys]] = {
     "majority": lambda columns, pairs: np.zeros(len(pairs), np.int64),
@@ -23,22 +27,44 @@ _WORDS_IN_THE_BAG, _ROWS_AT_ONCE, _RIDGE = 20, 10_000, 10.0
 
 def shortcuts(language: Language, train: Pairs) -> dict[str, Predictor]:
     columns = language.columns
-    found = {name: _by_feature(feature, columns, train) for name, feature in _FEATURES.items()}
+    found = {name: _by_feature(partial(feature, columns), train) for name, feature in _FEATURES.items()}
     # Where a sentence has a fixed row of places, the look-ups above already see what a bag of words would.
     if language.is_recursive:
         found["bag_of_words"] = _bag_of_words(columns, train)
+        found[SURFACE] = _by_feature(
+            lambda p: surface_features(columns.texts(p.premises), columns.texts(p.hypotheses)), train
+        )
     return found | {name: _by_solver(solver, columns) for name, solver in language.solvers.items()}
 
 
-def _by_feature(feature: Callable[[Columns, Pairs], Keys], columns: Columns, train: Pairs) -> Predictor:
+def surface_table(train: Pairs) -> Predictor:
+    """For pairs whose sentences are held as text."""
+    return _by_feature(lambda pairs: surface_features(pairs.premises, pairs.hypotheses), train)
+
+
+def surface_features(premises: Iterable[str], hypotheses: Iterable[str]) -> Keys:
+    """Three bits: whether each sentence opens existentially, and whether the two have the same content words."""
+    grammatical = {"not", *(word for language in LANGUAGES.values() for word in language.keywords)}
+
+    def is_existential(words: list[str]) -> bool:
+        return words[1] in ("all", "no") if words[0] == "not" else words[0] not in ("all", "no")
+
+    def key(*sides: list[str]) -> int:
+        left, right = (sorted([word for word in words if word not in grammatical]) for words in sides)
+        return 4 * is_existential(sides[0]) + 2 * is_existential(sides[1]) + (left == right)
+
+    return np.array(list(map(key, map(str.split, premises), map(str.split, hypotheses))))
+
+
+def _by_feature(feature: Callable[[Pairs], Keys], train: Pairs) -> Predictor:
     """Sees one feature of a pair, and answers with the commonest training label for that feature."""
-    values, rows = np.unique(feature(columns, train), return_inverse=True)
+    values, rows = np.unique(feature(train), return_inverse=True)
     counts = np.bincount(rows * len(LABELS) + train.labels, minlength=len(values) * len(LABELS)).reshape(
         -1, len(LABELS)
     )
 
     def predict(pairs: Pairs) -> Ints:
-        own = feature(columns, pairs)
+        own = feature(pairs)
         places = np.searchsorted(values, own).clip(max=len(values) - 1)
         return np.where(values[places] == own, counts.argmax(axis=1)[places], counts.sum(axis=0).argmax())
 

@@ -66,6 +66,10 @@ def world_prompt(problem: Problem, case: Case) -> str:
     return _setting(problem) + _WORLD.format(case=_spelt_out(case, ", and "))
 
 
+def asks_for_a_world(prompt: str) -> bool:
+    return "Give a world of at most" in prompt
+
+
 def relation_solution(cases: Sequence[Evidence], label: Relation, problem: Problem) -> str:
     parts = ["There are four cases to try."]
     for number, evidence in enumerate(cases, 1):

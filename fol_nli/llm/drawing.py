@@ -13,12 +13,14 @@ import pyarrow as pa
 from dataset_builder.errors import InputError
 from dataset_builder.release.task_rows import SCHEMA, drawn_table
 from dataset_builder.tasks.items import Series
+from dataset_builder.typechecks import typechecked
 from dataset_builder.workers import Workers
 from fol_nli.progress import progress_display
 
 _ITEMS_AT_ONCE, _MOST_IN_MEMORY = 50, 5_000
 
 
+@typechecked
 def tasks(size: int, level: int = 2, kind: str = "relation", seed: int = 0) -> Any:
     """A `datasets.Dataset` of questions with worked solutions. None of them is in `prompts-graded`.
 
@@ -43,8 +45,8 @@ def as_dataset(series: Series, size: int) -> Any:
 
 
 def task_tables(series: Series, size: int, workers: Workers) -> Iterator[pa.Table]:
-    if not hasattr(size, "__index__") or size < 1:
-        raise InputError(f"The size must be a whole number of at least 1, not {size!r}.")
+    if size < 1:
+        raise InputError(f"The size must be at least 1, not {size!r}.")
 
     def tables() -> Iterator[pa.Table]:
         parts = (range(start, min(start + _ITEMS_AT_ONCE, size)) for start in range(0, size, _ITEMS_AT_ONCE))

@@ -1,133 +1,135 @@
-"""Reads the answer out of a language model's reply. docs/llm.md states the rule.
+"""Reads the answer out of a language model's reply, by one rule for names and for worlds:
 
-A reply is only ever searched as text, with patterns that take time in proportion to its length.
+1. Drop reasoning, end tokens and markup.
+2. Take the last marker, such as `Answer:`, that is followed by an answer. Without one, take the answer that stands
+   as a sentence of its own, if there is only one.
+3. It counts unless the reply takes it back or offers another.
+
+A reply is only ever searched as text, in time that is proportional to its length.
 """
 
 import re
-from collections.abc import Sequence
-from string import ascii_lowercase
+from collections.abc import Collection, Hashable, Iterator
+from typing import NamedTuple, Protocol
 
-from dataset_builder.logic.relations import LABELS
+from fol_nli.llm import cues
+from fol_nli.llm.cleaning import passages
 
-CHOICES = tuple(label.replace("_", " ") for label in LABELS)
-
-_REASONING_TAG = re.compile(r"[<\[](/?)(?:think|thinking|thought|reasoning)[>\]]", re.IGNORECASE)
-_QUESTION_END = re.compile(
-    r"which relation holds between a and b\?(?: end your reply with the relation's name\.)?"
-    r"|which relation holds between the premise and the hypothesis\?"
-    r"(?: end your reply with a line that has answer: and then the relation's name\.)?"
-)
-_QUESTION_START = re.compile(r"^(?:consider every possible world in which|sentence a:)", re.MULTILINE)
-_BOX = re.compile(r"\\(?:boxed|fbox)\b|<answer>")
-_MARKUP = re.compile(r"\\[a-z]+|</?[a-z]{1,10}>|[\\*_`$~{}\[\]\"“”#>-]|(?<!\w)['‘’]|['‘’](?!\w)")
-_SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
-
-_MARKER = re.compile(r"\banswer(?: is\b ?:?| ?:)")
-_LEAD = (
-    r"(?:(?:so|thus|therefore|hence|then|finally|overall|in conclusion|in short|conclusion|no|yes|actually)[,:]? ){0,3}"
-    r"(?:i (?:think|believe|conclude) (?:that )?)?"
-    r"(?:(?:it|this|that|(?:the )?(?:correct |right |only |logical )?relation(?:ship)?"
-    r"(?: that holds)?(?: between (?:sentences? )?a and (?:sentence )?b| here)?)(?: is|['’]s| must be| ?:):? )?"
-    r"(?:one of |an? |the )?"
-)
-_DOUBT = re.compile(r"\b(?:wait|but|however|actually|hmm+|maybe|perhaps|wrong|unless|or not|let me)\b|\?")
-_ALTERNATIVE = re.compile(r"\b(?:or|if|unless|maybe|perhaps|possibly)\b")
+Answer = frozenset[Hashable]
+"""Its parts: one name, or the facts of a world."""
 
 
-def read_answer(reply: str, choices: Sequence[str] = CHOICES, letters: bool = False) -> str | None:
-    """The one choice that a reply gives as its answer, or None. With `letters`, A stands for the first, and so on.
+class AnswerForm(Protocol):
+    """What the answers to one kind of question look like."""
 
-    >>> read_answer("It is not cover. Answer: **negation**")
-    'negation'
+    part: re.Pattern[str]
+    """Matches a mention of one part."""
+
+    def key(self, mention: str) -> Hashable:
+        """The same for two spellings of one part."""
+
+    def read(self, text: str, start: int) -> tuple[Answer | None, int]:
+        """The answer that begins at `start`, if one does, and how far it was read."""
+
+
+_LOOK_BACK = 200
+"""Characters. Looking no further keeps the time linear."""
+
+
+class _Statement(NamedTuple):
+    answer: Answer
+    opening: int
+    """Where its marker or its sentence begins."""
+    end: int
+
+
+def read_answer(reply: str, form: AnswerForm) -> Answer | None:
+    """The answer that a reply stands by, or None.
+
+    >>> from fol_nli.llm.answers import RELATIONS
+    >>> read_answer("It is not cover. Answer: **negation**", RELATIONS)
+    frozenset({'negation'})
+    >>> read_answer("Answer: cover. Or negation.", RELATIONS) is None
+    True
     """
-    reader = _Reader(choices, letters)
-    text = _plain(reply)
-    # A model that only continues text goes on to pose a new question, and to answer that one too.
-    before, *after = _QUESTION_END.split(text, maxsplit=1)
-    if not after:
-        return reader.answer(text)
-    return reader.answer(_QUESTION_START.split(before, maxsplit=1)[0]) or reader.answer(
-        _QUESTION_END.split(after[0])[0]
+    return next(filter(None, (_answer_in(text, form) for text in passages(reply))), None)
+
+
+def _answer_in(text: str, form: AnswerForm) -> Answer | None:
+    marked = [one for one in _statements(text, cues.MARKER, form) if not _is_supposed(text, one.opening)]
+    statements = marked or list(_statements(text, cues.SENTENCE_START, form))
+    if not statements:
+        return None
+    last = statements[-1]
+    # Marked answers with nothing between them are a list of guesses. So are any two without a marker.
+    rivals = (
+        [one for one in marked[-2:-1] if cues.ONLY_JOINS.fullmatch(text, one.end, last.opening)]
+        if marked
+        else statements
     )
+    if any(one.answer != last.answer for one in rivals):
+        return None
+    rest = text[last.end :]
+    # Without a marker, an answer in the middle of a reply may be only a step on the way.
+    is_passing_remark = not marked and statements[0].opening > 0
+    return None if _takes_back(rest, is_passing_remark) or _offers_another(rest, last.answer, form) else last.answer
 
 
-def lines_of_the_answer(reply: str) -> list[str]:
-    """For an answer that is not a choice: the reply from its last `Answer:` on, in lower case and without markup."""
-    _, *answers = _MARKER.split(_plain(reply))
-    return answers[-1].strip().splitlines() if answers else []
+def _statements(text: str, openings: re.Pattern[str], form: AnswerForm) -> Iterator[_Statement]:
+    """Each opening that is followed by an answer, and then by the end of a clause."""
+    read_to = 0
+    for opening in openings.finditer(text):
+        if opening.end() < read_to:
+            continue
+        start = _after(cues.LEAD_IN, text, opening.end())
+        if contrast := cues.CONTRAST.match(text, start):
+            start = _after(cues.LEAD_IN, text, contrast.end())
+        answer, end = form.read(text, start)
+        read_to = end if end > start else read_to
+        if answer and (cues.ENDING.match(text, end) or cues.HEDGED_AFTER.match(text, end)):
+            yield _Statement(answer, opening.start(), end)
 
 
-def _plain(reply: str) -> str:
-    text = _BOX.sub("\nanswer: ", _without_reasoning(reply).casefold())
-    return "\n".join(" ".join(line.split()) for line in _MARKUP.sub(" ", text).splitlines())
+def _after(pattern: re.Pattern[str], text: str, start: int) -> int:
+    return found.end() if (found := pattern.match(text, start)) else start
 
 
-def _without_reasoning(reply: str) -> str:
-    """A chat template may have opened the reasoning, and the token limit may have cut it off."""
-    kept: list[str] = []
-    start, inside = 0, False
-    for tag in _REASONING_TAG.finditer(reply):
-        if tag[1] and not inside:
-            kept.clear()
-        elif not inside:
-            kept.append(reply[start : tag.start()])
-        start, inside = tag.end(), not tag[1]
-    return "\n".join(kept if inside else [*kept, reply[start:]])
+def _is_supposed(text: str, marker: int) -> bool:
+    """As in "if the answer is". What comes before a "so" is the reason for the answer, and may have any words."""
+    clause = cues.CONCLUSION.split(text[max(marker - _LOOK_BACK, 0) : marker])[-1]
+    return bool(cues.HEDGED_BEFORE.search(clause))
 
 
-class _Reader:
-    def __init__(self, choices: Sequence[str], letters: bool) -> None:
-        self._choices = {choice.casefold(): choice for choice in choices}
-        self._letters = dict(zip(ascii_lowercase, choices, strict=False)) if letters else {}
-        name = rf"(?:{'|'.join(map(re.escape, self._choices))})\b"
-        self._name = re.compile(rf"\b{name}")
-        self._denial = re.compile(rf"\b(?:not|nor|neither|rather than|instead of|isn['’]t) (?:an? )?{name}")
-        ending = r"(?: relation| holds)? ?(?:$|[,;:(–—]|because\b|since\b|as\b|and not\b|rather\b)"
-        self._statement = re.compile(rf"(?:{_LEAD}not {name},? (?:but )?)?{_LEAD}(?P<name>{name}){ending}")
+def _takes_back(rest: str, is_passing_remark: bool) -> bool:
+    """Whether the text after an answer hedges it, leaves it in doubt, or is cut off before it is settled."""
+    if cues.HEDGED_AFTER.match(rest) or cues.RETRACTION.search(rest):
+        return True
+    *before_doubts, after_doubts = cues.DOUBT.split(rest)
+    if before_doubts and not cues.CONFIRMATION.search(after_doubts):
+        return True
+    is_unsettled = is_passing_remark or bool(before_doubts) or bool(cues.STILL_THINKING.search(rest))
+    return is_unsettled and bool(cues.BROKEN_OFF.search(rest[-_LOOK_BACK:]))
 
-    def answer(self, text: str) -> str | None:
-        sentences = [sentence for match in _SENTENCE.finditer(text) if (sentence := match[0].strip())]
-        return self._marked(sentences) if _MARKER.search(text) else self._unmarked(sentences)
 
-    def _marked(self, sentences: list[str]) -> str | None:
-        """The last `Answer:` counts, unless answers stand directly beside it that differ."""
-        given: dict[int, str | None] = {}
-        for index, sentence in enumerate(sentences):
-            before, *rests = _MARKER.split(sentence)
-            rests = [rest.strip() for rest in rests if rest.strip(" (.")]
-            if not _MARKER.search(sentence) or _ALTERNATIVE.search(before):
-                continue
-            # After a marker that ends its line, the answer is on the next.
-            found = {self._stated(rest, marked=True) for rest in rests or sentences[index + 1 : index + 2]}
-            given[index + (not rests)] = found.pop() if len(found) == 1 else None
-        if not given:
-            return None
-        last = max(given)
-        following = sentences[last + 1 : last + 2]
-        neighbours = {given.get(last - 1), *(self._stated(sentence, marked=True) for sentence in following)}
-        return given[last] if neighbours <= {None, given[last]} else None
-
-    def _unmarked(self, sentences: list[str]) -> str | None:
-        """Without a marker, only a plain statement counts, and only if the reply stands by it."""
-        stated = {index: found for index, sentence in enumerate(sentences) if (found := self._stated(sentence))}
-        if len(set(stated.values())) != 1:
-            return None
-        last = max(stated)
-        later = " ".join(sentences[last + 1 :])
-        cut_off = later and not later.endswith((".", "!")) and min(stated) > 0
-        return None if cut_off or _DOUBT.search(later) or self._others(later, stated[last]) else stated[last]
-
-    def _stated(self, sentence: str, marked: bool = False) -> str | None:
-        text = sentence.rstrip(".! ").lstrip("( ")
-        if letter := re.fullmatch(r"(\w)(?: ?\)(.*))?", text):
-            found, rest = self._letters.get(letter[1]), letter[2] or ""
-        elif statement := self._statement.match(text.removesuffix(")")):
-            found, rest = self._choices[statement["name"]], text[statement.end("name") :]
-        else:
-            return None
-        hedged = text.endswith("?") or _ALTERNATIVE.match(rest.lstrip(" ,;(")) or (not marked and _DOUBT.search(rest))
-        return None if hedged or self._others(rest, found) else found
-
-    def _others(self, text: str, answer: str | None) -> bool:
-        """Whether the text has another name that it does not deny."""
-        return any(self._choices[name] != answer for name in self._name.findall(self._denial.sub("", text)))
+def _offers_another(rest: str, answer: Collection[Hashable], form: AnswerForm) -> bool:
+    """Whether the text after an answer denies a part of it, or puts forward a part that it lacks."""
+    own_sentence_end = len(cues.END_OF_SENTENCE.split(rest, maxsplit=1)[0])
+    denied, explaining, scanned = False, False, 0
+    for mention in form.part.finditer(rest):
+        start, end = mention.span()
+        for word in cues.CLAUSE_WORD.finditer(rest, scanned, start):
+            denied = denied if word["reason"] else bool(word["denial"])
+            explaining |= bool(word["reason"])
+        scanned, ends_clause = end, cues.END_OF_CLAUSE.match(rest, end)
+        denial_after = cues.DENIED_AFTER.match(rest, end)
+        if form.key(mention[0]) in answer:
+            if denial_after and denial_after["outright"]:
+                return True
+            if ends_clause and rest.endswith(("not ", "n't ", "not be ", "n't be "), 0, start):
+                return True
+        elif not denied and not denial_after:
+            is_listed_beside_it = start < own_sentence_end and not explaining
+            is_put_forward = ends_clause and cues.OFFERED_BEFORE.search(rest[max(start - 60, 0) : start])
+            if is_listed_beside_it or is_put_forward or cues.OFFERED_AFTER.match(rest, end):
+                return True
+    return False

@@ -1,18 +1,22 @@
-"""Judges replies to tasks. A reply is only ever searched as text."""
+"""Judges replies to tasks, in the shapes in which trainers and data frames hand them over."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.lexicon import as_lexicon
 from dataset_builder.logic.relations import CASE_NAMES, Relation
-from dataset_builder.tasks.texts import IMPOSSIBLE
-from fol_nli.llm.replies import CHOICES, lines_of_the_answer, read_answer
-from fol_nli.llm.worlds import read_world
+from dataset_builder.tasks.items import KINDS
+from dataset_builder.tasks.texts import IMPOSSIBLE, asks_for_a_world
+from fol_nli.llm.answers import CHOICES, RELATIONS, Worlds
+from fol_nli.llm.replies import read_answer
 
 MAX_REPLY_LENGTH = 1_000_000
+
 _FOR_A_WORLD = ("case", "premise", "hypothesis", "lexicon")
+_COLUMNS = ("label", "kind", "prompt", "answer", *_FOR_A_WORLD)
+_IS_THE_MODEL = {"assistant": True, "model": True, "user": False, "system": False, "developer": False, "tool": False}
 
 
 class Verdict(NamedTuple):
@@ -20,48 +24,93 @@ class Verdict(NamedTuple):
     answered: bool
 
 
-def reward(prompts: Any = None, completions: Sequence[Any] = (), **columns: Any) -> list[float]:
+def reward(prompts: Any = None, completions: Any = (), **columns: Any) -> list[float | None]:
     """1.0 for each completion that answers its row rightly, and 0.0 for any other. TRL's trainers can call it as it is.
 
     A completion is text, or a list of chat messages. `columns` are those of `tasks`, each with a value for every
-    completion; other keywords are ignored.
+    completion; other keywords are ignored. A row of someone else's task, whose `label` or `kind` is None, gets None.
     """
-    if isinstance(completions, str) or (prompts is not None and not len(completions)):
+    replies = _as_list(completions)
+    if replies is None or (prompts is not None and not replies):
         raise InputError("Pass the replies as a list, by name: reward(completions=[...], **columns).")
-    wanted = [
-        "label",
-        *(["kind"] if "kind" in columns else []),
-        *(_FOR_A_WORLD if "world" in columns.get("kind", ()) else ()),
+    given = {"label": None, **({} if prompts is None else {"prompt": prompts}), **columns}
+    rows: list[dict[str, Any]] = [{} for _ in replies]
+    for name in filter(given.__contains__, _COLUMNS):
+        values = _as_list(given[name])
+        if values is not None and len(values) == len(replies):
+            for row, value in zip(rows, values, strict=True):
+                row[name] = None if _is_missing(value) else value
+        elif name in ("label", "kind") and replies:
+            raise _needs(name)
+    return [
+        None if row["label"] is None or row.get("kind", "") is None else float(judge(_text_of(reply), row).right)
+        for reply, row in zip(replies, rows, strict=True)
     ]
-    for name in wanted:
-        if isinstance(columns.get(name), str) or len(columns.get(name, ())) != len(completions):
-            raise InputError(f"The reward needs the column {name!r}, with a value for each of the completions.")
-    rows = (dict(zip(wanted, values, strict=True)) for values in zip(*map(columns.get, wanted), strict=True))
-    return [float(judge(_text_of(completion), row).right) for completion, row in zip(completions, rows, strict=True)]
 
 
 def judge(reply: str, row: Mapping[str, Any]) -> Verdict:
-    label = Relation.parse(row["label"])
+    label, kind = Relation.parse(row["label"]), _kind_of(row)
     if len(reply) > MAX_REPLY_LENGTH:
         return Verdict(False, False)
-    if row.get("kind") != "world":
-        answer = read_answer(reply)
-        return Verdict(answer == CHOICES[label], answer is not None)
+    if kind == "relation":
+        answer = read_answer(reply, RELATIONS)
+        return Verdict(answer == frozenset([CHOICES[label]]), answer is not None)
     case, lexicon = look_up(CASE_NAMES, row["case"], "case"), as_lexicon(row["lexicon"])
-    if world := read_world(lines_of_the_answer(reply), lexicon):
+    answer = read_answer(reply, form := Worlds(lexicon))
+    if answer == frozenset([IMPOSSIBLE]):
+        return Verdict(case in label.impossible_cases, True)
+    if answer and (world := form.world(answer)):
         problem = parser_for(lexicon).problem(row["premise"], row["hypothesis"])
         return Verdict(world.satisfies(problem.formulas(case)), True)
-    denied = read_answer(reply, [IMPOSSIBLE]) is not None
-    return Verdict(denied and case in label.impossible_cases, denied)
+    return Verdict(False, False)
+
+
+def _kind_of(row: Mapping[str, Any]) -> str:
+    """Without a `kind`, the row is a relation task unless another of its columns shows that it is not."""
+    kind = str(row.get("kind") or ("world" if row.get("case") else "relation"))
+    look_up(dict.fromkeys(KINDS), kind, "kind")
+    answer = str(row.get("answer"))
+    if kind == "relation" and (
+        asks_for_a_world(str(row.get("prompt"))) or answer == IMPOSSIBLE or answer.endswith(")")
+    ):
+        raise _needs("kind")
+    for name in _FOR_A_WORLD if kind == "world" else ():
+        if not isinstance(row.get(name), str):
+            raise _needs(name)
+    return kind
+
+
+def _needs(column: str) -> InputError:
+    return InputError(f"The reward needs the column {column!r}, with a value for each of the completions.")
+
+
+def _as_list(values: Any) -> list[Any] | None:
+    """Of a list, or an array or column of numpy, pandas, Arrow or `datasets`. None for a single value."""
+    for method in ("to_pylist", "tolist"):
+        if hasattr(values, method):
+            values = getattr(values, method)()
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str | bytes | Mapping) else None
+
+
+def _is_missing(value: Any) -> bool:
+    """pandas has its own two ways to say None."""
+    return value is None or type(value).__name__ == "NAType" or (isinstance(value, float) and value != value)
 
 
 def _text_of(completion: Any) -> str:
-    """Of messages, the assistant's last. Its content may be a list of parts."""
-    if isinstance(completion, str):
-        return completion
-    messages = completion if isinstance(completion, list | tuple) else [completion]
-    own = [one for one in messages if isinstance(one, Mapping) and one.get("role", "assistant") == "assistant"]
-    content = own[-1].get("content") if own else None
-    if isinstance(content, list | tuple):
-        return "\n".join(str(part.get("text", "")) for part in content if isinstance(part, Mapping))
-    return content if isinstance(content, str) else ""
+    """Of messages, the assistant's last. A message's content may be a list of parts, of which the text counts."""
+    if isinstance(completion, str) or _is_missing(completion):
+        return completion if isinstance(completion, str) else ""
+    if isinstance(completion, bytes):
+        return completion.decode(errors="replace")
+    items = [completion] if isinstance(completion, Mapping) else _as_list(completion)
+    if items is not None and len(items) == 1 and isinstance(items[0], str | bytes):
+        return _text_of(items[0])
+    if items is not None and all(isinstance(item, Mapping) for item in items):
+        if all("role" in item or "content" in item for item in items):
+            own = [one for one in items if look_up(_IS_THE_MODEL, str(one.get("role", "assistant")).lower(), "role")]
+            return _text_of(own[-1].get("content")) if own else ""
+        if all("type" in item or "text" in item for item in items):
+            shown = (part for part in items if part.get("type") not in ("thinking", "reasoning"))
+            return "\n".join(_text_of(part.get("text")) for part in shown)
+    raise InputError(f"A completion is text or a list of chat messages, not {completion!r:.60}.")

@@ -4,7 +4,6 @@ import os
 from typing import Any
 
 from fol_nli.evaluation.harness.graded import graded_test
-from fol_nli.llm.replies import read_answer
 from fol_nli.llm.rewards import judge
 from fol_nli.loading import load
 
@@ -14,15 +13,10 @@ def load_prompts(**metadata: Any) -> Any:
     return load("prompts", data=os.environ.get("FOL_NLI_DATA"))
 
 
-def score_reply(row: dict[str, Any], replies: list[str]) -> dict[str, float]:
-    answer = read_answer(replies[0], row["choices"])
-    return {"acc": float(answer == row["choices"][row["label"]]), "answered": float(answer is not None)}
-
-
 def load_tasks(kind: str, level: int, **metadata: Any) -> dict[str, Any]:
     return {"test": graded_test(kind, level, os.environ.get("FOL_NLI_DATA"))}
 
 
-def score_task(row: dict[str, Any], replies: list[str]) -> dict[str, float]:
+def score_reply(row: dict[str, Any], replies: list[str]) -> dict[str, float]:
     right, answered = judge(replies[0], row)
     return {"acc": float(right), "answered": float(answered)}

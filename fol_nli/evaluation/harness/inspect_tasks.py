@@ -1,16 +1,20 @@
 """Inspect tasks on local data, since Inspect reads eval.yaml only from the Hub and can run none of our code there."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import yaml
 from inspect_ai import Task, solver, task
 from inspect_ai.dataset import Sample
+from inspect_ai.model import GenerateConfig, ModelName, get_model
 from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, Score, Scorer, Target, accuracy, scorer, stderr
 from inspect_ai.solver import TaskState
 
 from dataset_builder.errors import look_up
 from fol_nli.evaluation.harness.graded import graded_test
+from fol_nli.llm.answers import Names
 from fol_nli.llm.replies import read_answer
 from fol_nli.llm.rewards import judge
 from fol_nli.loading import SHIPPED, load
@@ -22,10 +26,11 @@ def choice() -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         choices = [option.value for option in state.choices]
-        answer = read_answer(state.output.completion, choices, letters=True)
+        answer = read_answer(state.output.completion, Names(choices, letters=True))
         if answer is None:
             return Score(value=NOANSWER, explanation=state.output.completion)
-        letter = chr(ord("A") + choices.index(answer))
+        (name,) = answer
+        letter = chr(ord("A") + choices.index(str(name)))
         return Score(value=CORRECT if letter == target.text else INCORRECT, answer=letter)
 
     return score
@@ -45,7 +50,8 @@ def prompts(test: str = "fol", data: str | None = None) -> Task:
         samples,
         solver=[getattr(solver, step["name"])() for step in spec["solvers"]],
         scorer=choice(),
-        version=2,
+        config=_as_in_lm_eval("_generate_yaml"),
+        version=3,
     )
 
 
@@ -74,4 +80,14 @@ def world(level: int = 2) -> Task:
 
 def _from_rows(rows: Iterable[dict[str, Any]]) -> Task:
     samples = [Sample(row["prompt"], target=row["answer"], id=row["id"], metadata=row) for row in rows]
-    return Task(samples, solver=solver.generate(), scorer=reward(), version=1)
+    return Task(samples, solver=solver.generate(), scorer=reward(), config=_as_in_lm_eval("_tasks_yaml"), version=2)
+
+
+def _as_in_lm_eval(template: str) -> GenerateConfig:
+    """Greedy decoding, and the limit on a reply's length that the other harness has."""
+    settings = yaml.load(Path(__file__).with_name(template).read_bytes(), yaml.BaseLoader)
+    limit = int(settings["generation_kwargs"]["max_gen_toks"])
+    with suppress(ValueError):  # There is no model yet if the task is built before `eval` is called.
+        if ModelName(get_model()).api == "hf":  # That provider always samples, and refuses a temperature of 0.
+            return GenerateConfig(max_tokens=limit, top_k=1)
+    return GenerateConfig(max_tokens=limit, temperature=0)

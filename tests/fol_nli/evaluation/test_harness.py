@@ -1,13 +1,18 @@
 """The real harnesses, on a few rows, with the stand-in models that they ship."""
 
 import json
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib.util import find_spec
 from pathlib import Path
+from threading import Thread
 
 import pytest
+from tokenizers import ByteLevelBPETokenizer
+from transformers import PreTrainedTokenizerFast
 
+import fol_nli
 from fol_nli.evaluation import harness
-from fol_nli.evaluation.harness.functions import score_reply, score_task
+from fol_nli.evaluation.harness.functions import score_reply
 from tests.support import python, rows
 
 FOLDER = Path(harness.__file__).parent
@@ -37,7 +42,7 @@ def test_lm_eval(tmp_path):
     logs = {path.name.split("_20")[0]: path for path in tmp_path.rglob("samples_*.jsonl")}
     assert len(logs) == 6
     (results,) = (json.loads(path.read_text()) for path in tmp_path.rglob("results_*.json"))
-    assert (results["versions"]["fol_nli_choice_fol"], results["versions"]["fol_nli_generate_fol"]) == (1, 2)
+    assert (results["versions"]["fol_nli_choice_fol"], results["versions"]["fol_nli_generate_fol"]) == (1, 3)
     assert results["configs"]["fol_nli_generate_fol"]["generation_kwargs"]["until"] == []
     row, sample = (
         rows("prompts", "test_nonce")[0],
@@ -78,7 +83,7 @@ def test_lm_eval_on_graded_tasks(tmp_path):
     row = rows("prompts-graded", "test_level4")[0]
     assert samples["samples_fol_nli_graded_level4"]["arguments"]["gen_args_0"]["arg_0"] == row["prompt"]
     for sample in samples.values():
-        assert (sample["acc"], score_task(sample["doc"], [sample["doc"]["solution"]])["acc"]) == (0, 1)
+        assert (sample["acc"], score_reply(sample["doc"], [sample["doc"]["solution"]])["acc"]) == (0, 1)
 
 
 @pytest.mark.skipif(not find_spec("inspect_ai"), reason="The [llm] extra is not installed.")
@@ -96,6 +101,52 @@ for task, kind in (("graded", "relation"), ("world", "world")):
         return output
     model = get_model("mockllm/model", custom_outputs=reply, memoize=False)
     (log,) = eval(f"fol_nli/{task}", model, task_args={"level": 0}, limit=4, display="none")
-    print(log.results.scores[0].metrics["accuracy"].value)
+    print(log.results.scores[0].metrics["accuracy"].value, log.plan.config.max_tokens, log.plan.config.temperature)
 """
-    assert python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout.split() == ["0.75"] * 2
+    printed = python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout
+    assert printed.splitlines() == ["0.75 4096 0.0"] * 2
+
+
+class Completions(BaseHTTPRequestHandler):
+    """An API that always says cover, and keeps the requests."""
+
+    def do_POST(self):
+        self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"choices": [{"index": 0, "text": "Answer: cover"}]}).encode())
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.mark.skipif(not find_spec("lm_eval"), reason="The [llm] extra is not installed.")
+@pytest.mark.slow
+def test_an_api_backend_of_lm_eval_gets_the_whole_prompt(tmp_path):
+    from lm_eval import simple_evaluate
+    from lm_eval.tasks import TaskManager
+
+    prompt = rows("prompts-graded", "test_level5")[0]["prompt"]
+    backend = ByteLevelBPETokenizer()
+    backend.train_from_iterator([prompt], 400, special_tokens=["<end>"], show_progress=False)
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=backend._tokenizer, eos_token="<end>")
+    tokenizer.save_pretrained(tmp_path)
+
+    def run(url, gen_kwargs=None, **more):
+        arguments = {"base_url": url, "tokenizer": str(tmp_path), **more}
+        tasks = TaskManager(include_path=str(FOLDER), include_defaults=False, metadata=arguments)
+        options = {"task_manager": tasks, "limit": 1, "gen_kwargs": gen_kwargs, "bootstrap_iters": 0}
+        simple_evaluate("local-completions", arguments, ["fol_nli_graded_level5"], **options)
+
+    with HTTPServer(("127.0.0.1", 0), Completions) as server:
+        server.requests, url = [], f"http://127.0.0.1:{server.server_port}/v1/completions"
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            run(url)
+            run(url, {"max_gen_toks": 3000})
+            with pytest.raises(fol_nli.InputError, match="4096 tokens has no room"):
+                run(url, max_length=4096)
+        finally:
+            server.shutdown()
+    sent = [(tokenizer.decode(request["prompt"][0]), request["max_tokens"]) for request in server.requests]
+    assert sent == [(prompt, 4096), (prompt, 3000)]

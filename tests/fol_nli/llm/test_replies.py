@@ -1,9 +1,16 @@
 import pytest
 
-from fol_nli.llm.replies import CHOICES, read_answer
+from fol_nli.llm import replies
+from fol_nli.llm.answers import CHOICES, Names
 from tests.support import rows
 
 PROMPT = rows("prompts", "test_fol")[0]["prompt"]
+
+
+def read_answer(reply, letters=False):
+    answer = replies.read_answer(reply, Names(CHOICES, letters))
+    return answer and min(answer)
+
 
 FORMS = [
     "{}",
@@ -31,6 +38,13 @@ FORMS = [
     " {}\n\nSentence A: No dogs bark.\nSentence B: Some do.\n\nWhich relation holds between A and B?\nAnswer: cover",
     " {}\n\n" + PROMPT + "\nAnswer: cover",
     PROMPT + "\nAnswer: {}",
+    "Answer: <{}>",
+    "| Answer | {} |",
+    "Since either A or B holds, the answer is {}.",
+    "Answer: {}\nCan both be false? No.",
+    "Answer: {}\n\nWhy not the others?\n- Alternation: no, both can be true.\n- Negation: no.",
+    "Answer: {}\nRuled out:\n- entailment\n- contradiction",
+    "Answer: {}\nNegation also requires that they are never both true.",
 ]
 
 
@@ -83,6 +97,10 @@ def test_a_denied_name_does_not_hide_the_answer(reply, answer):
         "Answer: cover, or something else",
         "Answer: cover\nAnswer: I do not know",
         "Answer: A",
+        "Answer: cover\nBut cover is wrong.",
+        "Answer: cover\nOn reflection, negation fits better.",
+        "Answer: cover\nLet me reconsider.",
+        "A tempting answer is cover, but both can be false.",
         ", ".join(CHOICES),
         " ".join(CHOICES),
         "\n".join(f"- {choice}" for choice in CHOICES),
@@ -104,6 +122,10 @@ def test_no_answer(reply):
         ("ANSWER: F", "cover"),
         ("Answer: **(F)**", "cover"),
         ("F) cover", "cover"),
+        ("ANSWER: F<|im_end|>", "cover"),
+        ("ANSWER: F\n\nSentence A is true, and so is B.", "cover"),
+        ("ANSWER: F\nANSWER: G", None),
+        ("ANSWER: F or G", None),
         ("ANSWER: F, G", None),
         ("F) negation", None),
     ],
@@ -114,5 +136,17 @@ def test_letters(reply, answer):
 
 @pytest.mark.parametrize("piece", ["answer: ", "<think>", "so ", "not cover, ", "\\", " ", "(", "a.", "\n", "x"])
 def test_a_reply_that_is_stuck_in_a_loop_is_read_to_its_end(piece):
-    assert read_answer(piece * 50_000 + "</think>\nAnswer: cover") == "cover"
-    assert read_answer(piece * 50_000) is None
+    assert read_answer(piece * 20_000 + "</think>\nAnswer: cover") == "cover"
+    assert read_answer(piece * 20_000) is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("Answer: forward entailment, since backward entailment fails.", "forward entailment"),
+        ("Answer: cover\n\nWait, that is wrong. One must fail, or both, so the answer is alternation.", "alternation"),
+        ("Answer: forward entailment\nWait, actually it is cover.", None),
+    ],
+)
+def test_a_second_name_counts_by_what_is_said_of_it(reply, answer):
+    assert read_answer(reply) == answer

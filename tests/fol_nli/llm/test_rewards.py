@@ -1,12 +1,17 @@
 import re
 
+import numpy as np
+import pandas
+import pyarrow
 import pytest
+from datasets import Dataset, concatenate_datasets
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fol_nli
 from benchmarks.tasks import lazy_rewards
 from fol_nli import llm
+from fol_nli.llm.rewards import MAX_REPLY_LENGTH
 from tests.support import PETS, ROOT, python, rows
 
 ROW = {
@@ -92,15 +97,68 @@ def test_no_reply_raises(reply):
 @pytest.mark.parametrize(
     "piece", ["Answer: ", "cat(a), ", "(", "a", "cat(a", " ", "\n", "not cover, ", "<think>", "\\"]
 )
-def test_a_reply_of_one_piece_repeated_ends(piece):
-    reply = "Answer: " + piece * (200_000 // len(piece))
-    assert earned(reply) == earned(reply, {"label": 0}) == 0
+def test_a_reply_of_one_piece_repeated_is_read_to_its_end(piece):
+    loop = "Answer: " + piece * (60_000 // len(piece))
+    assert earned(loop) == earned(loop, {"label": 0}) == 0
+    ending = "</think>" * (piece == "<think>") + ".\nNo, that is wrong.\nAnswer: "
+    assert earned(f"{loop}{ending}{FACTS}, follow(b, a)") == earned(f"{loop}{ending}cover", {"label": 5}) == 1
+
+
+def test_a_reply_past_the_limit_earns_nothing():
+    reply = "Answer: cover".rjust(MAX_REPLY_LENGTH)
+    assert (earned(reply, {"label": 5}), earned(f" {reply}", {"label": 5})) == (1, 0)
+
+
+@pytest.fixture(scope="module")
+def both_kinds():
+    return concatenate_datasets([llm.tasks(3, 0, "relation"), llm.tasks(5, 0, "world")])
+
+
+def test_columns_and_completions_in_any_container(both_kinds, tmp_path):
+    solutions, frame = list(both_kinds["solution"]), both_kinds.to_pandas()
+    chats = [[{"role": "assistant", "content": text}] for text in solutions]
+    pandas.DataFrame({"chat": chats}).to_parquet(tmp_path / "chats.parquet")
+    frame.to_csv(tmp_path / "rows.csv")
+    for completions in (
+        pandas.read_parquet(tmp_path / "chats.parquet")["chat"],
+        pyarrow.chunked_array([solutions]),
+        pyarrow.array(chats),
+        np.array(solutions),
+        both_kinds["solution"],
+        [text.encode() for text in solutions],
+        [[text] for text in solutions],
+    ):
+        assert llm.reward(completions=completions, **both_kinds.to_dict()) == [1] * 8
+    arrow = {name: both_kinds.data[name] for name in both_kinds.column_names}
+    for columns in (frame, frame.set_index("id"), pandas.read_csv(tmp_path / "rows.csv"), arrow):
+        assert llm.reward(completions=solutions, **columns) == [1] * 8
+
+
+@pytest.mark.parametrize("completion", [[101, 7], 3, ["one", "two"], {"generated_text": "cover"}, [{"role": "bot"}]])
+def test_a_completion_of_an_unknown_shape_is_refused(completion):
+    with pytest.raises(fol_nli.InputError):
+        llm.reward(completions=[completion], label=[5])
+
+
+def test_without_the_kind_a_world_task_is_not_taken_for_a_relation_task(both_kinds):
+    columns = both_kinds.remove_columns("kind").to_dict()
+    assert llm.reward(completions=columns["solution"], **columns) == [1] * 8
+    for telling in ("prompt", "answer"):
+        with pytest.raises(fol_nli.InputError, match="the column 'kind'"):
+            llm.reward(completions=columns["solution"], label=columns["label"], **{telling: columns[telling]})
+
+
+def test_other_peoples_rows_get_none(both_kinds):
+    theirs = Dataset.from_dict({"prompt": ["2 + 2?"], "solution": ["4"], "source": ["sums"]})
+    mixed = concatenate_datasets([theirs, both_kinds])
+    for columns in (mixed.to_dict(), mixed.to_pandas(), mixed.to_pandas().convert_dtypes()):
+        assert llm.reward(completions=columns["solution"], **columns) == [None] + [1] * 8
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("level", [0, 2])
 @pytest.mark.parametrize(("kind", "guessing"), [("relation", 1 / 7), ("world", 1 / 4)])
-def test_no_lazy_reply_beats_guessing(kind, guessing, level):
+def test_no_fixed_reply_beats_guessing(kind, guessing, level):
     found = lazy_rewards(kind, 140, level)
     assert max(found.values()) <= guessing + 1e-9
     assert found["cover" if kind == "relation" else "impossible"] == pytest.approx(1 / 7 if kind == "relation" else 0.2)
@@ -126,6 +184,19 @@ tokenizer.save_pretrained("tiny")
 """
 
 
+# An untrained model earns nothing, as it would from a broken reward. So its reply is forced to be "cover", and each
+# batch has one item for which that is right, and one that asks for a world.
+ALWAYS_COVER = """
+from functools import partial
+from transformers import AutoTokenizer
+tokenizer = AutoTokenizer.from_pretrained("sft")
+reply = [*tokenizer.encode("cover"), tokenizer.eos_token_id]
+bias = [[reply[: end + 1], 100.0 * (end + 1)] for end in range(len(reply))]
+GRPOConfig = partial(GRPOConfig, generation_kwargs={"sequence_bias": bias}, shuffle_dataset=False)
+data = data.select([list(data["answer"]).index("cover"), len(data) - 1] * 2)
+"""
+
+
 @pytest.mark.slow
 def test_the_examples_of_the_docs_run_in_trl(tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/llm.md").read_text(encoding="utf-8"), re.S)
@@ -133,7 +204,8 @@ def test_the_examples_of_the_docs_run_in_trl(tmp_path):
     brief = "max_steps=2, logging_steps=1, use_cpu=True, bf16=False, gradient_checkpointing=False, report_to='none', "
     code = re.sub(r"\d+_000", "8", sft + "print(trainer.state.log_history[0]['loss'] > 0)\n" + grpo)
     code = re.sub(r'"Qwen/[^"]*"', '"tiny"', code).replace("output_dir=", brief + "output_dir=").replace("=2048", "=8")
-    code += "print(trainer.state.global_step, trainer.state.log_history[0]['rewards/reward/mean'])"
+    code = code.replace("trainer = GRPOTrainer(", ALWAYS_COVER + "trainer = GRPOTrainer(")
+    code += "print(trainer.state.global_step, [step['rewards/reward/mean'] for step in trainer.state.log_history[:2]])"
     (tmp_path / "examples.py").write_text(TINY_MODEL + code, encoding="utf-8")
     lines = python("examples.py", cwd=tmp_path).stdout.splitlines()
-    assert ("True" in lines, lines[-1]) == (True, "2 0.0")
+    assert ("True" in lines, lines[-1]) == (True, "2 [0.5, 0.5]")

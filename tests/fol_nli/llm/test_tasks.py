@@ -1,6 +1,7 @@
 import gc
 import json
 import re
+import sys
 from collections import Counter
 
 import pytest
@@ -96,3 +97,11 @@ def test_an_item_leaves_nothing_for_the_garbage_collector(kind):
         assert gc.collect() == 0
     finally:
         gc.enable()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces a limit on address space.")
+def test_deep_tasks_are_made_within_a_limit_on_address_space(tmp_path):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_AS, (1_500_000 << 10,) * 2)"
+    command = "['tasks', '--level', '5', '--size', '20', '--out', 'tasks.jsonl']"
+    python("-c", f"{limit}; from fol_nli.cli import main; main({command})", cwd=tmp_path)
+    assert len((tmp_path / "tasks.jsonl").read_text().splitlines()) == 20
