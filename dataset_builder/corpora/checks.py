@@ -6,14 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from dataset_builder.arrays import Ints
-from dataset_builder.corpora.overlap import number
 from dataset_builder.errors import LeakError
+from dataset_builder.languages.columns import Keys, among
 from dataset_builder.languages.configs import Config, Corpus, DerivedConfig
 
 
 def check_promises(config: Config, corpus: Corpus) -> None:
-    """No pair is repeated in a split, and no pair, mirror or paraphrase is in two, unless one lies within the other."""
+    """No pair is repeated in a split, and two splits share none by `Columns.pair_keys`, unless one has the other."""
     if isinstance(config, DerivedConfig):  # Its splits are all the same test pairs, which passed as the source's.
         return
     by_language: dict[str, Corpus] = defaultdict(dict)
@@ -21,28 +20,31 @@ def check_promises(config: Config, corpus: Corpus) -> None:
         for part in split.parts:
             by_language[part.language.name][name] = part
     for splits in by_language.values():
-        _check(splits, config.shares_sentences)
+        _check(splits, config)
 
 
-def _check(corpus: Corpus, shares_sentences: bool) -> None:
-    columns, pairs = next(iter(corpus.values())).language.columns, [split.pairs for split in corpus.values()]
-    as_written, by_meaning = (
-        dict(zip(corpus, number(key, pairs), strict=True)) for key in (columns.identities, columns.paraphrase_keys)
-    )
+def _check(corpus: Corpus, config: Config) -> None:
+    language = next(iter(corpus.values())).language
+    columns, up_to_negation = language.columns, config.built_in and language.negation_is_a_leak
+    written = {name: columns.pair_identities(split.pairs) for name, split in corpus.items()}
     for name, split in corpus.items():
-        own = np.sort(as_written[name].pairs)
+        own = np.sort(written[name])
         if repeats := int((own[1:] == own[:-1]).sum()):
             raise LeakError(f"{name} repeats {repeats:,} pairs.")
-        if split.within and not np.isin(own, as_written[split.within].pairs).all():
+        if split.within and not among(own, written[split.within]).all():
             raise LeakError(f"{name} is not within {split.within}.")
+
+    def sentences(name: str) -> Keys:
+        return columns.identities(np.concatenate([corpus[name].pairs.premises, corpus[name].pairs.hypotheses]))
+
+    keys = {name: columns.pair_keys(split.pairs, up_to_negation) for name, split in corpus.items()}
+    variants = "pairs, mirrors, paraphrases or negations" if up_to_negation else "pairs, mirrors or paraphrases"
     for first, second in combinations(corpus, 2):
         if first in _around(corpus, second) or second in _around(corpus, first):
             continue
-        _refuse_shared(
-            first, second, by_meaning[first].unordered, by_meaning[second].unordered, "pairs, mirrors or paraphrases"
-        )
-        if not shares_sentences and corpus[first].role != corpus[second].role:
-            _refuse_shared(first, second, as_written[first].sentences, as_written[second].sentences, "sentences")
+        _refuse_shared(first, second, keys[first], keys[second], variants)
+        if not config.shares_sentences and corpus[first].role != corpus[second].role:
+            _refuse_shared(first, second, sentences(first), sentences(second), "sentences")
 
 
 def _around(corpus: Corpus, name: str) -> Iterator[str]:
@@ -51,6 +53,6 @@ def _around(corpus: Corpus, name: str) -> Iterator[str]:
         yield (name := outer)
 
 
-def _refuse_shared(first: str, second: str, in_first: Ints, in_second: Ints, what: str) -> None:
-    if shared := int(np.isin(in_first, in_second).sum()):
+def _refuse_shared(first: str, second: str, in_first: Keys, in_second: Keys, what: str) -> None:
+    if shared := int(among(in_first, in_second).sum()):
         raise LeakError(f"{first} and {second} share {shared:,} {what}.")

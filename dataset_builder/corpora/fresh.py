@@ -15,6 +15,7 @@ from dataset_builder.errors import InputError
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Request, Role, Split
 from dataset_builder.languages.language import Language
+from dataset_builder.languages.parser import parser_for
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.shuffling import shuffled
 
@@ -37,7 +38,7 @@ class _Row(NamedTuple):
     premise: Any
     hypothesis: Any
     label: int
-    meaning: frozenset[Any]
+    meaning: object
     """The same for its mirror and their paraphrases."""
 
 
@@ -60,6 +61,8 @@ class HeldOutConfig(Config):
     language: str
     when: Condition
 
+    built_in = False
+
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\w[\w.-]{0,99}", self.name):
             raise InputError(
@@ -67,8 +70,6 @@ class HeldOutConfig(Config):
             )
         if self.name in all_configs():
             raise InputError(f"{self.name} is one of the built-in configs. Choose another name.")
-        if not callable(self.when):
-            raise InputError("`when` must be a function of the premise and the hypothesis.")
 
     @property
     def languages(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -79,7 +80,7 @@ class HeldOutConfig(Config):
         room = {name: max(full * min(size, _FULL_SIZE) // _FULL_SIZE, 2) for name, (_, full) in _PLAN.items()}
         room["train"] = size
         chosen: dict[str, list[_Row]] = {name: [] for name in room}
-        owners: dict[frozenset[Any], str] = {}
+        owners: dict[object, str] = {}
         counts: Counter[str] = Counter()
         ordinary = [name for name in room if name != HELD_OUT]
         # A rare condition may leave its split short. The search for more goes on for a few times the other rows.
@@ -105,7 +106,9 @@ class HeldOutConfig(Config):
         return {name: _split(language, chosen[name], _PLAN[name][0], request.seed) for name in order}
 
     def _kind(self, language: Language, row: _Row) -> str:
-        premise, hypothesis = language.columns.sentences(_column([row.premise, row.hypothesis]))
+        # A nested pair may have a first-order sentence, and the condition must see it as `parse` would give it.
+        sentences = language.columns.sentences(_column([row.premise, row.hypothesis]))
+        premise, hypothesis = (parser_for(language.lexicon).parse(str(sentence)) for sentence in sentences)
         return "met" if self.when(premise, hypothesis) else "mirror" if self.when(hypothesis, premise) else "unmet"
 
 
@@ -123,26 +126,23 @@ def _counted(counts: Counter[str]) -> str:
     )
 
 
-def _checked_size(size: object) -> int:
-    if not isinstance(size, int | np.integer) or not 1 <= size <= MAX_SIZE:
-        raise InputError(f"The size must be a whole number from 1 to {MAX_SIZE:,}, not {size!r}.")
-    return int(size)
+def _checked_size(size: int | None) -> int:
+    if size is None or not 1 <= size <= MAX_SIZE:
+        raise InputError(f"The size must be from 1 to {MAX_SIZE:,}, not {size}.")
+    return size
 
 
 def _distinct_rows(language: Language, key: int, depth: int | None) -> Iterator[_Row]:
     columns, seen, repeats = language.columns, set(), 0
     for pairs in language.fresh_pairs(key, depth):
-        identities, meanings = (
-            zip(keys(pairs.premises).tolist(), keys(pairs.hypotheses).tolist(), strict=True)
-            for keys in (columns.identities, columns.paraphrase_keys)
-        )
+        identities, meanings = columns.pair_identities(pairs).tolist(), columns.pair_keys(pairs).tolist()
         for row, identity, meaning in zip(pairs, identities, meanings, strict=True):
             repeats = repeats + 1 if identity in seen else 0
             if repeats == _REPEATS_IN_A_ROW:
                 return
             if not repeats:
                 seen.add(identity)
-                yield _Row(*row, frozenset(meaning))
+                yield _Row(*row, meaning)
 
 
 def _column(entries: list[Any]) -> Any:

@@ -6,7 +6,6 @@ from itertools import count, product
 
 import numpy as np
 
-from dataset_builder.corpora.overlap import number
 from dataset_builder.dice import derive_key
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Config, Corpus, Request, Role, Split
@@ -57,8 +56,8 @@ class _Dealer:
         related, near_misses, self._key = language.prompt_candidates(request)
         pairs = Pairs.concatenate([related, near_misses[near_misses.labels == Relation.INDEPENDENCE]])
         pairs = pairs[language.columns.identities(pairs.premises) != language.columns.identities(pairs.hypotheses)]
-        (meanings,) = number(language.columns.paraphrase_keys, [pairs])
-        self._language, self._pairs = language, pairs[np.sort(np.unique(meanings.unordered, return_index=True)[1])]
+        _, firsts = np.unique(language.columns.pair_keys(pairs), return_index=True)
+        self._language, self._pairs = language, pairs[np.sort(firsts)]
         self._decks: list[Iterator[int]] = [
             iter(np.flatnonzero(self._pairs.labels == one).tolist()) for one in Relation
         ]

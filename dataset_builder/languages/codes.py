@@ -88,13 +88,6 @@ def pair_codes(language: SlotLanguage, pairs: Pairs) -> Ints:
     return pairs.premises * language.code_count + pairs.hypotheses
 
 
-def pair_meanings(language: SlotLanguage, pairs: Pairs) -> Ints:
-    """One number for a pair, its mirror, and every paraphrase of either."""
-    left, right = map(language.columns.paraphrase_keys, (pairs.premises, pairs.hypotheses))
-    meanings: Ints = np.minimum(left, right) * language.code_count + np.maximum(left, right)
-    return meanings
-
-
 @lru_cache(maxsize=8)
 def synonyms(table: WordTable) -> Ints:
     """For each literal, the first one that is equivalent to it."""

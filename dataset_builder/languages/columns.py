@@ -70,6 +70,25 @@ class Columns:
     def paraphrase_keys(self, column: Column) -> Keys:
         return self._each(self.language.paraphrase_key, column)
 
+    def negation_keys(self, column: Column) -> Keys:
+        """The same for a sentence, its negation, and their paraphrases, as far as the language can tell."""
+        return self.paraphrase_keys(column)
+
+    def pair_identities(self, pairs: Pairs, mirrored: bool = False) -> Keys:
+        """The same for the same two sentences in the same order."""
+        left, right = self.identities(pairs.premises), self.identities(pairs.hypotheses)
+        return _joined(right, left) if mirrored else _joined(left, right)
+
+    def pair_keys(self, pairs: Pairs, up_to_negation: bool = False) -> Keys:
+        """The one definition of "the same pair", for drawing splits, for the leak checks and for the audit.
+
+        A pair, its mirror and their paraphrases have the same key. With `up_to_negation`, so do those pairs with
+        either sentence negated. The label of each follows from that of any other.
+        """
+        key = self.negation_keys if up_to_negation else self.paraphrase_keys
+        left, right = key(pairs.premises), key(pairs.hypotheses)
+        return _joined(np.minimum(left, right), np.maximum(left, right))
+
     def written(self, column: Column, substitution: Mapping[str, str]) -> list[list[str]]:
         """Three lists: the sentences in plain words, bracketed, and as formulas."""
         return [
@@ -103,6 +122,20 @@ class Columns:
 
     def _each(self, key: Callable[[Sentence], str], column: Column) -> Keys:
         return np.fromiter(map(key, self.sentences(column)), object, len(column))
+
+
+def _joined(left: Keys, right: Keys) -> Keys:
+    """One key for each ordered pair of keys. Numbers are joined by Szudzik's pairing function."""
+    if left.dtype == object:
+        return np.asarray(left + "\t" + right)
+    return np.where(left < right, right * right + left, left * left + left + right)
+
+
+def among(keys: Keys, others: Keys) -> Bools:
+    """`np.isin`, which would take quadratic time on strings."""
+    if keys.dtype != object:
+        return np.isin(keys, others)
+    return np.fromiter(map(set(others).__contains__, keys), bool, len(keys))
 
 
 def written(sentence: Sentence, substitution: Mapping[str, str]) -> tuple[str, str, str]:

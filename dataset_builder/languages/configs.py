@@ -82,6 +82,8 @@ class Config(ABC):
     """Whether it is worth starting worker processes even at the default size."""
     layout: ClassVar[Layout] = "pairs"
     """Which columns its rows have."""
+    built_in: ClassVar[bool] = True
+    """Whether it is in the table. Otherwise a user's program describes it."""
 
     @property
     def semantics(self) -> tuple[Semantics, ...]:

@@ -102,8 +102,6 @@ class Labeller:
 
 
 def _as_list(texts: Iterable[str]) -> list[str]:
-    if isinstance(texts, str):
-        raise InputError("`relations` takes two sequences of sentences. For one pair, use `relation`.")
     if hasattr(texts, "to_pylist"):  # Arrow arrays yield their own scalars, not strings.
         return list(texts.to_pylist())
     return texts if isinstance(texts, list) else list(texts)

@@ -1,21 +1,22 @@
 """How much a split overlaps with training, and what shortcuts that ignore logic score on it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
 import pyarrow.compute as pc
 
 from dataset_builder.arrays import Bools, Ints
-from dataset_builder.corpora.overlap import Numbered, number
-from dataset_builder.languages.columns import Pairs
+from dataset_builder.languages.columns import Columns, Keys, Pairs, among
 from dataset_builder.languages.configs import Split
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.relations import LABELS
 from dataset_builder.release.manifest import Audit, ConfigRecord, Overlap, SplitRecord
 from dataset_builder.release.parquet import checked_config, read_split
-from dataset_builder.release.shortcuts import shortcuts
+from dataset_builder.release.shortcuts import SURFACE, shortcuts, surface_table
+
+_COLUMNS = ("premise", "hypothesis", "label")
 
 
 def label_counts(labels: Ints) -> dict[str, int]:
@@ -25,20 +26,27 @@ def label_counts(labels: Ints) -> dict[str, int]:
 def audit_splits(language: Language, splits: Mapping[str, Split], train: Pairs) -> dict[str, Audit]:
     """Each of the splits against the training pairs, which may be those of one of them."""
     columns, predictors = language.columns, shortcuts(language, train)
-    all_pairs = [train, *(split.pairs for split in splits.values() if split.pairs is not train)]
-    (seen, *written), (seen_meanings, *meanings) = (
-        number(key, all_pairs) for key in (columns.identities, columns.paraphrase_keys)
-    )
+    overlap_with_training = _overlap_with(columns, train)
     audits = {name: Audit(labels=label_counts(split.pairs.labels)) for name, split in splits.items()}
-    others = (name for name, split in splits.items() if split.pairs is not train)
-    for name, own, own_meanings in zip(others, written, meanings, strict=True):
-        split, audit = splits[name], audits[name]
-        audit["overlap"] = _overlap(own, seen, own_meanings, seen_meanings)
+    for name, split in splits.items():
+        if split.pairs is train:
+            continue
+        audits[name]["overlap"] = overlap_with_training(split.pairs)
         right = {key: predict(split.pairs) == split.pairs.labels for key, predict in predictors.items()}
-        audit["shortcuts"] = {key: _percent(hits) for key, hits in right.items()}
+        audits[name]["shortcuts"] = {key: _percent(hits) for key, hits in right.items()}
         if split.twins is not None:
-            twins = _positions(*number(columns.identities, [split.twins, split.pairs]))
-            audit["both_twins"] = {key: _percent(hits & hits[twins]) for key, hits in right.items()}
+            twins = _positions(columns.pair_identities(split.twins), columns.pair_identities(split.pairs))
+            audits[name]["both_twins"] = {key: _percent(hits & hits[twins]) for key, hits in right.items()}
+    return audits
+
+
+def audit_without_training(splits: Mapping[str, Pairs]) -> dict[str, Audit]:
+    """For a config of prompts, whose sentences are given as text. The shortcut learns from the other splits."""
+    audits = {}
+    for name, pairs in splits.items():
+        predict = surface_table(Pairs.concatenate(other for other in splits.values() if other is not pairs))
+        score = _percent(predict(pairs) == pairs.labels)
+        audits[name] = Audit(labels=label_counts(pairs.labels), shortcuts={SURFACE: score})
     return audits
 
 
@@ -47,13 +55,15 @@ def audit_config(folder: Path, name: str) -> dict[str, Audit]:
     record = checked_config(folder, name)
     training = checked_config(folder, record.source or name).first_split("train")
     if training is None:
-        labels = {key: read_split(folder, split, ["label"])["label"].to_numpy() for key, split in record.splits.items()}
-        return {key: Audit(labels=label_counts(column)) for key, column in labels.items()}
+        tables = {key: read_split(folder, split, _COLUMNS) for key, split in record.splits.items()}
+        return audit_without_training(
+            {key: Pairs(*(column.to_numpy() for column in table.columns)) for key, table in tables.items()}
+        )
     language = record.load_language()
     parser = parser_for(language.lexicon)
 
     def read(split: SplitRecord) -> Pairs:
-        table = read_split(folder, split, ["premise", "hypothesis", "label"])
+        table = read_split(folder, split, _COLUMNS)
         sides = []
         for column in table.columns[:2]:
             texts = column.combine_chunks().dictionary_encode()
@@ -74,8 +84,10 @@ def audit_config(folder: Path, name: str) -> dict[str, Audit]:
 
 def breaks_promise(record: ConfigRecord, audits: Mapping[str, Audit]) -> bool:
     """Whether a split shares with training what the config promises that it does not."""
-    overlaps = (audit["overlap"] for audit in audits.values() if "overlap" in audit)
-    return any(overlap[kind] for overlap in overlaps for kind in record.never_shared)
+    overlaps = [audit["overlap"] for audit in audits.values() if "overlap" in audit]
+    leaks = any(overlap[kind] for overlap in overlaps for kind in record.never_shared)
+    no_negations = record.built_in and record.load_language().negation_is_a_leak
+    return leaks or (no_negations and any(overlap["negations"] for overlap in overlaps))
 
 
 def restore(text: str, split: SplitRecord) -> str:
@@ -84,22 +96,34 @@ def restore(text: str, split: SplitRecord) -> str:
     return " ".join(original.get(word, word) for word in text.split()) if original else text
 
 
-def _overlap(own: Numbered, seen: Numbered, own_meanings: Numbered, seen_meanings: Numbered) -> Overlap:
-    """Distinct sentences that training has too; and rows that it has as they are, mirrored, or else paraphrased."""
-    same, mirrored = np.isin(own.pairs, seen.pairs), np.isin(own.mirrors, seen.pairs)
-    paraphrased = np.isin(own_meanings.unordered, seen_meanings.unordered) & ~same & ~mirrored
-    sentences = np.isin(np.unique(own.sentences), seen.sentences)
-    return Overlap(
-        sentences=int(sentences.sum()),
-        pairs=int(same.sum()),
-        mirrors=int(mirrored.sum()),
-        paraphrases=int(paraphrased.sum()),
-    )
+def _overlap_with(columns: Columns, train: Pairs) -> Callable[[Pairs], Overlap]:
+    """Counts distinct sentences that training has too, and rows that it has in each form. A row counts once."""
+
+    def sentences(pairs: Pairs) -> Keys:
+        return np.unique(columns.identities(np.concatenate([pairs.premises, pairs.hypotheses])))
+
+    seen_sentences, seen_pairs = sentences(train), columns.pair_identities(train)
+    seen_meanings, seen_negations = columns.pair_keys(train), columns.pair_keys(train, up_to_negation=True)
+
+    def count(pairs: Pairs) -> Overlap:
+        same = among(columns.pair_identities(pairs), seen_pairs)
+        mirrored = among(columns.pair_identities(pairs, mirrored=True), seen_pairs)
+        paraphrased = among(columns.pair_keys(pairs), seen_meanings)
+        negated = among(columns.pair_keys(pairs, up_to_negation=True), seen_negations)
+        return Overlap(
+            sentences=int(among(sentences(pairs), seen_sentences).sum()),
+            pairs=int(same.sum()),
+            mirrors=int(mirrored.sum()),
+            paraphrases=int((paraphrased & ~same & ~mirrored).sum()),
+            negations=int((negated & ~paraphrased).sum()),
+        )
+
+    return count
 
 
-def _positions(wanted: Numbered, among: Numbered) -> Ints:
-    order = np.argsort(among.pairs)
-    return order[np.searchsorted(among.pairs[order], wanted.pairs)]
+def _positions(wanted: Keys, keys: Keys) -> Ints:
+    order = np.argsort(keys)
+    return order[np.searchsorted(keys[order], wanted)]
 
 
 def _percent(hits: Bools) -> float:

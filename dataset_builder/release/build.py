@@ -14,7 +14,7 @@ from dataset_builder.errors import TooFewPairsError
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Config, Corpus, DerivedConfig, Request, Split
 from dataset_builder.logic.lexicon import builtin_lexicon
-from dataset_builder.release.audit import audit_splits, label_counts
+from dataset_builder.release.audit import audit_splits, audit_without_training
 from dataset_builder.release.folder import Transaction, transaction
 from dataset_builder.release.manifest import Audit, ConfigRecord, FileRecord, Manifest, Shared, SplitRecord
 from dataset_builder.release.parquet import write_table
@@ -50,8 +50,7 @@ def build(
 def add_corpus(folder: Path, config: Config, corpus: Corpus, request: Request) -> None:
     """Write a config that is not in the table, beside any that the folder has."""
     with transaction(folder) as current:
-        record = _write_config(config, corpus, corpus["train"].pairs, request, current)
-        current.manifest.configs[config.name] = replace(record, built_in=False)
+        current.manifest.configs[config.name] = _write_config(config, corpus, corpus["train"].pairs, request, current)
         current.replaced.add(config.name)
         current.commit()
 
@@ -103,18 +102,21 @@ def _write_config(
 ) -> ConfigRecord:
     done, total = 0, sum(map(_row_count, corpus.values()))
     request.progress(f"{config.name}: auditing and writing", done, total)
-    splits, audits = {}, {} if train is None else audit_splits(next(iter(corpus.values())).language, corpus, train)
+    splits, audits = {}, _audits(corpus, train)
     for name, split in corpus.items():
         files, stem = [], f"{current.stage}/data/{config.name}/{name}"
         for file, rows in _write_split(config, split, current.folder, stem, request.workers):
             files.append(file)
             done += rows
             request.progress(f"{config.name}: auditing and writing", done, total)
-        audit = audits.get(name) or Audit(
-            labels=label_counts(np.concatenate([one.pairs.labels for one in split.parts]))
-        )
         splits[name] = SplitRecord(
-            _row_count(split), files, audit, dict(split.substitution), split.role, split.twins is not None, split.within
+            _row_count(split),
+            files,
+            audits[name],
+            dict(split.substitution),
+            split.role,
+            split.twins is not None,
+            split.within,
         )
     never_shared: list[Shared] = ["pairs", "mirrors", "paraphrases"]
     return ConfigRecord(
@@ -129,7 +131,22 @@ def _write_config(
         layout=config.layout,
         source=config.source.name if isinstance(config, DerivedConfig) else None,
         never_shared=never_shared if config.shares_sentences else [*never_shared, "sentences"],
+        built_in=config.built_in,
     )
+
+
+def _audits(corpus: Corpus, train: Pairs | None) -> dict[str, Audit]:
+    if train is not None:
+        return audit_splits(next(iter(corpus.values())).language, corpus, train)
+    return audit_without_training(
+        {name: Pairs.concatenate(map(_as_text, split.parts)) for name, split in corpus.items()}
+    )
+
+
+def _as_text(split: Split) -> Pairs:
+    sides = (split.language.columns.texts(side) for side in (split.pairs.premises, split.pairs.hypotheses))
+    premises, hypotheses = (np.array(side, object) for side in sides)
+    return Pairs(premises, hypotheses, split.pairs.labels)
 
 
 def _row_count(split: Split) -> int:

@@ -13,7 +13,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from filelock import Timeout
@@ -23,6 +23,7 @@ from dataset_builder.errors import InputError
 from dataset_builder.release.card import CARD, dataset_card, is_own_card
 from dataset_builder.release.manifest import MANIFEST, Manifest
 from dataset_builder.release.parquet import own_rows_hash
+from dataset_builder.threads import BUILDS
 
 STAGING = ".fol-nli-staging"
 
@@ -99,11 +100,7 @@ def transaction(folder: Path) -> Iterator[Transaction]:
     """Exclusive access to a folder's build. Leaving without `commit` changes nothing."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. A build needs a folder.")
-    try:
-        lock = lock_for(folder).acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another fol-nli process is writing to {folder}. Wait for it to finish.") from None
-    with lock, writing_to(folder, folder / STAGING):
+    with BUILDS, _lock_among_processes(folder), writing_to(folder, folder / STAGING):
         current = Transaction(folder)
         try:
             yield current
@@ -112,6 +109,13 @@ def transaction(folder: Path) -> Iterator[Transaction]:
                 shutil.rmtree(folder / current.stage, ignore_errors=True)
                 with suppress(OSError):
                     (folder / STAGING).rmdir()
+
+
+def _lock_among_processes(folder: Path) -> AbstractContextManager[object]:
+    try:
+        return lock_for(folder).acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another fol-nli process is writing to {folder}. Wait for it to finish.") from None
 
 
 def _link_or_copy(source: Path, target: Path) -> None:

@@ -43,6 +43,7 @@ class Overlap(TypedDict):
     pairs: NonNegativeInt
     mirrors: NonNegativeInt
     paraphrases: NonNegativeInt
+    negations: NotRequired[NonNegativeInt]
 
 
 class Audit(TypedDict):

@@ -1,6 +1,5 @@
 """Tasks as the rows that users load."""
 
-import gc
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -33,11 +32,4 @@ def task_table(rows: Iterable[Mapping[str, Any]]) -> pa.Table:
 
 
 def drawn_table(series: Series, numbers: range) -> pa.Table:
-    """For a short range. An item makes many small objects, and the collector would walk each of them several times."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        return task_table(series.item(number)[1] for number in numbers)
-    finally:
-        if was_enabled:
-            gc.enable()
+    return task_table(series.item(number)[1] for number in numbers)

@@ -9,6 +9,7 @@ from fol_nli.cli import options
 from fol_nli.cli.output import note, print_json, print_table
 from fol_nli.loading import data_folder
 from fol_nli.progress import progress_display
+from fol_nli.tables import Table, as_text
 
 _FEW_TASKS = 500
 
@@ -72,8 +73,8 @@ def link() -> None:
 
 def audit(configs: Configs = None, data: options.Data = None, json: options.Json = False) -> None:
     """Count labels and overlap with training, and score shortcuts."""
+    from dataset_builder.release import card
     from dataset_builder.release.audit import audit_config, breaks_promise
-    from dataset_builder.release.card import AUDIT_HEADER, COUNTS_HEADER, audit_rows, count_rows, twins_table
     from dataset_builder.release.manifest import Manifest
 
     manifest = Manifest.load(data_folder(data))
@@ -86,14 +87,13 @@ def audit(configs: Configs = None, data: options.Data = None, json: options.Json
     if json:
         print_json(audits)
     else:
-        print("Label counts")
-        print_table(COUNTS_HEADER, count_rows(audits))
-        print("\nShared with training, and the accuracy of shortcuts")
-        print_table(AUDIT_HEADER, audit_rows(audits))
-        header, rows = twins_table(audits)
-        if rows:
-            print("\nOn twins: accuracy / both twins right")
-            print_table(header, rows)
+        tables = (
+            Table("Label counts", card.COUNTS_HEADER, card.count_rows(audits)),
+            Table("Shared with training, and the accuracy of shortcuts", card.AUDIT_HEADER, card.audit_rows(audits)),
+            Table("On twins: accuracy / both twins right", *card.twins_table(audits)),
+            Table("On prompts, where chance is 14.3%", card.SURFACE_HEADER, card.surface_rows(audits)),
+        )
+        print("\n\n".join(as_text(table) for table in tables if table.rows))
     if leaking := [name for name, splits in audits.items() if breaks_promise(manifest.configs[name], splits)]:
         note(f"Training data has leaked into: {', '.join(leaking)}.")
         raise Exit(1)

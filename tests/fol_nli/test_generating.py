@@ -106,3 +106,10 @@ def test_with_out_it_is_an_ordinary_build(cli, tmp_path, language):
     ]
     (folder / "data/mine/test.parquet").unlink()
     assert "fol_nli.hold_out" in cli("audit", "--data", folder).err
+
+
+def test_a_condition_sees_what_parse_gives():
+    seen = []
+    fol_nli.hold_out("mine", lambda *pair: seen.extend(pair) or "either" in pair[0].words, "nested", size=60)
+    assert {sentence.language for sentence in seen} == {"first-order", "nested"}
+    assert all(sentence == fol_nli.parse(str(sentence)) for sentence in seen)

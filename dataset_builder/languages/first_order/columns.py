@@ -20,6 +20,10 @@ class FirstOrderColumns(CodeColumns):
         key: Ints = ((signs * len(nouns) + nouns[subject]) * len(nouns) + nouns[object_]) * len(verbs)
         return key + verbs[verb & ~1 | second_all]
 
+    def negation_keys(self, column: Ints) -> Ints:
+        """A paraphrase key's highest bit says whether the sentence is denied."""
+        return self.paraphrase_keys(column) % (meaning_count(self.language) // 2)
+
 
 def meaning_count(language: SlotLanguage) -> int:
     """Every paraphrase key is below this."""

@@ -9,7 +9,7 @@ import numpy as np
 from dataset_builder.arrays import Ints
 from dataset_builder.dice import derive_key
 from dataset_builder.errors import InputError
-from dataset_builder.languages.codes import pair_codes, pair_meanings
+from dataset_builder.languages.codes import pair_codes
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Request, Role, Split
 from dataset_builder.languages.first_order.population import population_of
@@ -132,7 +132,7 @@ class _Drawing:
             if split is None:
                 return None
             corpus[name] = split
-            taken = np.concatenate([taken, pair_meanings(self._language, split.pairs)])
+            taken = np.concatenate([taken, self._language.columns.pair_keys(split.pairs)])
         return corpus
 
     def _sample(self, name: str, rows: int, taken: Ints) -> Split | None:
@@ -154,7 +154,7 @@ class _Drawing:
             twins = self._twins[: len(pairs)]
             usable = np.flatnonzero(twins.labels != NO_RELATION)
             for part in (pairs, twins):
-                usable = usable[~np.isin(pair_meanings(self._language, part[usable]), taken)]
+                usable = usable[~np.isin(self._language.columns.pair_keys(part[usable]), taken)]
             _, first = np.unique(pair_codes(self._language, twins[usable]), return_index=True)
             return _cap_equivalents(pairs[usable[np.sort(first)]], 2 * count)
 
@@ -166,7 +166,7 @@ class _Drawing:
         return Split(self._language, both[couples.ravel()], "test", twins=both[couples[:, ::-1].ravel()])
 
     def _fresh(self, pairs: Pairs, taken: Ints) -> Pairs:
-        return pairs[~np.isin(pair_meanings(self._language, pairs), taken)]
+        return pairs[~np.isin(self._language.columns.pair_keys(pairs), taken)]
 
 
 def _enough(stream: Stream, count: int, keep: Callable[[Pairs], Pairs]) -> Pairs | None:

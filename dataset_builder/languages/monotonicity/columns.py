@@ -19,6 +19,13 @@ class MonotonicityColumns(CodeColumns):
         without_all = np.where(is_all, 2 * language.quantifiers.index("no"), quantifier)
         return language.code([without_all, same[first], same[second ^ is_all]])
 
+    def negation_keys(self, column: Ints) -> Ints:
+        """`no` denies `some`. The language cannot deny `most`, `two` or `three`."""
+        language = self.language
+        quantifier, *arguments = language.literals(self.paraphrase_keys(column))
+        no, some = (2 * language.quantifiers.index(word) for word in ("no", "some"))
+        return language.code([np.where(quantifier == no, some, quantifier), *arguments])
+
     def pattern_keys(self, pairs: Pairs) -> Ints:
         """A pattern has all of a pair but the words of its first arguments."""
         keys = super().pattern_keys(pairs)

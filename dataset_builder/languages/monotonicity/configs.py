@@ -9,7 +9,6 @@ import numpy as np
 from dataset_builder.arrays import Bools
 from dataset_builder.dice import derive_key
 from dataset_builder.errors import InputError, LeakError
-from dataset_builder.languages.codes import pair_meanings
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Config, Corpus, Request, Role, Split
 from dataset_builder.languages.language import Language
@@ -110,7 +109,7 @@ def _all_split(language: SlotLanguage, seed: int) -> dict[str, Pairs]:
 def _divide(language: SlotLanguage, pairs: Pairs, key: int) -> dict[str, Pairs]:
     """One sub-dataset, split 80 / 5 / 15. Rows that differ only by a synonym stay together."""
     groups: dict[int, list[int]] = {}
-    for row, meaning in enumerate(pair_meanings(language, pairs).tolist()):
+    for row, meaning in enumerate(language.columns.pair_keys(pairs).tolist()):
         groups.setdefault(meaning, []).append(row)
     room = {
         "test": (len(pairs) * TEST_PERCENT + 50) // 100,

@@ -9,7 +9,7 @@ import numpy as np
 
 from dataset_builder.dice import derive_key
 from dataset_builder.errors import InputError
-from dataset_builder.languages.codes import pair_codes, pair_meanings, replace_one_word
+from dataset_builder.languages.codes import pair_codes, replace_one_word
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Candidates, Request
 from dataset_builder.languages.monotonicity.bulk import MonotonicityDecider
@@ -87,7 +87,7 @@ class Families:
 
         def add(pattern: Pattern) -> bool:
             pairs = self.pairs(pattern)
-            own = set(pair_meanings(self.language, pairs).tolist())
+            own = set(self.language.columns.pair_keys(pairs).tolist())
             if not own or pairs.labels[0] == NO_RELATION or own & meanings:
                 return False
             meanings.update(own)

@@ -41,6 +41,10 @@ class NestedColumns(Columns):
     def paraphrase_keys(self, column: Column) -> Keys:
         return np.fromiter((one.paraphrase_key for one in column), object, len(column))
 
+    def negation_keys(self, column: Column) -> Keys:
+        """A paraphrase key's first character says whether the sentence is denied."""
+        return np.fromiter((one.paraphrase_key[1:] for one in column), object, len(column))
+
     def written(self, column: Column, substitution: Mapping[str, str]) -> list[list[str]]:
         return list(map(list, zip(*(written(self._parsed(one), substitution) for one in column), strict=True)))
 

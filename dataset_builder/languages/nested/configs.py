@@ -63,22 +63,21 @@ class NestedConfig(Config):
         if request.size is not None and not 1 <= request.size <= MAX_SIZE:
             raise InputError(f"The size must be at least 1 and at most {MAX_SIZE:,}, not {request.size:,}.")
         # Training comes last, so that its size changes no other row.
-        taken: set[tuple[str, ...]] = set()
+        taken: set[str] = set()
         splits = {name: self._split(name, language, request, taken) for name in sorted(PLANS, key="train".__eq__)}
         corpus = {name: splits[name] for name in PLANS}
         check_constructions(corpus, groups.held_out_verb(language.lexicon))
         return corpus
 
-    def _split(self, name: str, language: Language, request: Request, taken: set[tuple[str, ...]]) -> Split:
+    def _split(self, name: str, language: Language, request: Request, taken: set[str]) -> Split:
         plan, size = PLANS[name], request.size or DEFAULT_SIZE
         scaled = max(plan.rows * min(size, DEFAULT_SIZE) // DEFAULT_SIZE // 2 * 2, _FEWEST_ROWS)
         wanted = size if plan.role == "train" else scaled
         rows: list[Written] = []
-        for group in _fresh_groups(name, wanted, language.lexicon, request, taken):
+        for group in _fresh_groups(name, wanted, language, request, taken):
             rows += group
             request.progress(f"{self.name}: drawing {name}", min(len(rows), wanted), wanted)
-        premises, hypotheses, labels = zip(*rows[:wanted], strict=True)
-        pairs = Pairs(np.fromiter(premises, object), np.fromiter(hypotheses, object), np.array(labels, np.int64))
+        pairs = _as_pairs(rows[:wanted])
         order = np.array(Dice(request.seed, self.name, name, "order").shuffled(range(wanted)))
         return Split(language, pairs[order], plan.role, pairs[order ^ 1] if plan.role == "test" else None)
 
@@ -89,7 +88,7 @@ CONFIGS = (
 
 
 def _fresh_groups(
-    name: str, rows_left: int, lexicon: Lexicon, request: Request, taken: set[tuple[str, ...]]
+    name: str, rows_left: int, language: Language, request: Request, taken: set[str]
 ) -> Iterator[list[Written]]:
     """Those that share no meaning with an earlier split. Only training may have one meaning in several spellings."""
     spellings: set[tuple[str, str]] = set()
@@ -97,10 +96,11 @@ def _fresh_groups(
     while rows_left > 0:
         # A job gives up to this many rows. Asking for no more than may be needed wastes no worker's time.
         jobs = range(done, done := done + math.ceil(rows_left / (2 * _GROUPS_PER_JOB)))
-        for drawn in request.workers.map(partial(draw_job, name, lexicon, request.seed), jobs):
+        for drawn in request.workers.map(partial(draw_job, name, language.lexicon, request.seed), jobs):
             barren += 1
             for group in drawn:
-                meanings, texts = set(map(_meaning, group)), {(row[0].text, row[1].text) for row in group}
+                meanings = set(language.columns.pair_keys(_as_pairs(group), language.negation_is_a_leak))
+                texts = {(row[0].text, row[1].text) for row in group}
                 if rows_left > 0 and taken.isdisjoint(meanings) and spellings.isdisjoint(texts):
                     barren, rows_left = 0, rows_left - len(group)
                     spellings |= texts
@@ -140,9 +140,9 @@ def fresh_pairs(language: Language, key: int, depth: int | None) -> Iterator[Pai
         yield language.columns.pairs((NestedSentence(p), NestedSentence(h), label.value) for p, h, label in rows)
 
 
-def _meaning(row: Written) -> tuple[str, ...]:
-    """The same for a pair, its mirror and their paraphrases, and also with either sentence negated."""
-    return tuple(sorted(side.paraphrase_key[1:] for side in row[:2]))
+def _as_pairs(rows: Sequence[Written]) -> Pairs:
+    premises, hypotheses, labels = zip(*rows, strict=True)
+    return Pairs(np.fromiter(premises, object), np.fromiter(hypotheses, object), np.array(labels, np.int64))
 
 
 def check_constructions(corpus: Corpus, verb: str) -> None:

@@ -58,6 +58,7 @@ class Nested(Language):
         "no Romans that love some children fear some Germans",
     )
     is_recursive = True
+    negation_is_a_leak = True
     card_notes = _CARD_NOTES
     prompt_note = NOTE
 

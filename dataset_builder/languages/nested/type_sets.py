@@ -41,6 +41,8 @@ class _Diagrams:
     def __init__(self) -> None:
         from oxidd.bdd import BDDManager
 
+        # By default the manager's thread reserves 1 GiB for its stack, which fails under a limit on address space.
+        os.environ.setdefault("OXIDD_STACK_SIZE", str(8 << 20))
         self._manager = BDDManager(_NODES, _CACHE_ENTRIES, 1)
         self._variables = tuple(map(self._manager.var, self._manager.add_vars(_MAX_VARIABLES)))
 

@@ -6,17 +6,21 @@ from dataclasses import replace
 import pytest
 
 import fol_nli
+from dataset_builder.corpora.checks import check_promises
 from dataset_builder.errors import LeakError
-from dataset_builder.languages.configs import Request
+from dataset_builder.languages.configs import Request, Split
 from dataset_builder.languages.nested.configs import PLANS, check_constructions, draw_job
+from dataset_builder.languages.words import Words
 from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.release.audit import audit_splits, breaks_promise
 from dataset_builder.release.build import build
 from dataset_builder.release.manifest import Manifest
 from dataset_builder.workers import Workers
 from fol_nli.loading import SHIPPED
-from tests.support import draw, rows
+from tests.support import CONFIGS, draw, rows
 
 RECORD = Manifest.load(SHIPPED).configs["fol-nested"]
+NESTED = RECORD.load_language()
 TESTS = [name for name in PLANS if name.startswith("test")]
 DEPTHS = {"train": {0, 1, 2}, "validation": {0, 1, 2}, "test": {1, 2}} | {f"test_depth{n}": {n} for n in range(3, 7)}
 
@@ -50,14 +54,28 @@ def has_centre_embedding(parse):
     return False
 
 
+def is_elsewhere(group, split):
+    """Only shallow pairs recur, and then among the rows that were drawn first."""
+    columns = NESTED.columns
+
+    def keys(texts):
+        pairs = columns.pairs((*(NESTED.read(Words(side, {})) for side in both), 0) for both in texts)
+        return set(columns.pair_keys(pairs, up_to_negation=True))
+
+    others = (row for name in ("validation", "test") if name != split for row in rows("fol-nested", name))
+    taken = keys((row["premise"], row["hypothesis"]) for row in others if row["depth"] <= 1)
+    return not taken.isdisjoint(keys((premise.text, hypothesis.text) for premise, hypothesis, _ in group))
+
+
 @pytest.mark.parametrize("split", PLANS)
 def test_a_shipped_split_is_what_the_code_draws(split):
     shipped = {(row["premise"], row["hypothesis"]): row["label"] for row in rows("fol-nested", split)}
-    drawn = [row for job in range(4) for group in draw_job(split, builtin_lexicon(), 0, job) for row in group]
-    labels = [(shipped.get((premise.text, hypothesis.text)), label) for premise, hypothesis, label in drawn]
-    # The build passes over the few groups whose meaning an earlier split has.
-    assert sum(found is None for found, _ in labels) < len(drawn) / 10
-    assert all(found in (None, label) for found, label in labels)
+    groups = [group for job in range(4) for group in draw_job(split, builtin_lexicon(), 0, job)]
+    assert len(groups) == 40
+    for group in groups:
+        # The build passes over a group only if another split has its meaning.
+        found = [shipped.get((premise.text, hypothesis.text)) for premise, hypothesis, _ in group]
+        assert found == [label for _, _, label in group] or is_elsewhere(group, split)
     assert len(shipped) == PLANS[split].rows
 
 
@@ -113,6 +131,26 @@ def test_a_held_out_construction_in_training_is_a_leak():
     for source in ("test_centre", "test_position"):
         with pytest.raises(LeakError, match="train has a pair with the wrong constructions"):
             check_constructions(corpus | {"train": replace(corpus["train"], pairs=corpus[source].pairs)}, "fear")
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis"),
+    [
+        ("not all Romans that love some Germans fear no children", "some Italians like all Germans"),
+        ("not some Italians like all Germans", "no Romans that love some Germans fear some children"),
+    ],
+    ids=["negated", "negated, mirrored and paraphrased"],
+)
+def test_a_test_pair_with_a_sentence_negated_is_a_leak(premise, hypothesis):
+    def split(role, *texts):
+        return Split(NESTED, NESTED.columns.pairs([(*(NESTED.read(Words(text, {})) for text in texts), 6)]), role)
+
+    train = split("train", "all Romans that love some Germans fear no children", "some Italians like all Germans")
+    corpus = {"train": train, "test": split("test", premise, hypothesis)}
+    with pytest.raises(LeakError, match="train and test share 1 "):
+        check_promises(CONFIGS["fol-nested"], corpus)
+    audits = audit_splits(NESTED, corpus, train.pairs)
+    assert (audits["test"]["overlap"]["negations"], breaks_promise(RECORD, audits)) == (1, True)
 
 
 @pytest.mark.slow
