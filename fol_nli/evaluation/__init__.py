@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from dataset_builder.threads import LIBRARIES
 from fol_nli.extras import require_models_extra
 
 METRIC = str(Path(__file__).with_name("metric"))
@@ -11,6 +12,8 @@ METRIC = str(Path(__file__).with_name("metric"))
 
 def load_metric() -> Any:
     require_models_extra("evaluate")
-    import evaluate
+    with LIBRARIES:
+        import evaluate
 
-    return evaluate.load(METRIC)
+        # Metrics with one id share a cache file, so two that are in use at once would take each other's rows.
+        return evaluate.load(METRIC, keep_in_memory=True)

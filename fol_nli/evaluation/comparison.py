@@ -108,7 +108,15 @@ def _checked(reports: Mapping[str, Report | Sequence[Report]]) -> dict[str, list
         for report in own:
             if difference := _difference(first, report):
                 raise InputError(f"The reports of {first_name} and {name} cannot be compared: {difference}.")
+        if any(_is_same_model(one, other) for one, other in combinations(own, 2)):
+            raise InputError(f"A model of {name} is given twice, which would count as two seeds that agree.")
     return listed
+
+
+def _is_same_model(first: Report, other: Report) -> bool:
+    """A folder may have been trained again between two reports, so their predictions count too."""
+    same = (np.array_equal(split.predicted, other.splits[name].predicted) for name, split in first.splits.items())
+    return first.source == other.source and all(same)
 
 
 def _difference(first: Report, other: Report) -> str | None:

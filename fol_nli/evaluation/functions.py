@@ -7,10 +7,10 @@ import numpy as np
 
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError, look_up
-from dataset_builder.logic.relations import NLI_LABELS, Relation
+from dataset_builder.logic.relations import Relation
 from dataset_builder.workers import Progress
 from fol_nli.evaluation.splits import Rows
-from fol_nli.files.schemes import SCHEMES, SEVEN_WAY, read_label
+from fol_nli.files.schemes import SCHEMES, SEVEN_WAY, read_label, schemes_shown
 
 Function = Callable[[list[str], list[str]], Iterable[Any]]
 
@@ -30,14 +30,13 @@ class FunctionPredictor:
         """Which labels the function speaks in shows only in its answers."""
         self._answers = [(rows, self._ask(rows)) for rows in splits.values()]
         if self._scheme is None:
-            distinct = {answer for _, answers in self._answers for answer in map(str, answers)}
-            if distinct <= {"0", "1", "2"}:
+            shown, ambiguous = schemes_shown(answer for _, answers in self._answers for answer in answers)
+            if ambiguous:
                 raise InputError(
                     "The function gave only the ids 0, 1 and 2, which may be seven-way or three-way. "
                     'Pass labels="seven-way" or labels="three-way", or return names.'
                 )
-            three_way = any(answer.strip().casefold() in NLI_LABELS for answer in distinct)
-            self._scheme = SCHEMES["three-way" if three_way else "seven-way"]
+            self._scheme = max(shown, key=shown.__getitem__)
         self.column = self._scheme.column
 
     def covers(self, rows: Rows) -> bool:

@@ -1,6 +1,14 @@
-"""95% intervals, by a bootstrap over groups of rows that are not independent of each other."""
+"""95% intervals that hold for few rows, for rows that come in groups, and for scores near 100%.
 
-from collections.abc import Hashable, Iterable
+Independent rows get Clopper and Pearson's interval. The rest get its generalisation to any bounded mean (Gaffke 2005):
+a Bayesian bootstrap over the groups, with one more group that has the worst outcome or the best. That group stands for
+what a small sample may have missed, so no interval has zero width, and one more error never raises a bound.
+
+Taking the worst for the lower bound and the best for the upper errs on the wide side. Shares and differences take each
+half of the time, which is Lancaster's mid-p correction.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -11,7 +19,9 @@ from dataset_builder.arrays import Ints
 
 Floats = NDArray[np.float64]
 
-CONFIDENCE, RESAMPLES = 0.95, 2_000
+CONFIDENCE = 0.95
+_TAILS = (1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2
+_RESAMPLES, _RESAMPLES_OF_FEW_KINDS, _FEW_KINDS = 2_000, 40_000, 50
 
 
 def numbered(keys: Iterable[Hashable]) -> Ints:
@@ -19,62 +29,76 @@ def numbered(keys: Iterable[Hashable]) -> Ints:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
 
 
-def resampled_totals(values: Any, groups: Ints) -> Floats:
-    """(rows, columns) → (resamples, columns): each column's sum, when the groups are drawn with replacement."""
-    _, groups = np.unique(groups, return_inverse=True)
-    sums = np.zeros((groups.max() + 1, values.shape[1]))
-    np.add.at(sums, groups, values)
-    # Most groups are alike, as there are few outcomes. So it is enough to draw how many of each kind there are.
-    kinds, counts = np.unique(sums, axis=0, return_counts=True)
-    draws = stats.multinomial.rvs(len(sums), counts / len(sums), RESAMPLES, random_state=np.random.default_rng(0))
-    return np.asarray(draws @ kinds)
-
-
-def percentiles(samples: Floats) -> list[float]:
-    return np.quantile(samples, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
-
-
 def share_interval(hits: Any, groups: Ints) -> list[float] | None:
-    """For the share of rows that are hits. None if there are no rows.
-
-    Percentiles of a bootstrap are too narrow for few rows, and have no width at 0 or 100%. So the bootstrap's spread
-    only says how many independent rows these are worth, and Wilson's interval for that many is taken.
-    """
+    """For the share of rows that are hits. None if there are no rows."""
     if not len(hits):
         return None
-    share, count = float(np.mean(hits)), len(np.unique(groups))
-    worth = float(count)
-    if count < len(hits) and 0 < share < 1 and count > 1:
-        totals = resampled_totals(np.stack([hits, np.ones(len(hits))], 1), groups)
-        variance = np.var(totals[:, 0] / totals[:, 1]) * count / (count - 1)
-        # With few groups the spread is itself uncertain, for which Student's t allows.
-        allowance = (stats.norm.ppf((1 + CONFIDENCE) / 2) / stats.t.ppf((1 + CONFIDENCE) / 2, count - 1)) ** 2
-        worth = min(share * (1 - share) / max(variance, 1e-12), 2 * len(hits)) * allowance
-    return _wilson(share, worth)
+    if len(np.unique(groups)) == len(groups):
+        exact = stats.binomtest(int(np.sum(hits)), len(hits)).proportion_ci(CONFIDENCE, "exact")
+        return [float(exact.low), float(exact.high)]
+    # Each group keeps its own weights, so that the bounds move with the hits and not with the resampling.
+    return _bootstrap(_with_count(hits), groups, _mean, [[0, 1], [1, 1]], merge_equal_groups=False)
 
 
-def _wilson(share: float, rows: float) -> list[float]:
-    """scipy's own takes only whole numbers of rows."""
-    squared = stats.norm.ppf((1 + CONFIDENCE) / 2) ** 2 / rows
-    middle, half = share + squared / 2, np.sqrt(squared * (share * (1 - share) + squared / 4))
-    return [
-        max(min(float((middle - half) / (1 + squared)), share), 0.0),
-        min(max(float((middle + half) / (1 + squared)), share), 1.0),
-    ]
+def confusion_interval(truth: Ints, predicted: Ints, groups: Ints, score: Callable[[Floats], Floats]) -> list[float]:
+    """For a score of confusion matrices, such as macro-F1.
+
+    The added group is spread evenly over the labels. Each label's share of it would then be too small for an average
+    over labels, which a rare one can sway, so it is scaled by the square root of their number.
+    """
+    labels, ids = np.unique([truth, predicted], return_inverse=True)
+    count, (rows, columns) = max(len(labels), 2), ids.reshape(2, -1)
+    worst, best = (1 - np.eye(count)) / (count - 1) / np.sqrt(count), np.eye(count) / np.sqrt(count)
+    cells = np.eye(count**2, dtype=np.int8)[rows * count + columns]
+    return _bootstrap(cells, groups, lambda totals: score(totals.reshape(-1, count, count)), (worst, best), mid_p=False)
 
 
 def difference_interval(first: Floats, second: Floats, groups: Ints) -> list[float]:
     """For the mean of `first` less that of `second`. Each is (seeds, rows), and both are of the same rows.
 
-    Rows and seeds are two sources of chance, whose variances add. Welch's rule gives the degrees of freedom.
+    For one seed each and independent rows, this excludes zero just when McNemar's mid-p test rejects. Seeds are a
+    second source of chance, whose variance is added on each side (MOVER), with Welch's degrees of freedom.
     """
-    by_row, count = first.mean(0) - second.mean(0), len(np.unique(groups))
-    totals = resampled_totals(np.stack([by_row, np.ones(len(by_row))], 1), groups)
-    parts = [(np.var(totals[:, 0] / totals[:, 1]) * count / max(count - 1, 1), max(count - 1, 1))]
-    parts += [(np.var(one.mean(1), ddof=1) / len(one), len(one) - 1) for one in (first, second) if len(one) > 1]
-    variance, difference = sum(part for part, _ in parts), float(by_row.mean())
-    if variance < 1e-18:
-        return [difference, difference]
-    freedom = variance**2 / sum(part**2 / own for part, own in parts)
-    ends = stats.t.interval(CONFIDENCE, freedom, difference, np.sqrt(variance))
-    return np.clip(ends, -1, 1).tolist()  # Two unlike seeds can give a wider interval than shares can differ by.
+    by_row = first.mean(0) - second.mean(0)
+    difference, ends = by_row.mean(), _bootstrap(_with_count(by_row), groups, _mean, [[-1, 1], [1, 1]])
+    seeds = [(np.var(one.mean(1), ddof=1) / len(one), len(one) - 1) for one in (first, second) if len(one) > 1]
+    if not any(variance for variance, _ in seeds):
+        return ends
+    variances = ((np.array(ends) - difference) / stats.norm.ppf(_TAILS)) ** 2 + sum(variance for variance, _ in seeds)
+    freedom = variances**2 / sum(variance**2 / own for variance, own in seeds)
+    return np.clip(difference + stats.t.ppf(_TAILS, freedom) * np.sqrt(variances), -1, 1).tolist()
+
+
+def _with_count(values: Any) -> Floats:
+    return np.stack([values, np.ones(len(values))], 1)
+
+
+def _mean(totals: Floats) -> Floats:
+    return totals[:, 0] / totals[:, 1]
+
+
+def _bootstrap(
+    values: Any,
+    groups: Ints,
+    score: Callable[[Floats], Floats],
+    extremes: Any,
+    mid_p: bool = True,
+    merge_equal_groups: bool = True,
+) -> list[float]:
+    """`values` are (rows, columns), and `score` takes their weighted totals. `extremes`: the worst row and the best."""
+    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    sums = np.zeros((len(sizes), values.shape[1]))
+    np.add.at(sums, groups, values)
+    random = np.random.default_rng(0)
+    if merge_equal_groups:  # There are few outcomes, and the weights of equal groups add up to one gamma variate.
+        sums, counts = np.unique(sums, axis=0, return_counts=True)
+        resamples = _RESAMPLES_OF_FEW_KINDS if sums.size <= _FEW_KINDS else _RESAMPLES
+        weights = random.standard_gamma(counts, (resamples, len(counts)))
+    else:
+        weights = random.standard_exponential((_RESAMPLES, len(sums)))
+    # The added group has as many rows as the group of an average row.
+    totals, added = weights @ sums, random.standard_exponential((len(weights), 1)) * (sizes @ sizes / sizes.sum())
+    worst, best = (score(totals + added * np.ravel(row)) for row in extremes)
+    low, high = np.quantile([worst, best], _TAILS) if mid_p else map(np.quantile, (worst, best), _TAILS)
+    found = score(values.sum(0, keepdims=True, dtype=float))[0]
+    return [float(min(low, found)), float(max(high, found))]

@@ -1,6 +1,7 @@
 """Scores a source of predictions on a config's test splits."""
 
 import copy
+import uuid
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from dataset_builder.release.audit import restore
 from dataset_builder.release.manifest import Manifest, SplitRecord
 from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.shuffling import shuffled
+from dataset_builder.typechecks import typechecked
 from dataset_builder.workers import Progress, silent
 from fol_nli.evaluation.label_names import NAMES
 from fol_nli.evaluation.splits import Rows, ScoredSplit, groups_of
@@ -55,11 +57,14 @@ class Report:
     splits: dict[str, ScoredSplit]
     _content: dict[str, Any]
     _tables: dict[str, pa.Table]
+    source: str
+    """The model's folder or name, or else a number that only this report and its copies have."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `fol-nli evaluate --json` prints. Scores are shares between 0 and 1."""
         return copy.deepcopy(self._content)
 
+    @typechecked
     def rows(self, split: str | None = None) -> Any:
         """A `datasets.Dataset` of the split's rows, with `prediction` and `correct`. One split need not be named."""
         from datasets import ClassLabel, Dataset, DatasetInfo, Features
@@ -99,6 +104,7 @@ def evaluate_config(
     splits: Sequence[str] = (),
     sample: int | None = None,
     progress: Progress = silent,
+    source: str | None = None,
 ) -> Report:
     """Without `splits`, every test split."""
     record = checked_config(folder, config)
@@ -141,7 +147,7 @@ def evaluate_config(
         "sample": sample,
         "splits": scores,
     }
-    return Report(config, record.rows_hash, predictor.column, scored, content, tables)
+    return Report(config, record.rows_hash, predictor.column, scored, content, tables, source or uuid.uuid4().hex)
 
 
 def _sampled(table: pa.Table, sample: int | None) -> pa.Table:

@@ -32,13 +32,18 @@ def matrix_scores(confusion: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
     """Of one matrix, or of many along leading dimensions."""
     confusion = confusion.astype(float)
     right, true, predicted = confusion.diagonal(0, -2, -1), confusion.sum(-1), confusion.sum(-2)
-    total, f1 = true.sum(-1), 2 * right / np.maximum(true + predicted, 1)
-    spread = np.sqrt((total**2 - (predicted**2).sum(-1)) * (total**2 - (true**2).sum(-1)))
+    total, f1 = true.sum(-1), _ratio(2 * right, true + predicted)
+    spread = np.sqrt(((total**2 - (predicted**2).sum(-1)) * (total**2 - (true**2).sum(-1))).clip(0))
     return {
         "accuracy": right.sum(-1) / total,
         "macro_f1": f1.sum(-1) / (true + predicted > 0).sum(-1),
-        "mcc": (right.sum(-1) * total - (predicted * true).sum(-1)) / np.where(spread, spread, np.inf),
-        "precision": right / np.maximum(predicted, 1),
-        "recall": right / np.maximum(true, 1),
+        "mcc": _ratio(right.sum(-1) * total - (predicted * true).sum(-1), spread),
+        "precision": _ratio(right, predicted),
+        "recall": _ratio(right, true),
         "f1": f1,
     }
+
+
+def _ratio(above: Any, below: Any) -> NDArray[np.float64]:
+    """Zero where there is nothing to divide by."""
+    return np.asarray(above / np.where(below, below, np.inf))

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from dataset_builder.arrays import Bools, Ints
-from fol_nli.evaluation.intervals import numbered, percentiles, resampled_totals, share_interval
+from fol_nli.evaluation.intervals import Floats, confusion_interval, numbered, share_interval
 from fol_nli.evaluation.scores import classification_scores, matrix_scores
 
 Rows = dict[str, list[Any]]
@@ -40,16 +40,19 @@ class ScoredSplit:
         """Beside each score, or table of scores, `intervals` has the same names."""
         report = {"rows": len(self.truth), **classification_scores(self.predicted, self.truth, self.names)}
         report |= self._shares(self.hits | more_hits, slice(None))
-        count = len(self.names)
-        cells = np.eye(count**2, dtype=np.int8)[self.truth * count + self.predicted]
-        resampled = matrix_scores(resampled_totals(cells, self.groups).reshape(-1, count, count))
-        report["intervals"] |= {name: percentiles(resampled[name]) for name in ("macro_f1", "mcc")}
+        for name in ("macro_f1", "mcc"):
+            report["intervals"][name] = confusion_interval(
+                self.truth, self.predicted, self.groups, partial(_score, name)
+            )
         right = self.hits["accuracy"]
         for label, own in enumerate(report["per_relation"].values()):
-            chosen = {"precision": self.predicted == label, "recall": self.truth == label}
-            own["intervals"] = {name: share_interval(right[rows], self.groups[rows]) for name, rows in chosen.items()}
-            own["intervals"]["f1"] = percentiles(resampled["f1"][:, label]) if own["rows"] else None
-
+            given, true = self.predicted == label, self.truth == label
+            precision, recall, jaccard = (
+                share_interval(right[rows], self.groups[rows]) for rows in (given, true, given | true)
+            )
+            # F1 rises with the Jaccard index, which is a share of rows like the other two.
+            f1 = [2 * end / (1 + end) for end in jaccard] if jaccard and own["rows"] else None
+            own["intervals"] = {"precision": precision, "recall": recall, "f1": f1}
         sides = zip(self.rows["premise"], self.rows["hypothesis"], strict=True)
         return report | {
             "by_length": self._breakdown([max(len(p.split()), len(h.split())) for p, h in sides], {"accuracy": right}),
@@ -64,9 +67,7 @@ class ScoredSplit:
         return {str(key): {"rows": len(own), **self._shares(hits, own)} for key, own in sorted(places.items())}
 
     def _shares(self, hits: dict[str, Bools], chosen: list[int] | slice) -> dict[str, Any]:
-        groups = self.groups[chosen]
-        if not self.has_twins and (groups == groups[0]).all():  # Within one pattern, its rows are what is sampled.
-            groups = np.arange(len(groups))
+        groups = self.groups[chosen] if self.has_twins else _sampled_units(self.groups[chosen])
         return {
             **{name: float(own[chosen].mean()) for name, own in hits.items()},
             "intervals": {name: share_interval(own[chosen], groups) for name, own in hits.items()},
@@ -76,4 +77,13 @@ class ScoredSplit:
 def groups_of(rows: Rows, has_twins: bool, by_pattern: bool) -> Ints:
     if has_twins:
         return numbered(map(min, rows["id"], rows["related_id"]))
-    return numbered(rows["pattern"]) if by_pattern and "pattern" in rows else np.arange(len(rows["id"]))
+    return _sampled_units(numbered(rows["pattern"])) if by_pattern and "pattern" in rows else np.arange(len(rows["id"]))
+
+
+def _sampled_units(patterns: Ints) -> Ints:
+    """Rows of several patterns are a sample of patterns. Rows of one pattern are a sample of its rows."""
+    return np.arange(len(patterns)) if (patterns == patterns[0]).all() else patterns
+
+
+def _score(name: str, confusion: Floats) -> Floats:
+    return matrix_scores(confusion)[name]

@@ -1,5 +1,6 @@
 """Reads a column of labels: the seven relations or the three NLI labels, by name, symbol or id."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from dataset_builder.errors import InputError, look_up
@@ -40,21 +41,26 @@ def scheme_of(table: Table, index: int, chosen: str | None) -> Scheme:
     """The user's choice, or else the scheme that the column shows. The ids 0, 1 and 2 show neither."""
     if chosen is not None:
         return look_up(SCHEMES, chosen, "label scheme")
-    shown = dict.fromkeys(SCHEMES.values(), 0)
-    ambiguous = False
-    for readings in (_readings(value) for batch in table.batches() for value in table.labels(batch, index)):
-        ambiguous |= len(readings) > 1
-        if len(readings) == 1:
-            shown[next(iter(readings))] += 1
+    shown, ambiguous = schemes_shown(value for batch in table.batches() for value in table.labels(batch, index))
     if name_key(table.columns[index]) == name_key(THREE_WAY.column) and not shown[SEVEN_WAY]:
         return THREE_WAY
-    if ambiguous and not any(shown.values()):
+    if ambiguous:
         raise InputError(
             f"{table.path}: the column {table.columns[index]!r} has no label but the ids 0, 1 and 2, which are "
             "ambiguous. Pass --labels three-way if they mean entailment, neutral and contradiction, or "
             "--labels seven-way if they are ids of the seven relations."
         )
     return max(shown, key=shown.__getitem__)
+
+
+def schemes_shown(values: Iterable[Any]) -> tuple[dict[Scheme, int], bool]:
+    """How many of the labels fit each scheme alone, and whether there are none but those that fit both."""
+    shown, fits_both = dict.fromkeys(SCHEMES.values(), 0), False
+    for readings in map(_readings, values):
+        fits_both |= len(readings) > 1
+        if len(readings) == 1:
+            shown[next(iter(readings))] += 1
+    return shown, fits_both and not any(shown.values())
 
 
 def _readings(value: Any) -> dict[Scheme, str]:

@@ -1,3 +1,4 @@
+import copy
 import csv
 import json
 
@@ -49,6 +50,8 @@ def test_a_function_may_speak_in_either_scheme(answer, options, column, counted)
     ("function", "said"),
     [
         (always(1), "seven-way or three-way"),
+        (lambda p, h: np.arange(len(p), dtype=np.float32) % 3, "seven-way or three-way"),
+        (always(" 2.0"), "seven-way or three-way"),
         (always("yes"), "Unknown label"),
         (lambda p, h: [3], "returned 1 labels"),
         (3, "not 3"),
@@ -133,6 +136,28 @@ def test_reports_of_different_rows_are_refused(options, said):
     first, second = (fol_nli.evaluate(always("#"), **{"sample": 20} | more) for more in ({}, options))
     with pytest.raises(fol_nli.InputError, match=said):
         fol_nli.compare({"a": [first], "b": [second]})
+
+
+def test_one_model_is_not_two_seeds():
+    report = fol_nli.evaluate(noisy(0.9, 0), sample=20)
+    by_name, by_folder = (fol_nli.evaluate(name, sample=20) for name in ("sumnn", fol_nli.baseline("sumnn")))
+    for seeds in ([report, report], [report, copy.deepcopy(report)], [by_name, report, by_folder]):
+        with pytest.raises(fol_nli.InputError, match="given twice"):
+            fol_nli.compare({"a": seeds, "b": by_name})
+
+
+def test_a_split_of_one_pattern_is_a_sample_of_its_rows():
+    def wrong_on(count):
+        def predict(premises, hypotheses):
+            return (fol_nli.relations(premises, hypotheses) + (np.arange(len(premises)) < count)) % 7
+
+        return fol_nli.evaluate(predict, "monotonicity-set-out-most-no", "test_target", labels="seven-way")
+
+    (difference,) = fol_nli.compare({"a": wrong_on(3), "b": wrong_on(4)}).to_dict()["differences"]
+    low, high = difference["interval"]
+    assert -0.15 < low < 0 < difference["difference"] < high < 0.2
+    low, high = wrong_on(3).to_dict()["splits"]["test_target"]["intervals"]["macro_f1"]
+    assert high - low > 0.05
 
 
 def test_the_command_groups_seeds_by_name(cli, tmp_path, monkeypatch):

@@ -66,7 +66,7 @@ def test_predictions_are_matched_by_id(score, small_build, tmp_path):
     assert all(
         sum(group["rows"] for group in splits["test"][key].values()) == 75 for key in ("by_length", "by_pattern")
     )
-    assert outcome.out.splitlines()[-1].split()[:5] == ["test_contrast", "50", "96.0", "(85.9–99.0)", "50.0"]
+    assert outcome.out.splitlines()[-1].split()[:5] == ["test_contrast", "50", "96.0", "(83.9–99.3)", "50.0"]
     assert (tmp_path / "confusion.png").read_bytes().startswith(b"\x89PNG")
 
     three_way = [(row["id"], NLI_LABELS[row["nli_label"]].upper()) for row in test]

@@ -1,10 +1,12 @@
 """Simulations in which the truth is known. With 600 trials, a true coverage of 95% shows as 93% to 97%."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from scipy import stats
 
-from fol_nli.evaluation.intervals import difference_interval, share_interval
+from fol_nli.evaluation.intervals import confusion_interval, difference_interval, share_interval
 from fol_nli.evaluation.scores import matrix_scores
 from fol_nli.evaluation.splits import ScoredSplit
 
@@ -31,22 +33,80 @@ def test_a_share_is_covered(count, size, truth):
         assert coverage(lambda dice: share_interval(hits(dice), np.arange(len(groups))), truth, 200) < 0.8
 
 
-@pytest.mark.parametrize("right", [0, 37, 50])
-def test_independent_rows_get_scipys_wilson_interval(right):
-    expected = stats.binomtest(right, 50).proportion_ci(method="wilson")
-    assert share_interval(np.arange(50) < right, np.arange(50)) == pytest.approx(list(expected))
+@pytest.mark.parametrize("rows", [20, 30, 40])
+def test_few_independent_rows_are_covered_at_any_share(rows):
+    """Worked out exactly, over all the numbers of hits."""
+    low, high = np.array([share_interval(np.arange(rows) < hits, np.arange(rows)) for hits in range(rows + 1)]).T
+    truths = np.linspace(0.001, 0.999, 999)[:, None]
+    covered = (stats.binom.pmf(np.arange(rows + 1), rows, truths) * ((low <= truths) & (truths <= high))).sum(1)
+    assert covered.min() >= 0.95
+    assert covered.mean() < 0.98
+
+
+@pytest.mark.parametrize(("groups", "size", "truth"), [(1, 40, 0.9), (10, 2, 0.6), (10, 40, 0.6), (10, 40, 0.97)])
+@pytest.mark.parametrize("likeness", [0.01, 1], ids=["all or nothing", "partly alike"])
+def test_few_groups_are_covered(groups, size, truth, likeness):
+    numbers = np.arange(groups).repeat(size)
+
+    def trial(dice):
+        shares = dice.beta(likeness * truth, likeness * (1 - truth), groups)
+        return share_interval(dice.random(len(numbers)) < shares[numbers], numbers)
+
+    assert coverage(trial, truth, 300) >= 0.925
+
+
+@pytest.mark.parametrize("sizes", [[1] * 50, [2] * 200, [40, 200, 12, 90, 90, 150, 9, 100, 30, 100]], ids=len)
+def test_one_more_error_never_raises_a_bound(sizes):
+    groups = np.arange(len(sizes)).repeat(sizes)
+    hits, bounds = np.ones(len(groups), bool), []
+    for row in np.random.default_rng(0).permutation(len(groups))[:50]:
+        bounds.append(share_interval(hits, groups))
+        hits[row] = False
+    assert (np.diff(bounds, axis=0) <= 0).all()
+    assert (np.diff(bounds, axis=1) > 0).all()
 
 
 @pytest.mark.slow
-def test_macro_f1_and_mcc_are_covered():
-    cells = np.array([[0.4, 0.05, 0.05], [0.05, 0.2, 0.05], [0.02, 0.03, 0.15]])
-    truths, dice, covered = matrix_scores(cells * 1000), np.random.default_rng(0), []
-    rows = {"premise": [""] * 400, "hypothesis": [""] * 400}
-    for _ in range(TRIALS):
-        split = ScoredSplit(rows, "abc", *np.divmod(dice.choice(9, 400, p=cells.ravel()), 3), False, np.arange(400))
-        found = split.scores({})["intervals"]
-        covered.append([found[name][0] <= truths[name] <= found[name][1] for name in ("macro_f1", "mcc")])
-    assert np.mean(covered, 0) == pytest.approx([0.95, 0.95], abs=0.025)
+@pytest.mark.parametrize(("rows", "accuracy"), [(20, 0.6), (40, 0.9), (30, 0.99), (400, 0.8)])
+@pytest.mark.parametrize("name", ["macro_f1", "mcc"])
+def test_macro_f1_and_mcc_are_covered(name, rows, accuracy):
+    cells = np.where(np.eye(4), accuracy, (1 - accuracy) / 3) * np.array([[0.45], [0.3], [0.2], [0.05]])
+
+    def trial(dice):
+        truth, predicted = np.divmod(dice.choice(16, rows, p=cells.ravel()), 4)
+        return confusion_interval(truth, predicted, np.arange(rows), lambda matrices: matrix_scores(matrices)[name])
+
+    assert 0.925 <= coverage(trial, matrix_scores(cells)[name], 300) <= (0.98 if rows == 400 else 1)
+
+
+@pytest.mark.parametrize("labels", [[0] * 20, [0, 1, 2, 0] * 5])
+def test_perfect_rows_leave_every_interval_some_width(labels):
+    rows, labels = {"premise": [""] * 20, "hypothesis": [""] * 20}, np.array(labels)
+    report = ScoredSplit(rows, "abc", labels, labels, False, np.arange(20)).scores({})
+    intervals = [*report["intervals"].values(), *report["per_relation"]["a"]["intervals"].values()]
+    assert len(intervals) == 6
+    assert all(high - low > 0.05 for low, high in intervals)
+
+
+def paired(first_only, second_only, rows):
+    places = np.arange(rows)[None]
+    first, second = places < first_only, (first_only <= places) & (places < first_only + second_only)
+    return difference_interval(first.astype(float), second.astype(float), np.arange(rows))
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(0, 0), (1, 0), (4, 0), (5, 0), (6, 0), (7, 1), (8, 1), (10, 4), (14, 3)])
+@pytest.mark.parametrize("rows", [20, 1000])
+def test_a_difference_excludes_zero_when_mcnemars_mid_p_test_rejects(wins, losses, rows):
+    low, high = paired(wins, losses, rows)
+    assert (low > 0) == (stats.binom.sf([wins - 1, wins], wins + losses, 0.5).mean() < 0.025)
+    assert low < (wins - losses) / rows < high
+
+
+@pytest.mark.parametrize(("rows", "shares"), [(20, (0.02, 0)), (20, (0.2, 0.1)), (40, (0.1, 0.05)), (1000, (0.004, 0))])
+def test_few_discordant_rows_are_covered(rows, shares):
+    interval = cache(paired)
+    truth, outcomes = shares[0] - shares[1], [*shares, 1 - sum(shares)]
+    assert coverage(lambda dice: interval(*dice.multinomial(rows, outcomes)[:2], rows), truth) >= 0.925
 
 
 @pytest.mark.slow
