@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from dataset_builder.errors import InputError
+from dataset_builder.typechecks import typechecked
 
 from .modeling_siamese import SiamesePreTrainedModel
 from .tokenization_siamese import SiameseTokenizer
@@ -35,6 +36,7 @@ def embedding_table(words: Sequence[str], size: int, source: VectorSource = None
     return torch.tensor([[0.0] * size, *(found[word] for word in words)])
 
 
+@typechecked
 def add_words(
     model: SiamesePreTrainedModel, tokenizer: SiameseTokenizer, words: Iterable[str], source: VectorSource = None
 ) -> SiameseTokenizer:

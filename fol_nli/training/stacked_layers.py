@@ -92,7 +92,7 @@ def arranged(pairs: dict[str, Tensor], config: Any) -> Tensor:
     For a tree they are its 3 or 5 leaves: a word's id, plus the size of the vocabulary if it is negated.
     """
     places, mask = sentence_places(sides_of(pairs["attention_mask"].bool(), pairs["token_type_ids"]))
-    tokens = pairs["input_ids"].take(places).masked_fill(~mask, config.pad_token_id)
+    tokens = pairs["input_ids"].flatten()[places].masked_fill(~mask, config.pad_token_id)
     if config.encoder != "tree":
         return tokens
     is_not = tokens == config.not_token_id

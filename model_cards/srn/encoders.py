@@ -1,6 +1,6 @@
 """Sentence encoders: the part of a Siamese model that turns each sentence into one vector."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -56,6 +56,12 @@ class RecurrentEncoder(Encoder):
         super().__init__(config)
         cell = {"srn": nn.RNN, "gru": nn.GRU, "lstm": nn.LSTM}[config.encoder]
         self.rnn = cell(config.embedding_size, config.hidden_size)
+
+    def train(self, mode: bool = True) -> Self:
+        """cuDNN gives no gradients in eval mode, and attributions need them. Without dropout the modes are equal."""
+        super().train(mode)
+        self.rnn.train()
+        return self
 
     def forward(self, sentences: Sentences) -> Encoded:
         vectors, lengths = sentences.vectors, sentences.mask.sum(1)

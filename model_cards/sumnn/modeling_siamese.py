@@ -131,7 +131,8 @@ class SiameseModel(SiamesePreTrainedModel):
         _, batch, length = chosen.shape
         places, mask = sentence_places(chosen)
         vectors = words.flatten(0, 1).index_select(0, places.flatten()).unflatten(0, places.shape)
-        token_ids = None if input_ids is None else input_ids.take(places).masked_fill(~mask, self.config.pad_token_id)
+        padding = self.config.pad_token_id
+        token_ids = None if input_ids is None else input_ids.flatten()[places].masked_fill(~mask, padding)
         encoded = self.encoder(Sentences(vectors, mask, token_ids, wants_states))
         if not wants_states:
             return encoded.vectors, {}

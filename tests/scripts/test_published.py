@@ -64,8 +64,12 @@ def test_a_baseline_is_what_its_card_says(cli, capfd, name):
     # Another processor may round a near tie the other way.
     assert {split: scores["accuracy"] for split, scores in measured.items()} == pytest.approx(claimed, abs=5e-4)
 
-    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], {})
-    assert re.search(r"'label': '(\w+)'", capfd.readouterr().out)[1] in LABELS
+    example, names = re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], {}
+    exec(example, names)
+    premise, hypothesis = json.loads(re.search(r"\{.*\}", example)[0]).values()
+    (expected,) = Classifier.load(name).predict({"premise": [premise], "hypothesis": [hypothesis]})
+    assert re.search(r"'label': '(\w+)'", capfd.readouterr().out)[1] == LABELS[expected]
+    assert names["classify"].model.name_or_path == str(folder)
 
 
 def test_whole_language_figures_of_one_baseline():

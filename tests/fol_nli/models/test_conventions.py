@@ -1,8 +1,14 @@
 """Nested sentences, and what analysis tools expect of any `transformers` model."""
 
+from functools import cache
+from pathlib import Path
+
 import pytest
 import torch
+import torchgen
+import yaml
 from captum.attr import IntegratedGradients, LayerIntegratedGradients
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from fol_nli.training.preparation import fresh_model
 from fol_nli.training.runs import Run
@@ -97,3 +103,47 @@ def test_integrated_gradients_add_up_to_the_change_in_the_logit(name):
     shares, error = layer.attribute(ids, baseline, additional_forward_args=(mask, kinds), **options)
     assert error.abs().max() < 0.01 * shares.abs().sum()
     assert not shares[mask == 0].any()
+
+
+@pytest.mark.parametrize("name", ["srn", "gru", "lstm"])
+def test_in_eval_mode_cudnn_would_still_give_gradients(name):
+    """cuDNN refuses the backward pass of a recurrent layer that is not in training mode."""
+    model, _ = build(name)
+    assert (model.training, model.siamese.encoder.rnn.training, model.siamese.encoder.rnn.dropout) == (False, True, 0)
+
+
+@cache
+def operators_without_mps():
+    """By torch's own table: those that have kernels for particular devices, and none for MPS."""
+    path = Path(torchgen.__file__).parent / "packaged/ATen/native/native_functions.yaml"
+    table = {entry["func"].partition("(")[0]: entry for entry in yaml.load(path.read_bytes(), yaml.CSafeLoader)}
+
+    def lacks(entry):
+        kernels = {key for keys in entry.get("dispatch", {}) for key in keys.split(", ")}
+        if any(key == "MPS" or (key.startswith("Composite") and "Nested" not in key) for key in kernels):
+            return False
+        return lacks(table[entry["structured_delegate"]]) if "structured_delegate" in entry else "CPU" in kernels
+
+    return {name for name, entry in table.items() if lacks(entry)}
+
+
+class Recording(TorchDispatchMode):
+    def __init__(self):
+        super().__init__()
+        self.operators = set()
+
+    def __torch_dispatch__(self, operator, types, arguments=(), options=None):
+        self.operators.add(operator.name().removeprefix("aten::"))
+        return operator(*arguments, **options or {})
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_every_operator_has_a_kernel_for_apple_silicon(name):
+    model, tokenizer = build(name)
+    inputs = encode(tokenizer, ROWS[:3])
+    with Recording() as recording:
+        model(**inputs)
+        model(**inputs, labels=torch.tensor([0, 1, 2]), output_hidden_states=True).loss.backward()
+    assert "take" in operators_without_mps()
+    assert "embedding" in recording.operators
+    assert recording.operators & operators_without_mps() == set()
