@@ -45,13 +45,11 @@ class OwnModel:
                 self.model.config.register_for_auto_class()
         return self.model, tokenizer
 
-    def take_weights(self, folder: Any) -> None:
-        """So that a ready model ends up trained, even if its run was finished earlier."""
-        if not self.is_class:
-            self.model.load_state_dict(type(self.model).from_pretrained(folder).state_dict())
-
     def _hash(self) -> str:
-        """Of its code and its start, so that a changed model is not taken for a run that is already finished."""
+        """Of its methods and its first weights, so that a plainly different model does not take another's folder.
+
+        It cannot see all that a model depends on, such as a constant or a helper, so it never justifies reusing a run.
+        """
         if self.is_class:
             parts = [self.model, self.model.encoder_class]
         else:

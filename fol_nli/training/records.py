@@ -35,6 +35,7 @@ class RunFacts(TypedDict):
     vectors_hash: NotRequired[Hash]
     train_size: NotRequired[int]
     model_hash: NotRequired[Hash]
+    source_hash: NotRequired[Hash]
     recipe_name: str
     settings: NotRequired[dict[str, Any]]
     own_data_example: NotRequired[ExamplePair]

@@ -6,6 +6,7 @@ import platform
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +23,8 @@ from fol_nli.training.records import FORMAT_VERSION, RECORD, lost_file, read_rec
 
 if TYPE_CHECKING:
     from fol_nli.training.own_models import OwnModel
+
+_MODEL_SUFFIXES = (".safetensors", ".bin", ".json", ".txt", ".model", ".py")
 
 
 class DivergedError(InputError):
@@ -86,6 +89,18 @@ class Run:
         table = embedding_table(SiameseTokenizer.from_words(self.word_roles()).words, size, self.vectors)
         return {"vectors_hash": hashlib.sha256(table.numpy().tobytes()).hexdigest()}
 
+    @cached_property
+    def _source_hash(self) -> dict[str, str]:
+        """For a model that starts from a local folder, the hash of its weights, settings, vocabulary and code."""
+        if self.own or self.is_built_here or not Path(self.model).is_dir():
+            return {}
+        digest = hashlib.sha256()
+        for path in sorted(Path(self.model).iterdir()):
+            if path.suffix in _MODEL_SUFFIXES and path.name != RECORD and path.is_file():
+                with path.open("rb") as file:
+                    digest.update(hashlib.file_digest(file, "sha256").digest())
+        return {"source_hash": digest.hexdigest()}
+
     def identity(self) -> dict[str, Any]:
         """All that decides the weights. Two runs with the same identity are the same run.
 
@@ -107,6 +122,7 @@ class Run:
             "data_hash": record.rows_hash,
             **({"train_size": self.train_size} if self.train_size else {}),
             **({"model_hash": self.own.hash} if self.own else {}),
+            **self._source_hash,
             **(self.frozen_vectors() if self.vectors else {}),
         }
 

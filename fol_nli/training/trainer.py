@@ -1,10 +1,12 @@
 """Trains one run with `transformers.Trainer`, set up to follow a recipe to the letter."""
 
+import filecmp
 import json
 import math
 import os
 import shutil
 import time
+from itertools import count
 from pathlib import Path
 from types import MethodType
 from typing import Any
@@ -18,6 +20,7 @@ from dataset_builder.workers import Progress, silent
 from fol_nli.devices import choose_device
 from fol_nli.training.data import PairTensors, VariedPairs
 from fol_nli.training.preparation import all_finite, fresh_model, optimizer_for, saving
+from fol_nli.training.records import RECORD
 from fol_nli.training.runs import Run, describe_hardware, is_finished, record_divergence, write_record
 
 CHECKPOINTS = "checkpoints"
@@ -78,7 +81,7 @@ def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
     recipe = run.recipe
     on_cpu = choose_device(run.device) == "cpu"
     model, tokenizer = fresh_model(run)
-    devices = int(os.environ.get("WORLD_SIZE", 1))
+    devices = _process_count()
     if recipe.batch_size % devices:
         raise InputError(f"A batch of {recipe.batch_size} cannot be shared among {devices} devices. Set --batch-size.")
     pairs = (VariedPairs if recipe.varies_pairs else PairTensors)(run, tokenizer)
@@ -95,7 +98,7 @@ def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
         "dataloader_pin_memory": False,
         # Our models use every weight in every step. Others, such as XLNet, may not.
         "ddp_find_unused_parameters": run.own is not None or not run.is_built_here,
-        "save_strategy": "epoch",
+        "save_strategy": "no" if run.own else "epoch",  # It may be edited before it is resumed, so it starts again.
         "save_total_limit": 2,
         "logging_strategy": "epoch",
         "logging_nan_inf_filter": False,
@@ -117,8 +120,12 @@ def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
 
 
 def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
-    """Train into `folder`, going on from its last checkpoint if it has one. False if the run was already finished."""
-    if is_finished(run, folder):
+    """Train into `folder`, going on from its last checkpoint if it has one. False if the run was already finished.
+
+    A user's class or object is always trained from the start.
+    """
+    was_finished = is_finished(run, folder)
+    if was_finished and not run.own:
         return False
     # Weight decay drives unused weights towards zero, where a CPU's arithmetic is many times slower.
     torch.set_flush_denormal(True)
@@ -126,15 +133,16 @@ def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
     trainer.add_callback(_Report(run.name, progress))
     trainer.add_callback(divergence := _StopIfDiverged())
     trainer.accelerator.wait_for_everyone()
-    if trainer.is_world_process_zero():
+    if trainer.is_world_process_zero() and not was_finished:  # An earlier model stays usable until this one is ready.
         write_record(run, folder, finished=False)
-    started, checkpoint = time.monotonic(), _last_checkpoint(folder / CHECKPOINTS)
+    started, checkpoint = time.monotonic(), None if run.own else _last_checkpoint(folder / CHECKPOINTS)
     trainer.train(resume_from_checkpoint=checkpoint)
     trainer.accelerator.wait_for_everyone()
     if trainer.is_world_process_zero():
         if divergence.epoch:
             shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
             raise record_divergence(run, folder, divergence.epoch)
+        write_record(run, folder, finished=False)
         with saving(folder):
             trainer.model.save_pretrained(folder)
             trainer.processing_class.save_pretrained(folder)
@@ -142,8 +150,34 @@ def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
         facts = {"engine": "trainer", "hardware": describe_hardware(run.device), "processes": trainer.args.world_size}
         seconds = None if checkpoint else round(time.monotonic() - started)
         write_record(run, folder, finished=True, **facts, seconds=seconds, epoch_losses=losses)
-        shutil.rmtree(folder / CHECKPOINTS)
+        shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
     return True
+
+
+def train_beside_earlier_runs(run: Run, usual: Path, progress: Progress = silent) -> Path:
+    """Train a user's class or object, and return its folder: `usual`, or `usual` with `-run2` and so on.
+
+    It may have been edited since an earlier run, so that run is neither reused nor overwritten.
+    """
+    folders = (usual if number == 1 else usual.with_name(f"{usual.name}-run{number}") for number in count(1))
+    earlier = []
+    while is_finished(run, folder := next(folders)):
+        earlier.append(folder)
+    train(run, folder, progress)
+    if _process_count() == 1 and (same := next((one for one in earlier if _same_model(one, folder)), None)):
+        shutil.rmtree(folder)
+        return same
+    return folder
+
+
+def _same_model(first: Path, second: Path) -> bool:
+    """Whether the weights, settings and code are the same, byte for byte."""
+    names = {path.name for folder in (first, second) for path in folder.iterdir() if path.is_file()} - {RECORD}
+    return len(filecmp.cmpfiles(first, second, names, shallow=False)[0]) == len(names)
+
+
+def _process_count() -> int:
+    return int(os.environ.get("WORLD_SIZE", 1))
 
 
 def _already_a_batch(batch: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:

@@ -105,6 +105,42 @@ def test_a_changed_class_is_not_taken_for_a_finished_run(module, small_build):
         fol_nli.train(module("changing", ENCODER.replace("amax(1)", "amax(1) * 2")).Pooling, **options)
 
 
+SCALED = (
+    ENCODER.replace("amax(1))", "amax(1) * self.scale * SCALE * Helper.scale)\n\n    scale = 1")
+    + """
+SCALE = 1
+
+
+class Helper:
+    scale = 1
+"""
+)
+
+
+@pytest.mark.parametrize("named_folder", [False, True])
+def test_no_edit_brings_back_the_old_weights(module, small_build, named_folder):
+    own = module("scaled", SCALED)
+    options = {"data": small_build, "epochs": 1, "hidden_size": 25, "out": "mine" if named_folder else None}
+    weights, folders = [], []
+    for owner, name in ((None, None), (own.Largest, "scale"), (own, "SCALE"), (own.Helper, "scale")):
+        if owner:
+            setattr(owner, name, 2)
+        folders.append(fol_nli.train(own.Pooling, **options))
+        weights.append((folders[-1] / "model.safetensors").read_bytes())
+    assert len(set(weights)) == 4
+    if not named_folder:
+        assert [(folder / "model.safetensors").read_bytes() for folder in folders] == weights
+
+
+def test_a_run_from_a_folder_that_has_changed_is_not_finished(small_build, tmp_path):
+    start = fol_nli.train(small_bert(), data=small_build, epochs=1, out=tmp_path / "start")
+    options = {"data": small_build, "epochs": 1, "out": tmp_path / "tuned"}
+    fol_nli.train(start, **options)
+    small_bert().save_pretrained(start)
+    with pytest.raises(fol_nli.InputError, match="another source_hash"):
+        fol_nli.train(start, **options)
+
+
 def small_bert(**changes):
     torch.manual_seed(0)
     sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
