@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from dataset_builder.threads import MEMOS
+
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
@@ -27,6 +29,10 @@ class ArrayMemo:
         self._table = np.empty(0, np.int64)
 
     def __call__(self, keys: Ints) -> Ints:
+        with MEMOS:
+            return self._look_up(keys)
+
+    def _look_up(self, keys: Ints) -> Ints:
         size = int(keys.max(initial=0)) + 1
         if size > self.MAX_TABLE_SIZE:
             distinct, inverse = np.unique(keys, return_inverse=True)
@@ -44,7 +50,7 @@ class ArrayMemo:
 
 
 class Numbering(Generic[T]):
-    """Gives each distinct value the next free number."""
+    """Gives each distinct value the next free number. One that threads share is called only from an `ArrayMemo`."""
 
     def __init__(self) -> None:
         self.values: list[T] = []

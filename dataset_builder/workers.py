@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -16,6 +17,9 @@ from dataset_builder.interrupts import interrupt_deferred
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_MOST_ON_WINDOWS = 61
+"""`ProcessPoolExecutor` refuses more workers there."""
 
 Progress = Callable[[str, int, int | None], None]
 """Called with a task's name, how much of it is done, and its total if that is known."""
@@ -70,6 +74,7 @@ def process_pool(count: int) -> Iterator[ProcessPoolExecutor]:
     """Its processes end at once when the block does, or when this process is killed, even in the middle of a job."""
     context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
+    count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
     pool = _Pool(count, context, initializer=_live_while_open, initargs=(lifeline,))
     try:
         yield pool

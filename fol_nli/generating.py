@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dataset_builder.logic.lexicon import LexiconSource, as_lexicon
+from dataset_builder.typechecks import typechecked
 from fol_nli.loading import Folder
 
 if TYPE_CHECKING:
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from dataset_builder.languages.sentence import Sentence
 
 
+@typechecked
 def generate(
     size: int, language: str = "first-order", seed: int = 0, depth: int | None = None, lexicon: LexiconSource = None
 ) -> Any:
@@ -29,6 +31,7 @@ def generate(
         return _dataset(sample(language_named(language, request.lexicon), request, depth))
 
 
+@typechecked
 def hold_out(
     name: str,
     when: Callable[["Sentence", "Sentence"], object],

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from dataset_builder.errors import InputError, look_up
+from dataset_builder.threads import LIBRARIES
+from dataset_builder.typechecks import typechecked
 
 SHIPPED = Path(__file__).resolve().parent
 
@@ -15,20 +17,25 @@ def data_folder(data: Folder) -> Path:
     return SHIPPED if data is None else Path(data)
 
 
-def load(config: str | None = None, split: str | None = None, *, data: Folder = None, **options: Any) -> Any:
+@typechecked
+def load(config: str | None = None, split: Any = None, *, data: Folder = None, **options: Any) -> Any:
     """`datasets.load_dataset` on the shipped data, or on the build in the folder `data`, from any directory.
 
     The default config is fol-random. Other options, such as `streaming=True`, are passed on. A file whose rows
     are not those that the build recorded is refused.
     """
-    from datasets import load_dataset
-
     from dataset_builder.release.manifest import Manifest
     from dataset_builder.release.parquet import checked_config
 
     folder = data_folder(data)
     checked_config(folder, next(iter(Manifest.load(folder).configs)) if config is None else config)
-    return load_dataset(str(folder.resolve()), config, split=split, **options)
+    with LIBRARIES:
+        from datasets import load_dataset
+
+        try:
+            return load_dataset(str(folder.resolve()), config, split=split, **options)
+        except (ValueError, TypeError) as error:  # An unknown split or option.
+            raise InputError(str(error)) from error
 
 
 def baselines() -> dict[str, Path]:
@@ -39,6 +46,7 @@ def baselines() -> dict[str, Path]:
     return {config.parent.name: config.parent for config in sorted(folder.glob("*/config.json"))}
 
 
+@typechecked
 def baseline(name: str) -> str:
     """The folder of a shipped model, such as "gru", for `from_pretrained`."""
     return str(look_up(baselines(), name, "baseline"))

@@ -4,10 +4,13 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dataset_builder.errors import InputError
+from dataset_builder.threads import LIBRARIES
+from dataset_builder.typechecks import typechecked
 from fol_nli.extras import require_models_extra
 from fol_nli.loading import Folder, data_folder, model_location
 from fol_nli.progress import progress_display, without_library_bars
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
 Warn = Callable[[str], None]
 
 
+@typechecked
 def train(
     model: Any,
     config: str | None = None,
@@ -34,39 +38,43 @@ def train(
     trust_remote_code: bool = False,
     **settings: Any,
 ) -> Path:
-    """Train as `fol-nli train` does, and return the model's folder. A run that is finished is not repeated.
+    """Train as `fol-nli train` does, and return the model's folder.
 
     `model` is one of our names, a folder or Hub name, a subclass of `SiameseForSequenceClassification`, or any
     `PreTrainedModel` with seven labels, which is trained in place. `settings` change the recipe, as in `epochs=5`.
+    A finished run is not repeated, unless its model is a class or an object, whose edits cannot all be seen.
     """
     from fol_nli.training.recipes import default_config
     from fol_nli.training.runs import Run, is_finished
 
     require_models_extra("torch", "transformers", "accelerate")
-    own = None
-    if not isinstance(model, str | os.PathLike):
-        from fol_nli.training.own_models import OwnModel
+    with LIBRARIES:
+        own = None
+        if not isinstance(model, str | os.PathLike):
+            from fol_nli.training.own_models import OwnModel
 
-        own = OwnModel(model, tokenizer)
-    elif tokenizer is not None:
-        raise InputError("A model that is given by name brings its own tokenizer.")
-    name = own.name if own else os.fspath(model)
-    where = data_folder(data), None if vectors is None else Path(vectors)
-    config = config or _first_config(data, default_config(name))
-    run = Run(name, config, seed, recipe, settings, *where, train_size, own, device, trust_remote_code)
-    folder = Path("runs", run.name) if out is None else Path(out)
-    if is_finished(run, folder):
-        if own:
-            own.take_weights(folder)
-        print(f"The run in {folder} is already finished.", file=sys.stderr)
+            own = OwnModel(model, tokenizer)
+        elif tokenizer is not None:
+            raise InputError("A model that is given by name brings its own tokenizer.")
+        name = own.name if own else os.fspath(model)
+        where = data_folder(data), None if vectors is None else Path(vectors)
+        config = config or _first_config(data, default_config(name))
+        run = Run(name, config, seed, recipe, settings, *where, train_size, own, device, trust_remote_code)
+        folder = Path("runs", run.name) if out is None else Path(out)
+        if not own and is_finished(run, folder):
+            print(f"The run in {folder} is already finished.", file=sys.stderr)
+            return folder
+
+        from fol_nli.training import trainer
+
+        with without_library_bars(), progress_display() as progress:
+            if own and out is None:
+                return trainer.train_beside_earlier_runs(run, folder, progress)
+            trainer.train(run, folder, progress)
         return folder
-    from fol_nli.training.trainer import train as train_into
-
-    with without_library_bars(), progress_display() as progress:
-        train_into(run, folder, progress)
-    return folder
 
 
+@typechecked
 def evaluate(
     model: Any,
     config: str | None = None,
@@ -91,12 +99,16 @@ def evaluate(
     if sample is not None and sample < 1:
         raise InputError(f"The sample must be at least 1, not {sample}.")
     config = config_to_score(model, config, data, warn)
-    predictor = predictor_for(model, tokenizer, labels, vectors, device, trust_remote_code)
-    with progress_display() as progress:
+    # A function may call us back from threads of its own, so only models take turns.
+    is_function = callable(model) and not hasattr(model, "forward") and not hasattr(model, "tokenizer")
+    with nullcontext() if is_function else LIBRARIES, progress_display() as progress:
+        predictor = predictor_for(model, tokenizer, labels, vectors, device, trust_remote_code)
         splits = [split] if isinstance(split, str) else split or ()
-        return evaluate_config(predictor, data_folder(data), config, splits, sample, progress)
+        source = os.path.realpath(model_location(os.fspath(model))) if isinstance(model, str | os.PathLike) else None
+        return evaluate_config(predictor, data_folder(data), config, splits, sample, progress, source)
 
 
+@typechecked
 def compare(reports: Mapping[str, "Report | Sequence[Report]"]) -> "Comparison":
     """Models by splits, from each model's report or from one report for each of its seeds.
 

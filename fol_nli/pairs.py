@@ -1,11 +1,13 @@
 """The Python functions for your own pairs: their relations, and the evidence for them."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
+from dataset_builder.errors import SentenceError
 from dataset_builder.logic.lexicon import LexiconSource, as_lexicon
 from dataset_builder.logic.relations import Relation
 from dataset_builder.logic.semantics import Semantics
+from dataset_builder.typechecks import typechecked
 
 if TYPE_CHECKING:
     from dataset_builder.arrays import Ints
@@ -14,8 +16,11 @@ if TYPE_CHECKING:
     from dataset_builder.languages.sentence import Sentence
     from dataset_builder.provers.explanation import Explanation
 
+Text = Annotated[str, SentenceError]
 
-def relation(premise: str, hypothesis: str, semantics: str = "complete", lexicon: LexiconSource = None) -> Relation:
+
+@typechecked
+def relation(premise: Text, hypothesis: Text, semantics: str = "complete", lexicon: LexiconSource = None) -> Relation:
     """The exact relation of two sentences, plain or bracketed, of any language.
 
     >>> relation("all Germans love all Romans", "some Europeans like some Italians").symbol
@@ -27,6 +32,7 @@ def relation(premise: str, hypothesis: str, semantics: str = "complete", lexicon
     return _problem(premise, hypothesis, semantics, lexicon).relation()
 
 
+@typechecked
 def relations(
     premises: Iterable[str], hypotheses: Iterable[str], semantics: str = "complete", lexicon: LexiconSource = None
 ) -> "Ints":
@@ -34,7 +40,10 @@ def relations(
     return labeller(semantics, lexicon).relations(premises, hypotheses)
 
 
-def explain(premise: str, hypothesis: str, semantics: str = "complete", lexicon: LexiconSource = None) -> "Explanation":
+@typechecked
+def explain(
+    premise: Text, hypothesis: Text, semantics: str = "complete", lexicon: LexiconSource = None
+) -> "Explanation":
     """The relation with its evidence: for each of the four `cases`, a `world`, or else `axioms` and a `proof`.
 
     Print the result to read it, or call its `to_dict` or `export`.
@@ -44,7 +53,8 @@ def explain(premise: str, hypothesis: str, semantics: str = "complete", lexicon:
     return explanation.explain(_problem(premise, hypothesis, semantics, lexicon))
 
 
-def parse(text: str, lexicon: LexiconSource = None) -> "Sentence":
+@typechecked
+def parse(text: Text, lexicon: LexiconSource = None) -> "Sentence":
     """A sentence of any language, plain or bracketed.
 
     >>> sentence = parse("no Romans that love some children fear all Germans")

@@ -1,6 +1,7 @@
 """Shows long work going on, on stderr."""
 
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +12,8 @@ from dataset_builder.workers import Progress
 @contextmanager
 def progress_display() -> Iterator[Progress]:
     """A bar on a terminal, and now and then a line in a log."""
-    if not sys.stderr.isatty():
+    # A bar takes over `sys.stderr` for a while, which only one thread can do.
+    if not sys.stderr.isatty() or threading.current_thread() is not threading.main_thread():
         yield LogProgress()
         return
     from rich.console import Console

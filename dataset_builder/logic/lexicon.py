@@ -24,6 +24,7 @@ from dataset_builder.logic.axioms import (
 from dataset_builder.logic.conflicts import describe_conflict
 from dataset_builder.logic.relations import Relation
 from dataset_builder.logic.theory import AxiomSet, Theory
+from dataset_builder.typechecks import typechecked
 
 FORMAT_VERSION = 1
 RESERVED_WORDS = ("not", "all", "some", "no", "most", "two", "three")
@@ -102,6 +103,7 @@ class Lexicon:
         raise KeyError(name)
 
     @classmethod
+    @typechecked
     def load(cls, path: str | os.PathLike[str]) -> "Lexicon":
         """Read a TOML lexicon file."""
         try:
@@ -125,6 +127,7 @@ class Lexicon:
             raise LexiconError(f"The lexicon is not valid TOML: {error}.") from None
 
     @classmethod
+    @typechecked
     def from_dict(cls, content: Mapping[str, Any]) -> "Lexicon":
         """Check and read what a lexicon file holds."""
         if content.get("version", FORMAT_VERSION) != FORMAT_VERSION:

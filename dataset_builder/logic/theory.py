@@ -186,11 +186,12 @@ class Theory:
         return Venn(allowed, frozenset([allowed, *(where for _, where in groups)]))
 
     def projection(self, words: tuple[str, ...]) -> Projection:
-        if words not in self._projections:
-            if len(self._projections) == _PROJECTIONS_KEPT:
+        # Another thread may clear the cache at any moment, so it is read only once.
+        if (found := self._projections.get(words)) is None:
+            if len(self._projections) >= _PROJECTIONS_KEPT:
                 self._projections.clear()
-            self._projections[words] = self._project(words)
-        return self._projections[words]
+            found = self._projections[words] = self._project(words)
+        return found
 
     def _project(self, words: tuple[str, ...]) -> Projection:
         literals = [2 * self._positions[word] for word in words]

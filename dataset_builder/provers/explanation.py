@@ -1,17 +1,20 @@
 """The evidence for a label: for each of the four cases, a small world or a proof that there is none."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import indent
 from typing import Any
 
+from dataset_builder.errors import InputError, look_up
 from dataset_builder.languages.problem import Problem
 from dataset_builder.logic.axioms import Axiom
 from dataset_builder.logic.formulas import axiom_formula, readable
 from dataset_builder.logic.proofs import Proof
-from dataset_builder.logic.relations import CASES, Case, Relation
+from dataset_builder.logic.relations import CASE_NAMES, CASES, Case, Relation
 from dataset_builder.logic.worlds import World
 from dataset_builder.provers.shrinking import needed_axioms, small_world
 from dataset_builder.provers.syntax import export
+from dataset_builder.typechecks import typechecked
 
 
 @dataclass(frozen=True)
@@ -49,9 +52,16 @@ class Explanation:
     relation: Relation
     cases: tuple[Evidence, ...]
 
-    def export(self, syntax: str, case: Case) -> str:
-        """One case with all its axioms as a prover's input: `tptp`, `ladr` or `smt2`."""
-        return export(self.problem, case, syntax)
+    @typechecked
+    def export(self, syntax: str, case: str | Sequence[bool]) -> str:
+        """One case with all its axioms as a prover's input: `tptp`, `ladr` or `smt2`.
+
+        The case is two truth values, or `both`, `premise-only`, `hypothesis-only` or `neither`.
+        """
+        if not isinstance(case, str) and len(case) != len(Case._fields):
+            raise InputError(f"A case has two truth values, unlike {case!r:.60}.")
+        chosen = look_up(CASE_NAMES, case, "case") if isinstance(case, str) else Case(*case)
+        return export(self.problem, chosen, syntax)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -33,7 +33,7 @@ class Series:
 
     def __post_init__(self) -> None:
         look_up(dict.fromkeys(KINDS), self.kind, "kind")
-        if isinstance(self.level, float) or self.level not in LEVELS:
+        if self.level not in LEVELS:
             raise InputError(f"The level is a depth from {LEVELS[0]} to {LEVELS[-1]}, not {self.level!r}.")
 
     def item(self, number: int) -> tuple[Problem, dict[str, Any]]:

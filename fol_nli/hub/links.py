@@ -1,4 +1,4 @@
-"""Fits cards to the Hub: there they name each other by their ids, and scores go where leaderboards read them."""
+"""Fits cards to the Hub: there they name each other by their ids, and scores go to `.eval_results`."""
 
 import json
 import re
