@@ -9,8 +9,9 @@ import numpy as np
 
 import fol_nli
 from benchmarks.measuring import FOL_NLI, measure, verdict, z3_pairs_per_second
+from dataset_builder.languages.finite.whole import WholeLanguage
+from dataset_builder.languages.first_order.population import whole_language as listed
 from dataset_builder.languages.table import language_named
-from dataset_builder.languages.whole import WholeLanguage
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.release.manifest import Manifest
@@ -21,9 +22,7 @@ SENTENCES, STRING_PAIRS = 6_400, 1_000_000
 
 
 def first_order() -> WholeLanguage:
-    language = language_named("first-order", builtin_lexicon()).whole(SENTENCES)
-    assert language is not None
-    return language
+    return listed(language_named("first-order", builtin_lexicon()), SENTENCES)
 
 
 def whole_language(semantics: str) -> float:
@@ -36,8 +35,8 @@ def whole_language(semantics: str) -> float:
 
 def strings(semantics: str) -> float:
     """The first call, so it includes parsing and all that the labeller has to work out."""
-    texts, dice = first_order().sentences, random.Random(0)
-    premises, hypotheses = dice.choices(texts, k=STRING_PAIRS), dice.choices(texts, k=STRING_PAIRS)
+    texts, rng = first_order().sentences, random.Random(0)
+    premises, hypotheses = rng.choices(texts, k=STRING_PAIRS), rng.choices(texts, k=STRING_PAIRS)
     started = time.perf_counter()
     fol_nli.relations(premises, hypotheses, semantics)
     return time.perf_counter() - started

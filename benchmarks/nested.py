@@ -11,12 +11,12 @@ import psutil
 
 import fol_nli
 from benchmarks.measuring import measure, verdict
-from dataset_builder.dice import Dice
-from dataset_builder.languages.nested.sampling import Row, Sampler
-from dataset_builder.languages.nested.sentences import NestedSentence
+from dataset_builder.languages.nested.sample.pair_sampler import Row, Sampler
+from dataset_builder.languages.nested.syntax.sentences import NestedSentence
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.logic.relations import CASES, Relation
 from dataset_builder.provers.syntax import smt2
+from dataset_builder.seeded_random import SeededRandom
 from fol_nli.cli.output import print_table
 from fol_nli.pairs import labeller
 
@@ -25,7 +25,7 @@ PAIRS_FOR_CVC5, PAIRS_AT_DEPTH, SECONDS_FOR_CVC5 = 120, 1_000, 10
 
 def near_misses(depth: int) -> Iterator[tuple[str, str]]:
     """Related pairs, each followed by a twin that differs by one word in a deepest clause."""
-    sampler = Sampler(builtin_lexicon(), Dice("benchmark", depth))
+    sampler = Sampler(builtin_lexicon(), SeededRandom("benchmark", depth))
     for number in count():
 
         def attempt(label: Relation = list(Relation)[number % 6]) -> tuple[Row, Row] | None:
@@ -83,12 +83,12 @@ def at_depth(depth: int) -> None:
 def memory_over_a_million() -> None:
     """Different pairs, of which one in a hundred has depth 6."""
     shallow, deep = ([text for pair in islice(near_misses(depth), 1_000) for text in pair] for depth in (1, 6))
-    dice = Dice("memory")
+    rng = SeededRandom("memory")
     for done in range(1, 101):
         for number in range(10_000):
             sentences = shallow if number % 100 else deep
             try:
-                fol_nli.relation(dice.choice(sentences), dice.choice(sentences))
+                fol_nli.relation(rng.choice(sentences), rng.choice(sentences))
             except fol_nli.InputError:
                 continue
         if done in (10, 100):

@@ -14,13 +14,13 @@ from fol_nli.loading import SHIPPED
 
 def taxonomy(name: str, count: int) -> str:
     """A seeded forest: most words lie under an earlier one, and a word mostly excludes its elder sibling."""
-    dice, words, relations = random.Random(0), [f"{name[:-1]}{number}" for number in range(count)], []
+    rng, words, relations = random.Random(0), [f"{name[:-1]}{number}" for number in range(count)], []
     youngest_child: dict[str, str] = {}
     for number, word in enumerate(words[1:], 1):
-        if dice.random() < 0.85:
-            parent = dice.choice(words[:number])
+        if rng.random() < 0.85:
+            parent = rng.choice(words[:number])
             relations.append(f"{word} < {parent}")
-            if parent in youngest_child and dice.random() < 0.7:
+            if parent in youngest_child and rng.random() < 0.7:
                 relations.append(f"{word} | {youngest_child[parent]}")
             youngest_child[parent] = word
     return f"[{name}]\nwords = {json.dumps(words)}\nrelations = {json.dumps(relations)}\n"

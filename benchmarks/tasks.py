@@ -12,10 +12,10 @@ from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.worlds import World
 from dataset_builder.release.shortcuts import surface_features
 from dataset_builder.tasks.items import KINDS
+from dataset_builder.tasks.prompts import CHOICES
 from dataset_builder.tasks.taxonomies import worlds_of_the_facts
 from fol_nli import llm
 from fol_nli.cli.output import print_table
-from fol_nli.llm.answers import CHOICES
 
 Row = dict[str, str]
 ROUNDS, ITEMS_A_ROUND, TARGET = 9, 1_000, 200

@@ -18,7 +18,7 @@ from transformers import PrinterCallback, Trainer, TrainerCallback
 
 from benchmarks.measuring import verdict
 from fol_nli.cli.output import note, print_table
-from fol_nli.experiments.table import EXPERIMENTS
+from fol_nli.experiments.definitions import EXPERIMENTS
 from fol_nli.loading import SHIPPED
 from fol_nli.training.preparation import fresh_model
 from fol_nli.training.runs import Run

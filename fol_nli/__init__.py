@@ -1,6 +1,7 @@
-"""A benchmark that asks whether a neural network can learn logic.
+"""A benchmark that asks whether a neural network can learn logic. Importing it loads nothing heavy.
 
-This folder is both the Python package and the dataset. Importing it loads nothing heavy.
+This folder is both the Python package and the dataset. Its public functions are in pairs.py, loading.py, generating.py
+and modelling.py: start there, and follow one into the subpackages.
 """
 
 from importlib import import_module

@@ -21,7 +21,7 @@ def generate(
 
     `language` is "first-order", "monotonicity" or "nested". Nested pairs have this `depth`, or else depths 0 to 2.
     """
-    from dataset_builder.corpora.fresh import sample
+    from dataset_builder.corpora.fresh_rows import sample
     from dataset_builder.languages.configs import Request
     from dataset_builder.languages.table import language_named
     from fol_nli.progress import progress_display
@@ -48,8 +48,8 @@ def hold_out(
     """
     from datasets import DatasetDict
 
-    from dataset_builder.corpora.fresh import HeldOutConfig
-    from dataset_builder.corpora.table import draw
+    from dataset_builder.corpora.catalogue import draw
+    from dataset_builder.corpora.holding_out import HeldOutConfig
     from dataset_builder.languages.configs import Request
     from dataset_builder.release.build import add_corpus
     from fol_nli.progress import progress_display

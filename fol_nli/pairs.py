@@ -12,7 +12,7 @@ from dataset_builder.typechecks import typechecked
 if TYPE_CHECKING:
     from dataset_builder.arrays import Ints
     from dataset_builder.languages.labeller import Labeller
-    from dataset_builder.languages.problem import Problem
+    from dataset_builder.languages.language import Problem
     from dataset_builder.languages.sentence import Sentence
     from dataset_builder.provers.explanation import Explanation
 

@@ -141,8 +141,8 @@ class Verification:
 
     def _verify(self, report: Report, claims: Iterator[Claim], verifiers: list[Verifier], total: int | None) -> Report:
         if self.sample is not None:
-            dice = random.Random(f"{self.seed}")
-            chosen = sorted(nsmallest(self.sample, enumerate(claims), key=lambda _: dice.random()))
+            rng = random.Random(f"{self.seed}")
+            chosen = sorted(nsmallest(self.sample, enumerate(claims), key=lambda _: rng.random()))
             claims, total = (claim for _, claim in chosen), len(chosen)
         while batch := list(islice(claims, _ROWS_AT_ONCE)):
             start, found = report.counts.total(), []

@@ -1,14 +1,15 @@
 """The nested experiment's tables and plot, with natural logic beside the models."""
 
-from functools import cache
+from functools import cache, partial
 
 import fol_nli
+from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.markdown import table
 from dataset_builder.release.manifest import Manifest
+from fol_nli.experiments.definitions import EXPERIMENTS
 from fol_nli.experiments.results import Results
 from fol_nli.experiments.summary import entry_name, mean_and_spread, values
-from fol_nli.experiments.table import EXPERIMENTS
 from fol_nli.loading import SHIPPED
 from scripts.results_plots import Bars
 
@@ -39,7 +40,7 @@ def _scores(score: str, results: Results) -> dict[str, list[float]]:
 @cache
 def _natural_logic() -> dict[str, float]:
     language = Manifest.load(SHIPPED).config("fol-nested").load_language()
-    solve, parse = language.solvers["natural_logic"], parser_for(language.lexicon).parse
+    solve, parse = partial(GENERATORS[language.name].solvers[-1], language), parser_for(language.lexicon).parse
 
     def predict(premises: list[str], hypotheses: list[str]) -> list[fol_nli.Relation]:
         return [solve(parse(p, language), parse(h, language)) for p, h in zip(premises, hypotheses, strict=True)]

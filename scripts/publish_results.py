@@ -12,10 +12,10 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # Run by its path, a script sees only its own folder.
 
 from dataset_builder.atomic import lock_for, write_text
+from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.logic.lexicon import builtin_lexicon
-from dataset_builder.release.manifest import Manifest
 from fol_nli.evaluation.classifier import Classifier
-from fol_nli.evaluation.exhaustive import MAX_SENTENCES, score_whole_language
+from fol_nli.evaluation.exhaustive import score_whole_language
 from fol_nli.experiments.results import Results
 from fol_nli.loading import SHIPPED
 from fol_nli.training.runs import is_finished
@@ -35,9 +35,7 @@ def refresh_baseline(name: str) -> None:
         shutil.copytree(trained, folder, dirs_exist_ok=True)
     for code in {*(path.name for path in folder.glob("*.py")), "trees.py"}:
         shutil.copyfile(SHIPPED / "models" / code, folder / code)
-    if Manifest.load(SHIPPED).config(run.config).load_language().whole(MAX_SENTENCES) and (
-        is_new or name not in Results.load(RESULTS).whole_language
-    ):
+    if GENERATORS[run.language().name].whole and (is_new or name not in Results.load(RESULTS).whole_language):
         print(f"Scoring {name} on the whole language")
         report = score_whole_language(Classifier.load(folder), builtin_lexicon())
         with lock_for(RESULTS):

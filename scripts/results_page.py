@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from dataset_builder.markdown import table
+from fol_nli.experiments.definitions import EXPERIMENTS, Experiment
 from fol_nli.experiments.reproduce import Plan
 from fol_nli.experiments.results import Results
 from fol_nli.experiments.summary import HEADER, entry_name, mean_and_spread, summarise, values
-from fol_nli.experiments.table import EXPERIMENTS, Experiment
 from fol_nli.hub.model_card import model_card
 from fol_nli.training.runs import Run
 from scripts import nested_results

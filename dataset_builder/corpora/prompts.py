@@ -6,15 +6,17 @@ from itertools import count, product
 
 import numpy as np
 
-from dataset_builder.dice import derive_key
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Config, Corpus, Request, Role, Split
+from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.table import language_named
 from dataset_builder.logic.axioms import NOUNS, VERBS
 from dataset_builder.logic.relations import Relation
 from dataset_builder.logic.semantics import Semantics
-from dataset_builder.shuffling import shuffled
+from dataset_builder.permutations import shuffled
+from dataset_builder.seeded_random import derive_key
+from dataset_builder.tasks.prompts import CHOICES, choice_prompt
 
 TEST_ROWS_PER_RELATION = 100
 FEW_SHOT_ROWS_PER_RELATION = 5
@@ -38,12 +40,13 @@ class PromptsConfig(Config):
     def draw(self, language: Language, request: Request) -> Corpus:
         first, second = (_Dealer(language_named(name, request.lexicon), request) for name in self.languages)
         few_shot = replace(first.deal("few_shot"), more=second.deal("few_shot"))
-        return {
+        corpus = {
             "test_fol": first.deal("test"),
             "test_monotonicity": second.deal("test"),
             "test_nonce": replace(first.deal("test"), substitution=_invented_words(request)),
             "few_shot": few_shot,
         }
+        return {name: replace(split, written=list(_questions(split))) for name, split in corpus.items()}
 
 
 PROMPTS = PromptsConfig("prompts", "Self-contained questions in English for language models, 100 for each relation")
@@ -53,7 +56,9 @@ class _Dealer:
     """Hands out one language's pairs, equally many of each relation at a time. No two of them mean the same."""
 
     def __init__(self, language: Language, request: Request) -> None:
-        related, near_misses, self._key = language.prompt_candidates(request)
+        candidates = GENERATORS[language.name].prompt_candidates
+        assert candidates, "Both of the papers' languages have them."
+        related, near_misses, self._key = candidates(language, request)
         pairs = Pairs.concatenate([related, near_misses[near_misses.labels == Relation.INDEPENDENCE]])
         pairs = pairs[language.columns.identities(pairs.premises) != language.columns.identities(pairs.hypotheses)]
         _, firsts = np.unique(language.columns.pair_keys(pairs), return_index=True)
@@ -69,6 +74,14 @@ class _Dealer:
         return Split(
             self._language, self._pairs[np.array(shuffled(hand, derive_key(self._key, next(self._hands))))], role
         )
+
+
+def _questions(split: Split) -> Iterator[dict[str, object]]:
+    for part in split.parts:
+        for *pair, label in part.language.columns.rows(part.pairs):
+            premise, hypothesis = (" ".join(part.substitution.get(word, word) for word in one.words) for one in pair)
+            prompt = choice_prompt(part.language.problem(pair[0], pair[1]), part.substitution)
+            yield {"prompt": prompt, "choices": CHOICES, "label": label, "premise": premise, "hypothesis": hypothesis}
 
 
 def _invented_words(request: Request) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,6 @@ from dataset_builder.arrays import Bools, Ints
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.logic.formulas import readable, with_words
 from dataset_builder.logic.relations import Relation
-
-if TYPE_CHECKING:
-    from dataset_builder.languages.language import Language
 
 Column = NDArray[Any]
 """One entry for each sentence. Only the language's own `Columns` knows what an entry is."""
@@ -43,10 +40,21 @@ class Pairs:
         return Pairs(*map(np.concatenate, zip(*arrays, strict=True)))
 
 
+class Grammar(Protocol):
+    """The part of a `Language` that `Columns` uses."""
+
+    @property
+    def vocabulary(self) -> dict[str, str]: ...
+
+    def paraphrase_key(self, sentence: Sentence) -> str: ...
+
+    def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str: ...
+
+
 class Columns:
     """Holds the sentences themselves and takes them one by one, which suits any language."""
 
-    def __init__(self, language: "Language") -> None:
+    def __init__(self, language: Grammar) -> None:
         self.language = language
 
     def of(self, sentences: Iterable[Sentence]) -> Column:

@@ -3,15 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from dataset_builder.languages.columns import Pairs
+from dataset_builder.languages.language import Language
 from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.workers import Progress, Workers, silent
-
-if TYPE_CHECKING:
-    from dataset_builder.languages.language import Language
 
 MAX_SIZE = 20_000_000
 
@@ -32,7 +30,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Split:
-    language: "Language"
+    language: Language
     pairs: Pairs
     role: Role
     twins: Pairs | None = None
@@ -100,7 +98,7 @@ class Config(ABC):
         return None
 
     @abstractmethod
-    def draw(self, language: "Language", request: Request) -> Corpus:
+    def draw(self, language: Language, request: Request) -> Corpus:
         """`language` is the first of `languages`. The caller checks the result for leaks."""
 
 
@@ -118,7 +116,7 @@ class DerivedConfig(Config):
     def shares_sentences(self) -> bool:
         return self.source.shares_sentences
 
-    def draw(self, language: "Language", request: Request) -> Corpus:
+    def draw(self, language: Language, request: Request) -> Corpus:
         return self.derive(self.source.draw(language, request))
 
     @abstractmethod

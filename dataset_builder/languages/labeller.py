@@ -8,9 +8,9 @@ import numpy as np
 
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError, SentenceError
+from dataset_builder.languages.finite.slots import SlotLanguage
+from dataset_builder.languages.language import Problem
 from dataset_builder.languages.parser import Parser, parser_for
-from dataset_builder.languages.problem import Problem
-from dataset_builder.languages.slots import SlotLanguage
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import NO_RELATION, Relation
 from dataset_builder.logic.semantics import Semantics

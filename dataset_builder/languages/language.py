@@ -1,35 +1,32 @@
-"""What a language must say about itself. All code outside this folder goes through this interface.
+"""The `Language` interface: how sentences are read, decided and put into English. And `Problem`, a pair to decide.
 
-The abstract methods are enough to label, explain and verify. With `configs`, the language is also built and audited.
-numpy is imported only by the methods that need it, so that labelling one pair starts quickly.
+The three abstract methods are enough to label, explain and verify. generators.py has what makes a language a dataset.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
-from dataset_builder.dice import Dice
-from dataset_builder.errors import InputError
+from dataset_builder.errors import NoRelationError
 from dataset_builder.languages.inflection import Inflection, builtin_inflection
-from dataset_builder.languages.problem import Problem
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.words import Words
 from dataset_builder.logic.axioms import Axiom
-from dataset_builder.logic.formulas import axiom_formula, readable
+from dataset_builder.logic.formulas import Formula, axiom_formula, negated_if, readable
 from dataset_builder.logic.lexicon import Lexicon, fold
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import CASES, Case, Relation
+from dataset_builder.logic.relevance import Link, relevant_links
 from dataset_builder.logic.semantics import Semantics
-from dataset_builder.logic.theory import AxiomSet
+from dataset_builder.logic.theory import AxiomSet, Theory
 from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
-    from dataset_builder.languages.columns import Columns, Pairs
-    from dataset_builder.languages.configs import Candidates, Config, Request
-    from dataset_builder.languages.whole import WholeLanguage
+    from dataset_builder.languages.columns import Columns
 
-Solver = Callable[[Sentence, Sentence], Relation]
+T = TypeVar("T")
 
 
 class Language(ABC):
@@ -105,10 +102,6 @@ class Language(ABC):
         """The same for two sentences that leak checks must treat as one."""
         return str(sentence)
 
-    def respelt(self, sentence: Sentence, dice: Dice) -> Sentence:
-        """A random paraphrase, with the same key and the same constructions."""
-        raise InputError(f"The {self.name} language has no way to respell its sentences.")
-
     # Deciding
 
     @abstractmethod
@@ -116,27 +109,19 @@ class Language(ABC):
         """All that the pair's label takes for granted."""
 
     @abstractmethod
-    def world(self, problem: Problem, case: Case) -> World | None:
+    def world(self, problem: "Problem", case: Case) -> World | None:
         """A world in which the axioms and the case hold, or None if there is no such world."""
 
-    def proof(self, problem: Problem, case: Case) -> Proof | None:
+    def proof(self, problem: "Problem", case: Case) -> Proof | None:
         """That the case has no model. None if it has one, or if the language leaves proofs to the general provers."""
         return None
 
-    def has_model(self, problem: Problem, case: Case) -> bool:
+    def has_model(self, problem: "Problem", case: Case) -> bool:
         return self.world(problem, case) is not None
 
-    def impossible_cases(self, problem: Problem) -> frozenset[Case]:
-        return frozenset(case for case in CASES if not self.has_model(problem, case))
-
-    def problem(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics = Semantics.COMPLETE) -> Problem:
+    def problem(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics = Semantics.COMPLETE) -> "Problem":
         self.check_pair(premise, hypothesis)
         return Problem(self, premise, hypothesis, self.axioms(premise, hypothesis, semantics))
-
-    @property
-    def solvers(self) -> Mapping[str, Solver]:
-        """Ways to answer that are not exact and need no training. The audit scores them, as lines to beat."""
-        return {}
 
     # Writing
 
@@ -155,36 +140,93 @@ class Language(ABC):
         """The row's `pattern`: the kind of pair that it is, by which scores are broken down."""
         return self.name
 
-    # Sampling
-
-    @classmethod
-    def configs(cls) -> Sequence["Config"]:
-        """The configs that draw its pairs."""
-        return ()
-
-    def fresh_pairs(self, key: int, depth: int | None) -> Iterator["Pairs"]:
-        """Labelled pairs like those of its training splits, in batches, until it runs out. They may repeat."""
-        raise InputError(f"The {self.name} language draws no pairs but those of its configs.")
-
-    def near_miss(self, dice: Dice, depth: int, label: Relation) -> tuple[Sentence, Sentence] | None:
-        """Two sentences that are a few words apart and have this label. None if a few tries find no such pair."""
-        raise NotImplementedError(f"The {self.name} language draws no pairs for tasks.")
-
-    def prompt_candidates(self, request: "Request") -> "Candidates":
-        raise NotImplementedError(f"The {self.name} language draws no pairs for prompts.")
-
     @cached_property
     def columns(self) -> "Columns":
-        """How many of its sentences are held and written at once."""
+        """Its sentences as arrays. Imported late, so that labelling one pair does not wait for numpy."""
         from dataset_builder.languages.columns import Columns
 
         return Columns(self)
-
-    def whole(self, max_sentences: int) -> "WholeLanguage | None":
-        """All its sentences, if it is a language that models are scored on in full."""
-        return None
 
 
 @lru_cache(maxsize=18)
 def _shared(kind: Any, lexicon: Lexicon) -> Any:
     return kind(lexicon)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One pair with its axioms, ready to be decided."""
+
+    language: Language
+    premise: Sentence
+    hypothesis: Sentence
+    axioms: AxiomSet
+    _cache: dict[object, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    def under(self, axioms: Iterable[Axiom]) -> "Problem":
+        """The same pair with other axioms."""
+        return Problem(self.language, self.premise, self.hypothesis, AxiomSet(axioms))
+
+    @cached_property
+    def words(self) -> dict[str, set[str]]:
+        """The pair's own words, by table."""
+        found: dict[str, set[str]] = {table: set() for table in self.language.tables}
+        for word in self.premise.words + self.hypothesis.words:
+            if table := self.language.table_of.get(word):
+                found[table].add(word)
+        return found
+
+    @cached_property
+    def theories(self) -> dict[str, Theory]:
+        return {table: self.axioms.theory(table, words) for table, words in self.words.items()}
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """The part of the axioms that bears on this pair."""
+        return relevant_links(self.axioms, self.words)
+
+    def cached(self, work: Callable[["Problem"], T]) -> T:
+        """`work(self)`, done only once. A language keeps here what the four cases share."""
+        if work not in self._cache:
+            self._cache[work] = work(self)
+        found: T = self._cache[work]
+        return found
+
+    def claims(self, case: Case) -> list[Formula]:
+        """The two sentences as the case has them: each true, or else negated."""
+        return [negated_if(not value, formula) for value, formula in zip(case, self._sentence_formulas, strict=True)]
+
+    @cached_property
+    def _sentence_formulas(self) -> tuple[Formula, Formula]:
+        return self.premise.formula, self.hypothesis.formula
+
+    def formulas(self, case: Case) -> list[Formula]:
+        """Together these are satisfiable exactly when the case has a model."""
+        return [*map(axiom_formula, self.axioms), *self.claims(case)]
+
+    def has_model(self, case: Case) -> bool:
+        return self.language.has_model(self, case)
+
+    def world(self, case: Case) -> World | None:
+        return self.language.world(self, case)
+
+    def proof(self, case: Case) -> Proof | None:
+        return self.language.proof(self, case)
+
+    def impossible_cases(self) -> frozenset[Case]:
+        return frozenset(case for case in CASES if not self.has_model(case))
+
+    def relation(self) -> Relation:
+        impossible = self.impossible_cases()
+        found = Relation.ruling_out(impossible)
+        if found is not None:
+            return found
+        sentence, value = next(
+            (sentence, value)
+            for side, sentence in enumerate((self.premise, self.hypothesis))
+            for value in (True, False)
+            if all(case in impossible for case in CASES if case[side] != value)
+        )
+        raise NoRelationError(
+            f"The pair has no relation: under its axioms '{sentence}' is always {str(value).lower()}."
+        )

@@ -4,8 +4,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from dataset_builder.errors import SentenceError
-from dataset_builder.languages.language import Language
-from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.language import Language, Problem
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.table import LANGUAGES, languages_of
 from dataset_builder.languages.words import Words

@@ -6,7 +6,7 @@ from textwrap import indent
 from typing import Any
 
 from dataset_builder.errors import InputError, look_up
-from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.language import Problem
 from dataset_builder.logic.axioms import Axiom
 from dataset_builder.logic.formulas import axiom_formula, readable
 from dataset_builder.logic.proofs import Proof

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.language import Problem
 from dataset_builder.logic.axioms import VERBS, Axiom, Term
 from dataset_builder.logic.checker import Checker
 from dataset_builder.logic.formulas import Formula, axiom_formula
@@ -18,7 +18,7 @@ _MAX_INDIVIDUALS_TO_TIDY, _FEW_AXIOMS = 10, 40
 
 def small_world(world: World, problem: Problem, case: Case) -> World:
     """From which no individual can be removed. In a world of a few, no verb can either."""
-    needs = problem.worked_out(_needs)
+    needs = problem.cached(_needs)
     claims = [*problem.claims(case), *needs.verb_examples]
     world = _fewest_individuals(world, claims, needs.noun_examples)
     if len(world.nouns) > _MAX_INDIVIDUALS_TO_TIDY:

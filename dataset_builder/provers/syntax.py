@@ -7,7 +7,7 @@ from itertools import combinations, compress
 from typing import assert_never
 
 from dataset_builder.errors import InputError, look_up
-from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.language import Problem
 from dataset_builder.logic.formulas import (
     And,
     Atom,

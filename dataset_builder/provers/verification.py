@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dataset_builder.errors import InputError
+from dataset_builder.languages.language import Problem
 from dataset_builder.languages.parser import parser_for
-from dataset_builder.languages.problem import Problem
 from dataset_builder.logic.formulas import Formula
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.proof_checker import ProofError, check

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from dataset_builder import __version__
-from dataset_builder.corpora.table import all_configs, configs_for, draw, obstacle
+from dataset_builder.corpora.catalogue import all_configs, configs_for, draw, obstacle
 from dataset_builder.errors import TooFewPairsError
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Config, Corpus, DerivedConfig, Request, Split
@@ -18,9 +18,8 @@ from dataset_builder.release.audit import audit_splits, audit_without_training
 from dataset_builder.release.folder import Transaction, transaction
 from dataset_builder.release.manifest import Audit, ConfigRecord, FileRecord, Manifest, Shared, SplitRecord
 from dataset_builder.release.parquet import write_table
-from dataset_builder.release.prompt_rows import prompt_table
+from dataset_builder.release.prompt_rows import question_table
 from dataset_builder.release.rows import split_table
-from dataset_builder.release.task_rows import task_table
 from dataset_builder.workers import Workers
 
 SHARD_ROWS = 100_000
@@ -158,7 +157,7 @@ def _write_split(
 ) -> Iterator[tuple[FileRecord, int]]:
     """Each file as it is written, with its number of rows."""
     if config.layout != "pairs":
-        table = prompt_table(split) if config.layout == "prompts" else task_table(split.written)
+        table = question_table(config.layout, split.written)
         yield FileRecord(f"{stem}.parquet", write_table(table, root / f"{stem}.parquet")), len(table)
         return
     shards = [split.rows(start, start + SHARD_ROWS) for start in range(0, len(split.pairs), SHARD_ROWS)]

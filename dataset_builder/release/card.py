@@ -16,10 +16,9 @@ from dataset_builder.logic.relations import CASES, LABELS, Relation
 from dataset_builder.markdown import table
 from dataset_builder.release.manifest import ConfigRecord, Manifest, SplitRecord
 from dataset_builder.release.parquet import rows_hash_of
-from dataset_builder.release.prompt_rows import PROMPT_COLUMNS
+from dataset_builder.release.prompt_rows import COLUMNS as QUESTION_COLUMNS
 from dataset_builder.release.rows import COLUMNS, DEPTH_COLUMN
 from dataset_builder.release.shortcuts import SURFACE
-from dataset_builder.release.task_rows import TASK_COLUMNS
 
 CARD = "README.md"
 
@@ -191,7 +190,7 @@ def _prompts(manifest: Manifest, locate: Callable[[str], Path]) -> str:
     sections = []
     for name, config in manifest.configs.items():
         if config.layout != "pairs" and (rows := _first_rows(config.first_split("test"), locate)):
-            first, described = rows[0], PROMPT_COLUMNS if config.layout == "prompts" else TASK_COLUMNS
+            first, described = rows[0], QUESTION_COLUMNS[config.layout]
             columns = table(("column", "content"), ((f"`{column}`", text) for column, text in described.items()))
             sections.append(
                 f"\n\nThe `{name}` config has columns of its own:\n\n{columns}\n\n"

@@ -1,11 +1,11 @@
-"""The rows of the `prompts` config. Each prompt holds all that is needed to answer it."""
+"""The columns of questions for language models, and the tables that users load."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import pyarrow as pa
 
-from dataset_builder.languages.configs import Split
-from dataset_builder.languages.sentence import Sentence
-from dataset_builder.logic.relations import LABELS, Relation
-from dataset_builder.logic.semantics import Semantics
+from dataset_builder.logic.relations import LABELS
 from dataset_builder.release.rows import row_id, schema
 
 PROMPT_COLUMNS = {
@@ -16,53 +16,30 @@ PROMPT_COLUMNS = {
     "premise": "The first sentence, in the plain words of the other configs",
     "hypothesis": "The second sentence, likewise",
 }
-SCHEMA = schema(
-    {name: {"choices": pa.list_(pa.string()), "label": pa.int64()}.get(name, pa.string()) for name in PROMPT_COLUMNS},
-    {"label": LABELS},
-)
-CHOICES = [label.replace("_", " ") for label in LABELS]
+TASK_COLUMNS = {
+    "id": "The first 16 hex digits of the SHA-256 of kind, tab, prompt",
+    "prompt": "The facts, the two sentences in English, and the question",
+    "solution": "A worked reply. It is generated from the item's worlds and proofs, and no person wrote it",
+    "label": "The pair's relation",
+    "premise": "The first sentence, in the plain words of the other configs",
+    "hypothesis": "The second sentence, likewise",
+    "lexicon": "The item's words and their relations, as the text of a lexicon file",
+    "level": "The pair's depth",
+    "kind": "`relation`, or `world` for an item that asks for a world",
+    "case": "For a world: which sentences must be true, as `both`, `premise-only`, `hypothesis-only` or `neither`",
+    "answer": "What follows `Answer:` in the solution",
+}
+COLUMNS = {"prompts": PROMPT_COLUMNS, "tasks": TASK_COLUMNS}
+"""By a config's layout."""
 
-_DEFINITIONS = (
-    "whenever A is true, B is true; but B can be true while A is false",
-    "whenever B is true, A is true; but A can be true while B is false",
-    "A and B are always both true or both false",
-    "A and B are never both true, but they can both be false",
-    "exactly one of A and B is always true",
-    "A and B are never both false, but they can both be true",
-    "all four combinations of A and B being true or false are possible",
-)
-
-_PROMPT = """\
-Consider every possible world in which the facts below hold. Use only these facts, and nothing that you know about \
-the real world.{reading}
-
-Facts:
-{facts}
-
-Exactly one of these relations holds between sentences A and B across those worlds:
-{definitions}
-
-Sentence A: {premise}
-Sentence B: {hypothesis}
-
-Which relation holds between A and B?"""
+_TYPES = {"choices": pa.list_(pa.string()), "label": pa.int64(), "level": pa.int64()}
+_ID_COLUMNS = {"prompts": ("premise", "hypothesis"), "tasks": ("kind", "prompt")}
 
 
-def prompt_table(split: Split) -> pa.Table:
-    return pa.Table.from_pylist(
-        [_row(part, *row) for part in split.parts for row in part.language.columns.rows(part.pairs)], SCHEMA
-    )
+def question_schema(layout: str) -> pa.Schema:
+    return schema({name: _TYPES.get(name, pa.string()) for name in COLUMNS[layout]}, {"label": LABELS})
 
 
-def _row(split: Split, premise: Sentence, hypothesis: Sentence, label: Relation) -> dict[str, object]:
-    language, substitution = split.language, split.substitution
-    axioms = language.axioms(premise, hypothesis, Semantics.COMPLETE)
-    prompt = _PROMPT.format(
-        reading=f" {language.prompt_note}".rstrip(),
-        facts="\n".join(f"- {language.axiom_in_english(axiom, substitution)}" for axiom in axioms),
-        definitions="\n".join(f"- {name}: {text}." for name, text in zip(CHOICES, _DEFINITIONS, strict=True)),
-        premise=language.english(premise, substitution),
-        hypothesis=language.english(hypothesis, substitution),
-    )
-    plain = [" ".join(substitution.get(word, word) for word in sentence.words) for sentence in (premise, hypothesis)]
-    return dict(zip(PROMPT_COLUMNS, (row_id(*plain), prompt, CHOICES, label.value, *plain), strict=True))
+def question_table(layout: str, rows: Iterable[Mapping[str, Any]]) -> pa.Table:
+    with_ids = [{"id": row_id(*(row[name] for name in _ID_COLUMNS[layout])), **row} for row in rows]
+    return pa.Table.from_pylist(with_ids, question_schema(layout))

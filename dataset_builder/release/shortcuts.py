@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from dataset_builder.arrays import Ints
 from dataset_builder.languages.columns import Columns, Keys, Pairs
-from dataset_builder.languages.language import Language, Solver
+from dataset_builder.languages.generators import GENERATORS
+from dataset_builder.languages.language import Language
 from dataset_builder.languages.table import LANGUAGES
 from dataset_builder.logic.relations import LABELS
 
@@ -34,7 +35,7 @@ def shortcuts(language: Language, train: Pairs) -> dict[str, Predictor]:
         found[SURFACE] = _by_feature(
             lambda p: surface_features(columns.texts(p.premises), columns.texts(p.hypotheses)), train
         )
-    return found | {name: _by_solver(solver, columns) for name, solver in language.solvers.items()}
+    return found | {one.__name__: partial(_solved, one, language) for one in GENERATORS[language.name].solvers}
 
 
 def surface_table(train: Pairs) -> Predictor:
@@ -98,5 +99,5 @@ def _bag_of_words(columns: Columns, train: Pairs) -> Predictor:
     return lambda pairs: np.concatenate([(inputs @ weights).round(9).argmax(axis=1) for inputs, _ in features(pairs)])
 
 
-def _by_solver(solver: Solver, columns: Columns) -> Predictor:
-    return lambda pairs: np.array([solver(premise, hypothesis) for premise, hypothesis, _ in columns.rows(pairs)])
+def _solved(solver: Callable[..., int], language: Language, pairs: Pairs) -> Ints:
+    return np.array([solver(language, premise, hypothesis) for premise, hypothesis, _ in language.columns.rows(pairs)])

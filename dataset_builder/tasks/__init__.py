@@ -1,1 +1,4 @@
-"""Questions for language models, each over a taxonomy of its own, with worked solutions."""
+"""Questions for language models.
+
+Start at items.py, which draws one. taxonomies.py invents its words, and prompts.py and solutions.py write its text.
+"""

@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from typing import Any
 
-from dataset_builder.dice import Dice
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.languages.inflection import Inflection
-from dataset_builder.languages.problem import Problem
-from dataset_builder.languages.table import LANGUAGES
+from dataset_builder.languages.language import Problem
+from dataset_builder.languages.nested.language import Nested
+from dataset_builder.languages.nested.sample.pair_sampler import Sampler
+from dataset_builder.languages.nested.sample.row_samplers import with_label
+from dataset_builder.languages.nested.syntax.sentences import NestedSentence
 from dataset_builder.logic.relations import CASE_NAMES, CASES, Case, Relation
 from dataset_builder.provers.explanation import evidence_for
-from dataset_builder.tasks import texts
+from dataset_builder.seeded_random import SeededRandom
+from dataset_builder.tasks import prompts, solutions
 from dataset_builder.tasks.taxonomies import random_taxonomy, worlds_of_the_facts
 
-LANGUAGE = "nested"
+LANGUAGE = Nested.name
 LEVELS = range(6)
 KINDS = ("relation", "world")
 
@@ -38,18 +41,18 @@ class Series:
 
     def item(self, number: int) -> tuple[Problem, dict[str, Any]]:
         """The pair, and its row but for the id."""
-        dice = Dice(self.seed, self.level, self.kind, self.for_test, number)
+        rng = SeededRandom(self.seed, self.level, self.kind, self.for_test, number)
         if self.kind == "relation":
             rounds, turn = divmod(number, len(Relation))
-            label = Dice(self.seed, self.level, "labels", rounds).shuffled(list(Relation))[turn]
-            problem, case = self._problem(dice, label), None
-            prompt, answer = texts.relation_prompt(problem), texts.name_of(label)
-            solution = texts.relation_solution([evidence_for(problem, one) for one in CASES], label, problem)
+            label = SeededRandom(self.seed, self.level, "labels", rounds).shuffled(list(Relation))[turn]
+            problem, case = self._problem(rng, label), None
+            prompt, answer = prompts.relation_prompt(problem), prompts.CHOICES[label]
+            solution = solutions.relation_solution([evidence_for(problem, one) for one in CASES], label, problem)
         else:
-            problem, label, case = self._asking_for_a_world(dice, (number + 1) % _IMPOSSIBLE_ONE_IN != 0)
+            problem, label, case = self._asking_for_a_world(rng, (number + 1) % _IMPOSSIBLE_ONE_IN != 0)
             evidence = evidence_for(problem, case)
-            prompt, answer = texts.world_prompt(problem, case), texts.world_answer(evidence, problem)
-            solution = texts.world_solution(evidence, problem)
+            prompt, answer = prompts.world_prompt(problem, case), solutions.world_answer(evidence, problem)
+            solution = solutions.world_solution(evidence, problem)
         return problem, {
             "prompt": prompt,
             "solution": f"{solution}\n\nAnswer: {answer}",
@@ -63,22 +66,22 @@ class Series:
             "answer": answer,
         }
 
-    def _problem(self, dice: Dice, label: Relation) -> Problem:
+    def _problem(self, rng: SeededRandom, label: Relation) -> Problem:
         while True:
-            language = LANGUAGES[LANGUAGE](random_taxonomy(dice, self.for_test))
+            language = Nested(random_taxonomy(rng, self.for_test))
             language.inflection = Inflection(language.table_of)
-            if pair := language.near_miss(dice, self.level, label):
-                return language.problem(*pair)
+            if row := with_label(Sampler(language.lexicon, rng), self.level, label, rng):
+                return language.problem(NestedSentence(row.premise), NestedSentence(row.hypothesis))
 
-    def _asking_for_a_world(self, dice: Dice, possible: bool) -> tuple[Problem, Relation, Case]:
+    def _asking_for_a_world(self, rng: SeededRandom, possible: bool) -> tuple[Problem, Relation, Case]:
         """A possible case is one that the worlds which come to mind from the facts alone do not have."""
         while True:
-            label = dice.choice([one for one in _FOR_WORLDS if possible or one.impossible_cases])
-            problem = self._problem(dice, label)
+            label = rng.choice([one for one in _FOR_WORLDS if possible or one.impossible_cases])
+            problem = self._problem(rng, label)
             formulas = problem.premise.formula, problem.hypothesis.formula
             easy = {
                 Case(*(world.satisfies([formula]) for formula in formulas))
                 for world in worlds_of_the_facts(problem.language.lexicon)
             }
             if cases := [one for one in CASES if (one not in label.impossible_cases) == possible and one not in easy]:
-                return problem, label, dice.choice(cases)
+                return problem, label, rng.choice(cases)

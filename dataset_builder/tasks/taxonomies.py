@@ -2,11 +2,11 @@
 
 from itertools import product
 
-from dataset_builder.dice import Dice
 from dataset_builder.logic.axioms import NOUNS, VERBS, Term, WordRelation
 from dataset_builder.logic.lexicon import Lexicon, WordTable
 from dataset_builder.logic.relations import Relation
 from dataset_builder.logic.worlds import World
+from dataset_builder.seeded_random import SeededRandom
 
 _ONSETS = ("bl", "br", "dr", "fl", "gl", "gr", "kl", "kr", "pl", "sk", "sn", "thr", "tr", "v", "z", "zw")
 _VOWELS = "aeiou"
@@ -17,21 +17,21 @@ _ENDINGS = {False: "bgmpt", True: "dk"}
 _LINKS = (Relation.FORWARD_ENTAILMENT,) * 3 + (Relation.BACKWARD_ENTAILMENT, Relation.ALTERNATION, Relation.ALTERNATION)
 
 
-def random_taxonomy(dice: Dice, for_test: bool) -> Lexicon:
+def random_taxonomy(rng: SeededRandom, for_test: bool) -> Lexicon:
     """Three or four regular plural nouns, and two or three regular verbs. No two words begin alike."""
     stems = (
-        onset + "".join(map(dice.choice, (_VOWELS, _MIDDLES, _VOWELS, _ENDINGS[for_test])))
-        for onset in dice.shuffled(_ONSETS)
+        onset + "".join(map(rng.choice, (_VOWELS, _MIDDLES, _VOWELS, _ENDINGS[for_test])))
+        for onset in rng.shuffled(_ONSETS)
     )
-    nouns = [f"{next(stems)}s" for _ in range(3 + dice.below(2))]
-    verbs = [next(stems) for _ in range(2 + dice.below(2))]
-    return Lexicon((_table(NOUNS, nouns, dice), _table(VERBS, verbs, dice)))
+    nouns = [f"{next(stems)}s" for _ in range(3 + rng.below(2))]
+    verbs = [next(stems) for _ in range(2 + rng.below(2))]
+    return Lexicon((_table(NOUNS, nouns, rng), _table(VERBS, verbs, rng)))
 
 
-def _table(name: str, words: list[str], dice: Dice) -> WordTable:
+def _table(name: str, words: list[str], rng: SeededRandom) -> WordTable:
     """Each word is linked to one earlier word. Links that form no cycle cannot conflict."""
-    links = [WordRelation(word, dice.choice(_LINKS), dice.choice(words[:at])) for at, word in enumerate(words) if at]
-    return WordTable(name, tuple(sorted(words)), tuple(dice.shuffled(links)))
+    links = [WordRelation(word, rng.choice(_LINKS), rng.choice(words[:at])) for at, word in enumerate(words) if at]
+    return WordTable(name, tuple(sorted(words)), tuple(rng.shuffled(links)))
 
 
 def worlds_of_the_facts(lexicon: Lexicon) -> tuple[World, World]:

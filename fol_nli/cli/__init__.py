@@ -1,4 +1,8 @@
-"""The `fol-nli` command. Each command imports what it needs when it runs, so that start-up stays quick."""
+"""The `fol-nli` command. Each command imports what it needs when it runs, so that start-up stays quick.
+
+The commands are in data.py, pairs.py, models.py, scoring.py and hub.py. The other modules hold their options and
+output.
+"""
 
 import gc
 import os

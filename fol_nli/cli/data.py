@@ -46,14 +46,14 @@ def tasks(
     workers: options.Workers = None,
 ) -> None:
     """Write questions for language models, with worked solutions."""
-    from dataset_builder.release.task_rows import SCHEMA
+    from dataset_builder.release.prompt_rows import question_schema
     from dataset_builder.tasks.items import Series
     from dataset_builder.workers import Workers, core_count
     from fol_nli.files.writing import write_rows
     from fol_nli.llm.drawing import task_tables
 
     with Workers(workers or (core_count() if size > _FEW_TASKS else 1)) as pool:
-        write_rows(out, SCHEMA, task_tables(Series(level, kind, seed), size, pool))
+        write_rows(out, question_schema("tasks"), task_tables(Series(level, kind, seed), size, pool))
     note(f"Wrote {size:,} tasks to {out}.")
 
 

@@ -89,7 +89,7 @@ def reproduce(
     from dataset_builder.workers import core_count
     from fol_nli.cli.reproduce_output import print_experiments
     from fol_nli.experiments import reproduce as runner
-    from fol_nli.experiments.table import EXPERIMENTS
+    from fol_nli.experiments.definitions import EXPERIMENTS
 
     require_models_extra("torch", "transformers", "accelerate")
     names = dict.fromkeys(experiments or (name for name, row in EXPERIMENTS.items() if row.by_default))

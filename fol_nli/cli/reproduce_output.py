@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fol_nli.cli.output import print_json, print_table
+from fol_nli.experiments.definitions import Experiment
 from fol_nli.experiments.reproduce import Plan
 from fol_nli.experiments.results import Results
 from fol_nli.experiments.summary import HEADER, summarise
-from fol_nli.experiments.table import Experiment
 
 
 def print_experiments(experiments: Sequence[Experiment], plan: Plan, results_path: Path, as_json: bool) -> None:

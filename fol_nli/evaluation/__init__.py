@@ -1,4 +1,8 @@
-"""The metric, reports, plots, and tasks for language models."""
+"""Scores models.
+
+Start at report.py. Its predictions come from classifier.py, functions.py or predictions.py, and splits.py, scores.py
+and intervals.py turn them into figures. comparison.py compares reports. harness/ is for language models.
+"""
 
 from pathlib import Path
 from typing import Any

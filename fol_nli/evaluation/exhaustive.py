@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from dataset_builder.errors import InputError
+from dataset_builder.languages.finite.whole import WholeLanguage
+from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.table import languages_of
-from dataset_builder.languages.whole import WholeLanguage
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import LABELS, NO_RELATION, Relation
 from dataset_builder.logic.semantics import Semantics
@@ -28,7 +29,8 @@ Answers = NDArray[np.uint8]
 def score_whole_language(classifier: Classifier, lexicon: Lexicon, progress: Progress = silent) -> dict[str, Any]:
     if not classifier.is_siamese or classifier.column != "label":
         raise InputError("--exhaustive needs one of our Siamese models, which encode each sentence on its own.")
-    language = next(filter(None, (language.whole(MAX_SENTENCES) for language in languages_of(lexicon))), None)
+    listed = (whole(one, MAX_SENTENCES) for one in languages_of(lexicon) if (whole := GENERATORS[one.name].whole))
+    language = next(listed, None)
     if language is None:
         raise InputError("--exhaustive covers the first-order language, and this lexicon has no words for it.")
     texts = language.sentences

@@ -10,7 +10,7 @@ from dataset_builder.errors import InputError
 from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.workers import Progress
 from fol_nli.evaluation.splits import Rows
-from fol_nli.files.columns import ID, PREDICTION
+from fol_nli.files.column_names import ID, PREDICTION
 from fol_nli.files.reading import open_table
 from fol_nli.files.schemes import read_label, scheme_of
 

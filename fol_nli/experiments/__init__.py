@@ -1,1 +1,4 @@
-"""The papers' tables and ours: what to run, running it, and the results file."""
+"""The papers' experiments and ours.
+
+definitions.py lists them, reproduce.py runs them, results.py stores their scores, and summary.py tabulates those.
+"""

@@ -13,8 +13,8 @@ from dataset_builder.atomic import lock_for
 from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, process_pool, silent
 from fol_nli.devices import choose_device
+from fol_nli.experiments.definitions import Entry, Experiment
 from fol_nli.experiments.results import Results
-from fol_nli.experiments.table import Entry, Experiment
 from fol_nli.loading import SHIPPED
 from fol_nli.training.recipes import MODELS, recipe_for
 from fol_nli.training.records import read_record

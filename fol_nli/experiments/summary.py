@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from statistics import mean, stdev
 from typing import Any
 
+from fol_nli.experiments.definitions import Entry, Experiment
 from fol_nli.experiments.reproduce import Plan
 from fol_nli.experiments.results import Results
-from fol_nli.experiments.table import Entry, Experiment
 
 HEADER = ("model", "config", "score", "ours", "range", "seeds", "paper")
 

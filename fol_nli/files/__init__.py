@@ -1,1 +1,5 @@
-"""Users' tables: reads and writes CSV, TSV, JSON, JSON Lines and parquet, a batch at a time."""
+"""Users' tables: CSV, TSV, JSON, JSON Lines and parquet, a batch at a time.
+
+Start at reading.py, which picks a reader and gives the `Table` of batches.py. column_names.py finds its columns, and
+schemes.py reads its labels. pair_files.py labels a file, and writing.py writes one.
+"""

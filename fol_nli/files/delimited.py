@@ -12,8 +12,8 @@ from typing import Any, TextIO
 from dataset_builder.errors import InputError
 from dataset_builder.logic.lexicon import RESERVED_WORDS
 from dataset_builder.logic.relations import LABELS, NLI_LABELS, Relation
-from fol_nli.files.columns import Wanted
-from fol_nli.files.table import MAX_ROW_LENGTH, Table, batched, bounded_lines
+from fol_nli.files.batches import MAX_ROW_LENGTH, Table, batched, bounded_lines
+from fol_nli.files.column_names import Wanted
 
 Opener = Callable[[], AbstractContextManager[TextIO]]
 

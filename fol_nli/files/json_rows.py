@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from dataset_builder.errors import InputError
+from fol_nli.files.batches import ABSENT, MAX_ROW_LENGTH, LongNumber, Table, batched, bounded_lines
 from fol_nli.files.delimited import Opener
-from fol_nli.files.table import ABSENT, MAX_ROW_LENGTH, LongNumber, Table, batched, bounded_lines
 
 _SPACE = re.compile(r"\s*")
 _DIGITS_OF_A_FLOAT = 17

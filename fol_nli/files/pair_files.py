@@ -17,10 +17,10 @@ from dataset_builder.errors import InputError, look_up
 from dataset_builder.languages.labeller import Labeller
 from dataset_builder.logic.relations import LABELS, NO_RELATION, Relation
 from dataset_builder.workers import Progress, silent
-from fol_nli.files.columns import HYPOTHESIS, LABEL, PREMISE, name_key
+from fol_nli.files.batches import Batch, Table
+from fol_nli.files.column_names import HYPOTHESIS, LABEL, PREMISE, name_key
 from fol_nli.files.reading import open_table
 from fol_nli.files.sources import is_gzip_name
-from fol_nli.files.table import Batch, Table
 from fol_nli.files.writing import NewColumn, output_format, write_table
 
 LABEL_STYLES: dict[str, list[Any]] = {

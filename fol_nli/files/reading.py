@@ -13,11 +13,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dataset_builder.errors import InputError
-from fol_nli.files.columns import Wanted
+from fol_nli.files.batches import BATCH_ROWS, FORMATS, Batch, Table, bounded_lines
+from fol_nli.files.column_names import Wanted
 from fol_nli.files.delimited import read_delimited
 from fol_nli.files.json_rows import read_json
 from fol_nli.files.sources import ByteSource, byte_source, format_suffix
-from fol_nli.files.table import BATCH_ROWS, FORMATS, Batch, Table, bounded_lines
 
 _NOT_GZIP = "compressed, and not with gzip"
 _PACKED = {

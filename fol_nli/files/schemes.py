@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.relations import LABELS, NLI_LABELS, Relation, label_spelling
-from fol_nli.files.columns import name_key
-from fol_nli.files.table import Table
+from fol_nli.files.batches import Table
+from fol_nli.files.column_names import name_key
 
 
 class Scheme(NamedTuple):

@@ -18,8 +18,8 @@ from simplejson import JSONEncoder
 
 from dataset_builder.atomic import replacing
 from dataset_builder.errors import InputError
+from fol_nli.files.batches import ABSENT, FORMATS, Batch, Table
 from fol_nli.files.sources import format_suffix, is_gzip_name
-from fol_nli.files.table import ABSENT, FORMATS, Batch, Table
 
 # A spreadsheet runs a cell that starts like a formula. A plain number, such as -1, is harmless and stays a number.
 _FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[-+](?!(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*\Z)")

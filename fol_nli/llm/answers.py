@@ -8,12 +8,9 @@ from typing import NamedTuple
 
 from dataset_builder.logic.axioms import NOUNS, VERBS
 from dataset_builder.logic.lexicon import Lexicon, fold
-from dataset_builder.logic.relations import LABELS
 from dataset_builder.logic.worlds import World
-from dataset_builder.tasks.texts import ANYTHING, IMPOSSIBLE, MAX_INDIVIDUALS
+from dataset_builder.tasks.prompts import ANYTHING, CHOICES, IMPOSSIBLE, MAX_INDIVIDUALS
 from fol_nli.llm.replies import Answer
-
-CHOICES = tuple(label.replace("_", " ") for label in LABELS)
 
 
 class Names:

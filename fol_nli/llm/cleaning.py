@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from dataset_builder.logic.relations import LABELS
-from dataset_builder.tasks.texts import IMPOSSIBLE
+from dataset_builder.tasks.prompts import IMPOSSIBLE
 
 _THINKING = r"(?:seed:)?(?:think|thinking|thought|reasoning|scratchpad)"
 # The channels are gpt-oss's. A decoder that skips special tokens leaves only their names, run into the text.

@@ -11,7 +11,7 @@ from typing import Any
 import pyarrow as pa
 
 from dataset_builder.errors import InputError
-from dataset_builder.release.task_rows import SCHEMA, drawn_table
+from dataset_builder.release.prompt_rows import question_schema, question_table
 from dataset_builder.tasks.items import Series
 from dataset_builder.typechecks import typechecked
 from dataset_builder.workers import Workers
@@ -38,7 +38,7 @@ def as_dataset(series: Series, size: int) -> Any:
     # `datasets` maps a file into memory as it is read, so that a large set costs no more than a small one.
     folder = tempfile.mkdtemp(prefix="fol-nli-tasks-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    with pa.ipc.new_stream(path := str(Path(folder, "tasks.arrow")), SCHEMA) as writer:
+    with pa.ipc.new_stream(path := str(Path(folder, "tasks.arrow")), question_schema("tasks")) as writer:
         for table in tables:
             writer.write_table(table)
     return Dataset.from_file(path)
@@ -51,8 +51,12 @@ def task_tables(series: Series, size: int, workers: Workers) -> Iterator[pa.Tabl
     def tables() -> Iterator[pa.Table]:
         parts = (range(start, min(start + _ITEMS_AT_ONCE, size)) for start in range(0, size, _ITEMS_AT_ONCE))
         with progress_display() as progress:
-            for number, table in enumerate(workers.map(partial(drawn_table, series), parts)):
+            for number, table in enumerate(workers.map(partial(_drawn_table, series), parts)):
                 yield table
                 progress("Making tasks", number * _ITEMS_AT_ONCE + len(table), size)
 
     return tables()
+
+
+def _drawn_table(series: Series, numbers: range) -> pa.Table:
+    return question_table("tasks", (series.item(number)[1] for number in numbers))

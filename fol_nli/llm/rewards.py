@@ -8,8 +8,8 @@ from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.lexicon import as_lexicon
 from dataset_builder.logic.relations import CASE_NAMES, Relation
 from dataset_builder.tasks.items import KINDS
-from dataset_builder.tasks.texts import IMPOSSIBLE, asks_for_a_world
-from fol_nli.llm.answers import CHOICES, RELATIONS, Worlds
+from dataset_builder.tasks.prompts import CHOICES, IMPOSSIBLE, asks_for_a_world
+from fol_nli.llm.answers import RELATIONS, Worlds
 from fol_nli.llm.replies import read_answer
 
 MAX_REPLY_LENGTH = 1_000_000

@@ -1,5 +1,6 @@
 """Both papers' models as `transformers` classes. Importing this registers them with the Auto classes.
 
+Read configuration_siamese.py, modeling_siamese.py and encoders.py, in that order.
 The modules that are saved beside a checkpoint import only their siblings, as remote code must.
 """
 

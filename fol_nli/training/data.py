@@ -8,12 +8,13 @@ import torch
 from torch import Tensor
 from transformers import TrainerCallback
 
-from dataset_builder.dice import Dice, derive_key
 from dataset_builder.errors import InputError
+from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.relations import Relation
+from dataset_builder.permutations import shuffled_range
 from dataset_builder.release.parquet import checked_config, read_split
-from dataset_builder.shuffling import shuffled_range
+from dataset_builder.seeded_random import SeededRandom, derive_key
 from fol_nli.training.runs import Run
 
 _CONVERSES = np.array([relation.converse.value for relation in Relation])
@@ -77,7 +78,9 @@ class VariedPairs(torch.utils.data.Dataset, TrainerCallback):
         depths = np.array([max(premise.depth, hypothesis.depth) for premise, hypothesis in self._pairs])
         self._stages = [np.flatnonzero(depths <= depth).tolist() for depth in np.unique(depths)]
         self.epoch = 0
-        self.__getitems__([0])  # A language that cannot respell says so before anything is written.
+        self._paraphrased = GENERATORS[self._language.name].paraphrased if run.recipe.respell else None
+        if run.recipe.respell and not self._paraphrased:
+            raise InputError(f"The {self._language.name} language has no way to respell its sentences.")
 
     def on_epoch_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self.epoch = int(state.epoch or 0)
@@ -92,11 +95,11 @@ class VariedPairs(torch.utils.data.Dataset, TrainerCallback):
     def examples(self, rows: Sequence[int]) -> list[tuple[str, str, int]]:
         last, curriculum = len(self._stages) - 1, self._recipe.curriculum
         stage = self._stages[min(self.epoch // curriculum, last) if curriculum else last]
-        dice, examples = Dice(self._seed, "respell", self.epoch, rows[0]), []
+        rng, examples = SeededRandom(self._seed, "respell", self.epoch, rows[0]), []
         for row in rows:
             mirrored, place = divmod(row, len(self._pairs))
             chosen = stage[place % len(stage)]
             sides, label = self._pairs[chosen], self._labels[chosen]
-            first, second = (str(self._language.respelt(one, dice) if self._recipe.respell else one) for one in sides)
+            first, second = (str(self._paraphrased(one, rng) if self._paraphrased else one) for one in sides)
             examples.append((second, first, int(_CONVERSES[label])) if mirrored else (first, second, label))
         return examples

@@ -1,7 +1,7 @@
 """What any way of training starts from: a fresh model, its tokenizer and its optimiser."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
@@ -60,12 +60,14 @@ def all_finite(model: torch.nn.Module) -> bool:
 
 
 @contextmanager
-def saving(folder: Path) -> Iterator[None]:
+def saving(folder: Path, was_writing: Callable[[], bool] = lambda: True) -> Iterator[None]:
     """torch and safetensors report a full disk with errors of their own, which name no file."""
     try:
         with writing_to(folder):
             yield
     except (RuntimeError, SafetensorError) as error:
+        if not was_writing():
+            raise
         raise InputError(f"Cannot write to {folder}. Is the disk full? ({str(error).splitlines()[0]})") from None
 
 

@@ -8,11 +8,9 @@ import shutil
 import time
 from itertools import count
 from pathlib import Path
-from types import MethodType
 from typing import Any
 
 import torch
-from accelerate.optimizer import AcceleratedOptimizer
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from dataset_builder.errors import InputError
@@ -38,23 +36,9 @@ class RecipeTrainer(Trainer):
         """Both papers decay the biases too."""
         return [name for name, _ in model.named_parameters()]
 
-    def _save_checkpoint(self, *args: Any, **kwargs: Any) -> None:
-        with saving(Path(self.args.output_dir)):
-            super()._save_checkpoint(*args, **kwargs)
-
-    # For models this small, the Trainer's bookkeeping is much of a step. These three cut it and change no update.
-
-    def create_scheduler(self, *args: Any, **kwargs: Any) -> Any:
-        # On every step, accelerate's wrapper searches the disk twice for an optional optimiser package.
-        if isinstance(self.optimizer, AcceleratedOptimizer) and self.optimizer.scaler is None:
-            self.optimizer.step = MethodType(lambda wrapper: wrapper.optimizer.step(), self.optimizer)
-        return super().create_scheduler(*args, **kwargs)
-
     def floating_point_ops(self, inputs: Any) -> int:
+        """Counting them walks all the parameters on every step, which is slow beside a step of a model this small."""
         return 0
-
-    def _get_grad_norm(self, model: torch.nn.Module, grad_norm: Any = None) -> Any:
-        return grad_norm
 
 
 class _Report(TrainerCallback):
@@ -136,7 +120,8 @@ def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
     if trainer.is_world_process_zero() and not was_finished:  # An earlier model stays usable until this one is ready.
         write_record(run, folder, finished=False)
     started, checkpoint = time.monotonic(), None if run.own else _last_checkpoint(folder / CHECKPOINTS)
-    trainer.train(resume_from_checkpoint=checkpoint)
+    with saving(folder, lambda: trainer.control.should_save):
+        trainer.train(resume_from_checkpoint=checkpoint)
     trainer.accelerator.wait_for_everyone()
     if trainer.is_world_process_zero():
         if divergence.epoch:

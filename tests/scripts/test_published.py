@@ -11,9 +11,9 @@ from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.logic.relations import LABELS
 from fol_nli.evaluation.classifier import Classifier
 from fol_nli.evaluation.exhaustive import score_whole_language
+from fol_nli.experiments.definitions import EXPERIMENTS
 from fol_nli.experiments.reproduce import Plan
 from fol_nli.experiments.results import Results
-from fol_nli.experiments.table import EXPERIMENTS
 from fol_nli.loading import SHIPPED, baselines
 from scripts import results_page
 from scripts.results_plots import fingerprint

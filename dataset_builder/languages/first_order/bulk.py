@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dataset_builder.arrays import ArrayMemo, Ints, Numbering, each
+from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.languages.first_order.census import (
     Claims,
     NormalForm,
@@ -20,7 +21,6 @@ from dataset_builder.languages.first_order.census import (
     with_subject_among,
 )
 from dataset_builder.languages.first_order.sentences import has_existential_import
-from dataset_builder.languages.slots import SlotLanguage
 from dataset_builder.logic.axioms import NOUNS, VERBS, Term, WordRelation, relation_axioms
 from dataset_builder.logic.relations import CASES, NO_RELATION, Relation
 from dataset_builder.logic.semantics import Semantics, axioms_between

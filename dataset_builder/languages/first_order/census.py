@@ -14,7 +14,7 @@ a world. There are 16 × 16 censuses, and the question falls into two halves:
   values of the two formulas ∃y∈B V(x, y). The logic has no equality, so individuals can be
   copied, each x can pick its profile by itself, and each thing that must exist gets a copy of its own.
 
-A world gives a census that both halves admit, and `witnesses.py` builds a world from any such
+A world gives a census that both halves admit, and `worlds.py` builds a world from any such
 census. So the sentences are satisfiable exactly when the two sets of censuses meet.
 
 Kinds, profiles and verb states are two-bit numbers, with bit i for sentence i. A set of censuses
@@ -25,8 +25,8 @@ from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
+from dataset_builder.languages.finite.slots import terms_of
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.languages.slots import terms_of
 from dataset_builder.logic.axioms import Term
 from dataset_builder.logic.relations import Case
 from dataset_builder.logic.theory import Theory, Venn, members

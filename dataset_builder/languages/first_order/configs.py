@@ -7,20 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from dataset_builder.arrays import Ints
-from dataset_builder.dice import derive_key
 from dataset_builder.errors import InputError
-from dataset_builder.languages.codes import pair_codes
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Request, Role, Split
+from dataset_builder.languages.finite.codes import pair_codes
+from dataset_builder.languages.finite.slots import SlotLanguage, numbered
 from dataset_builder.languages.first_order.population import population_of
 from dataset_builder.languages.first_order.sampling import INDEPENDENT_PER_MILLE, Lengths, Pool, Share, Source, Stream
 from dataset_builder.languages.first_order.sentences import NAME
 from dataset_builder.languages.first_order.unseen_words import UnseenWordsConfig
 from dataset_builder.languages.language import Language
-from dataset_builder.languages.slots import SlotLanguage, numbered
 from dataset_builder.logic.relations import NO_RELATION, Relation
 from dataset_builder.logic.semantics import Semantics
-from dataset_builder.shuffling import shuffled_range
+from dataset_builder.permutations import shuffled_range
+from dataset_builder.seeded_random import derive_key
 
 DEFAULT_SIZE = 30_000
 MAX_EQUIVALENT_PERCENT = 2

@@ -1,27 +1,22 @@
 """The first-order language behind the `Language` interface."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from dataset_builder.languages.first_order import census, english, witnesses
+from dataset_builder.languages.finite.slots import BulkDecider, SlotLanguage, shape_of, terms_of
+from dataset_builder.languages.first_order import census, english, worlds
 from dataset_builder.languages.first_order.sentences import NAME, SLOTS, FirstOrderSentence, has_existential_import
-from dataset_builder.languages.nested.pairs import NestedPair
-from dataset_builder.languages.nested.sentences import NestedSentence
-from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.language import Problem
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.languages.slots import BulkDecider, SlotLanguage, shape_of, terms_of
 from dataset_builder.logic.axioms import NOUNS, VERBS, Axiom
-from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import Case, Relation
 from dataset_builder.logic.semantics import Semantics, pair_axioms
 from dataset_builder.logic.theory import AxiomSet
 from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
-    from dataset_builder.languages.columns import Columns, Pairs
-    from dataset_builder.languages.configs import Candidates, Config, Request
-    from dataset_builder.languages.whole import WholeLanguage
+    from dataset_builder.languages.columns import Columns
 
 _CARD_NOTES = """\
 **First-order** sentences have the shape `[not] all|some [not] NOUN [not] VERB all|some [not] NOUN`.
@@ -59,10 +54,7 @@ class FirstOrder(SlotLanguage):
         return bool(census.censuses(problem.theories[NOUNS], problem.theories[VERBS], *forms, case))
 
     def world(self, problem: Problem, case: Case) -> World | None:
-        return witnesses.witness(problem, case)
-
-    def proof(self, problem: Problem, case: Case) -> Proof | None:
-        return problem.worked_out(_as_nested).proof(problem, case)
+        return worlds.build_world(problem, case)
 
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         return english.sentence([term.substituted(substitution) for term in terms_of(sentence)])
@@ -85,33 +77,6 @@ class FirstOrder(SlotLanguage):
 
     @cached_property
     def columns(self) -> "Columns":
-        from dataset_builder.languages.first_order.columns import FirstOrderColumns
+        from dataset_builder.languages.first_order.keys import FirstOrderColumns
 
         return FirstOrderColumns(self)
-
-    @classmethod
-    def configs(cls) -> Sequence["Config"]:
-        from dataset_builder.languages.first_order.configs import CONFIGS
-
-        return CONFIGS
-
-    def fresh_pairs(self, key: int, depth: int | None) -> Iterator["Pairs"]:
-        from dataset_builder.languages.first_order.sampling import fresh_pairs
-
-        return fresh_pairs(self, key)
-
-    def prompt_candidates(self, request: "Request") -> "Candidates":
-        from dataset_builder.languages.first_order.sampling import prompt_candidates
-
-        return prompt_candidates(self, request)
-
-    def whole(self, max_sentences: int) -> "WholeLanguage":
-        from dataset_builder.languages.first_order.population import whole_language
-
-        return whole_language(self, max_sentences)
-
-
-def _as_nested(problem: Problem) -> NestedPair:
-    """A census shows no reason that a person could follow. The nested decider does, and takes these sentences too."""
-    premise, hypothesis = (NestedSentence.flat(terms_of(one)) for one in (problem.premise, problem.hypothesis))
-    return NestedPair(premise.statement, hypothesis.statement, problem.axioms)

@@ -15,10 +15,10 @@ import numpy as np
 
 from dataset_builder.arrays import Bools, Ints, Numbering
 from dataset_builder.errors import InputError
+from dataset_builder.languages.finite.slots import SlotLanguage
+from dataset_builder.languages.finite.whole import WholeLanguage
 from dataset_builder.languages.first_order.bulk import FolDecider, census_words, meet
 from dataset_builder.languages.first_order.census import noun_censuses
-from dataset_builder.languages.slots import SlotLanguage
-from dataset_builder.languages.whole import WholeLanguage
 from dataset_builder.logic.axioms import NOUNS, VERBS
 from dataset_builder.logic.relations import NO_RELATION, Relation
 from dataset_builder.logic.semantics import Semantics

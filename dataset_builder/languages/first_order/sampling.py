@@ -8,15 +8,15 @@ from typing import Protocol
 import numpy as np
 
 from dataset_builder.arrays import Bools, Ints
-from dataset_builder.dice import derive_key
-from dataset_builder.languages.codes import pair_codes, replace_one_word
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Candidates, Request
-from dataset_builder.languages.first_order.columns import meaning_count
+from dataset_builder.languages.finite.codes import pair_codes, replace_one_word
+from dataset_builder.languages.finite.slots import SlotLanguage
+from dataset_builder.languages.first_order.keys import meaning_count
 from dataset_builder.languages.first_order.population import Population, population_of
-from dataset_builder.languages.slots import SlotLanguage
 from dataset_builder.logic.relations import NO_RELATION
-from dataset_builder.shuffling import permute, scramble, shuffled_range
+from dataset_builder.permutations import permute, scramble, shuffled_range
+from dataset_builder.seeded_random import derive_key
 from dataset_builder.workers import Workers
 
 INDEPENDENT_PER_MILLE = 235
@@ -93,8 +93,8 @@ class Source:
             waiting = np.flatnonzero(twins.labels == NO_RELATION)
             if not len(waiting):
                 break
-            dice = scramble(pair_codes(language, pairs[waiting]), derive_key(self.key, "twin", attempt))
-            tried = self._label(*replace_one_word(language, pairs[waiting], dice), related=False)
+            rng = scramble(pair_codes(language, pairs[waiting]), derive_key(self.key, "twin", attempt))
+            tried = self._label(*replace_one_word(language, pairs[waiting], rng), related=False)
             twins.premises[waiting], twins.hypotheses[waiting] = tried.premises, tried.hypotheses
             twins.labels[waiting] = tried.labels
         return twins
@@ -133,7 +133,7 @@ class Stream:
         return self._read[:count]
 
 
-def fresh_pairs(language: SlotLanguage, key: int) -> Iterator[Pairs]:
+def fresh_pairs(language: SlotLanguage, key: int, depth: int | None) -> Iterator[Pairs]:
     related, independent = (
         Source(language, False, Share(0, 100, 0), kind, derive_key(key, kind)) for kind in (True, False)
     )

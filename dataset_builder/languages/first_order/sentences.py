@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
+from dataset_builder.languages.finite.slots import Slot, SlotSentence
 from dataset_builder.languages.sentence import Tree, term_tree
-from dataset_builder.languages.slots import Slot, SlotSentence
 from dataset_builder.logic.axioms import NOUNS, VERBS, Term
 from dataset_builder.logic.formulas import Atom, Formula, literal, negated_if, quantified
 

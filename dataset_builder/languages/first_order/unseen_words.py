@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dataset_builder.languages.configs import Corpus, DerivedConfig, Split
+from dataset_builder.languages.finite.slots import numbered
 from dataset_builder.languages.first_order.sentences import NAME
-from dataset_builder.languages.slots import numbered
 
 _ONE_WORD = {
     "children": ("kids", "students", "women", "linguists"),

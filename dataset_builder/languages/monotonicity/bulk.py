@@ -3,8 +3,8 @@
 import numpy as np
 
 from dataset_builder.arrays import Ints
-from dataset_builder.languages.codes import word_relations
-from dataset_builder.languages.slots import SlotLanguage
+from dataset_builder.languages.finite.codes import word_relations
+from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.logic.axioms import PREDICATES
 from dataset_builder.logic.relations import NO_RELATION, Relation
 
@@ -35,5 +35,5 @@ class MonotonicityDecider:
 
     def _decide(self, premise: int, hypothesis: int) -> int:
         problem = self._language.problem(self._language.sentence(premise), self._language.sentence(hypothesis))
-        relation = Relation.ruling_out(self._language.impossible_cases(problem))
+        relation = Relation.ruling_out(problem.impossible_cases())
         return NO_RELATION if relation is None else relation.value

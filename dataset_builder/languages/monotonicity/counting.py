@@ -17,8 +17,8 @@ from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from typing import NamedTuple
 
+from dataset_builder.languages.finite.slots import terms_of
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.languages.slots import terms_of
 from dataset_builder.logic.relations import Case
 from dataset_builder.logic.theory import Theory, Venn, members
 

@@ -7,16 +7,16 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 
-from dataset_builder.dice import derive_key
 from dataset_builder.errors import InputError
-from dataset_builder.languages.codes import pair_codes, replace_one_word
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Candidates, Request
+from dataset_builder.languages.finite.codes import pair_codes, replace_one_word
+from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.languages.monotonicity.bulk import MonotonicityDecider
-from dataset_builder.languages.slots import SlotLanguage
 from dataset_builder.logic.axioms import PREDICATES
 from dataset_builder.logic.relations import NO_RELATION, Relation
-from dataset_builder.shuffling import scramble, shuffled, shuffled_range
+from dataset_builder.permutations import scramble, shuffled, shuffled_range
+from dataset_builder.seeded_random import derive_key
 
 SAME, WIDER, NARROWER = Relation.EQUIVALENCE, Relation.FORWARD_ENTAILMENT, Relation.BACKWARD_ENTAILMENT
 
@@ -143,7 +143,7 @@ def sub_datasets(language: SlotLanguage, seed: int) -> tuple[Families, dict[Patt
     return families, families.choose(seed)
 
 
-def fresh_pairs(language: SlotLanguage, key: int) -> Iterator[Pairs]:
+def fresh_pairs(language: SlotLanguage, key: int, depth: int | None) -> Iterator[Pairs]:
     """One corpus after another, each with its own sample of patterns."""
     families = Families(language)
     for seed in (derive_key(key, number) for number in range(_FRESH_CORPORA)):

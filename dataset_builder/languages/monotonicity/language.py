@@ -1,15 +1,15 @@
 """The monotonicity language behind the `Language` interface."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from dataset_builder.errors import SentenceError
+from dataset_builder.languages.finite.slots import BulkDecider, SlotLanguage, shape_of, terms_of
+from dataset_builder.languages.language import Problem
 from dataset_builder.languages.monotonicity import counting, english
 from dataset_builder.languages.monotonicity.sentences import NAME, SLOTS, MonotonicitySentence
-from dataset_builder.languages.problem import Problem
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.languages.slots import BulkDecider, SlotLanguage, shape_of, terms_of
 from dataset_builder.logic.axioms import PREDICATES, Axiom, existence_axioms
 from dataset_builder.logic.relations import Case, Relation
 from dataset_builder.logic.semantics import Semantics, pair_axioms
@@ -17,8 +17,7 @@ from dataset_builder.logic.theory import AxiomSet
 from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
-    from dataset_builder.languages.columns import Columns, Pairs
-    from dataset_builder.languages.configs import Candidates, Config, Request
+    from dataset_builder.languages.columns import Columns
 
 _CARD_NOTES = """\
 **Monotonicity** sentences have the shape `all|some|no|most|two|three [not] A [not] B`.
@@ -82,22 +81,6 @@ class Monotonicity(SlotLanguage):
 
     @cached_property
     def columns(self) -> "Columns":
-        from dataset_builder.languages.monotonicity.columns import MonotonicityColumns
+        from dataset_builder.languages.monotonicity.keys import MonotonicityColumns
 
         return MonotonicityColumns(self)
-
-    @classmethod
-    def configs(cls) -> Sequence["Config"]:
-        from dataset_builder.languages.monotonicity.configs import CONFIGS
-
-        return CONFIGS
-
-    def fresh_pairs(self, key: int, depth: int | None) -> Iterator["Pairs"]:
-        from dataset_builder.languages.monotonicity.families import fresh_pairs
-
-        return fresh_pairs(self, key)
-
-    def prompt_candidates(self, request: "Request") -> "Candidates":
-        from dataset_builder.languages.monotonicity.families import prompt_candidates
-
-        return prompt_candidates(self, request)

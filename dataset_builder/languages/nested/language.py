@@ -1,23 +1,27 @@
 """The nested language behind the `Language` interface."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from dataset_builder.dice import Dice
 from dataset_builder.errors import InputError, SentenceError
-from dataset_builder.languages.language import Language, Solver
-from dataset_builder.languages.nested.concepts import normal_form, with_terms
-from dataset_builder.languages.nested.constructions import pattern, survey
-from dataset_builder.languages.nested.editing import without_clauses
-from dataset_builder.languages.nested.english import NOTE, English
-from dataset_builder.languages.nested.natural_logic import NaturalLogic
+from dataset_builder.languages.finite.slots import terms_of
+from dataset_builder.languages.first_order.language import FirstOrder
+from dataset_builder.languages.language import Language, Problem
 from dataset_builder.languages.nested.pairs import NestedPair
-from dataset_builder.languages.nested.reading import MAX_PHRASES, Reader, Vocabulary, terms_by_spelling
-from dataset_builder.languages.nested.sentences import NAME, QUANTIFIERS, NestedSentence, phrase_count, statement_of
-from dataset_builder.languages.nested.spelling import respelt
-from dataset_builder.languages.nested.wording import Wording
-from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.nested.proof.proof_text import Wording
+from dataset_builder.languages.nested.syntax.concepts import normal_form, with_terms
+from dataset_builder.languages.nested.syntax.constructions import pattern, survey
+from dataset_builder.languages.nested.syntax.english import NOTE, English
+from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES, Reader, Vocabulary, terms_by_spelling
+from dataset_builder.languages.nested.syntax.sentences import (
+    NAME,
+    QUANTIFIERS,
+    NestedSentence,
+    flat_statement,
+    phrase_count,
+    statement_of,
+)
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.words import Words
 from dataset_builder.logic.axioms import NOUNS, VERBS, Axiom, Term
@@ -29,8 +33,7 @@ from dataset_builder.logic.theory import AxiomSet
 from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
-    from dataset_builder.languages.columns import Columns, Pairs
-    from dataset_builder.languages.configs import Config
+    from dataset_builder.languages.columns import Columns
 
 _JOINING_WORDS = ("that", "both", "and", "either", "or")
 _NOT_FIRST_ORDER = frozenset({"no", *_JOINING_WORDS})
@@ -91,13 +94,13 @@ class Nested(Language):
         return self.lexicon.complete_axioms
 
     def has_model(self, problem: Problem, case: Case) -> bool:
-        return problem.worked_out(_pair).has_model(case)
+        return problem.cached(_pair).has_model(case)
 
     def world(self, problem: Problem, case: Case) -> World | None:
-        return problem.worked_out(_pair).world(case)
+        return problem.cached(_pair).world(case)
 
     def proof(self, problem: Problem, case: Case) -> Proof | None:
-        return problem.worked_out(_pair).proof(problem, case)
+        return problem.cached(_pair).proof(problem, case)
 
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         assert not substitution, "No config replaces the words of nested sentences."
@@ -107,47 +110,12 @@ class Nested(Language):
         text = Wording(self.inflection).axiom(axiom.substituted(substitution) if substitution else axiom)
         return f"{text[0].upper()}{text[1:]}."
 
-    def near_miss(self, dice: Dice, depth: int, label: Relation) -> tuple[Sentence, Sentence] | None:
-        from dataset_builder.languages.nested.groups import with_label
-        from dataset_builder.languages.nested.sampling import Sampler
-
-        row = with_label(Sampler(self.lexicon, dice), depth, label, dice)
-        return row and (NestedSentence(row.premise), NestedSentence(row.hypothesis))
-
     def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
         return pattern(survey(statement_of(premise)), survey(statement_of(hypothesis)))
 
-    def respelt(self, sentence: Sentence, dice: Dice) -> Sentence:
-        return NestedSentence(respelt(statement_of(sentence), dice))
-
-    @property
-    def solvers(self) -> Mapping[str, Solver]:
-        natural_logic = NaturalLogic(self.lexicon).relation
-        return {
-            "without_deepest": self._relation_without_deepest_clauses,
-            "natural_logic": lambda premise, hypothesis: natural_logic(statement_of(premise), statement_of(hypothesis)),
-        }
-
-    def _relation_without_deepest_clauses(self, premise: Sentence, hypothesis: Sentence) -> Relation:
-        depth = max(premise.depth, hypothesis.depth)
-        first, second = (without_clauses(statement_of(side), depth) for side in (premise, hypothesis))
-        found = NestedPair(first, second, self.lexicon.complete_axioms).relation()
-        return Relation.INDEPENDENCE if found is None else found
-
-    @classmethod
-    def configs(cls) -> Sequence["Config"]:
-        from dataset_builder.languages.nested.configs import CONFIGS
-
-        return CONFIGS
-
-    def fresh_pairs(self, key: int, depth: int | None) -> Iterator["Pairs"]:
-        from dataset_builder.languages.nested.configs import fresh_pairs
-
-        return fresh_pairs(self, key, depth)
-
     @cached_property
     def columns(self) -> "Columns":
-        from dataset_builder.languages.nested.columns import NestedColumns
+        from dataset_builder.languages.nested.entries import NestedColumns
 
         return NestedColumns(self)
 
@@ -169,3 +137,16 @@ class Nested(Language):
 
 def _pair(problem: Problem) -> NestedPair:
     return NestedPair(statement_of(problem.premise), statement_of(problem.hypothesis), problem.axioms)
+
+
+class FirstOrderWithProofs(FirstOrder):
+    """The first-order decider gives no reason that a person could follow. Its sentences are nested ones of depth 0,
+    so the nested decider supplies their proofs."""
+
+    def proof(self, problem: Problem, case: Case) -> Proof | None:
+        return problem.cached(_flat_pair).proof(problem, case)
+
+
+def _flat_pair(problem: Problem) -> NestedPair:
+    premise, hypothesis = (flat_statement(terms_of(one)) for one in (problem.premise, problem.hypothesis))
+    return NestedPair(premise, hypothesis, problem.axioms)

@@ -1,13 +1,13 @@
 """One pair of nested sentences: each case is decided once, and then gives a world or a proof."""
 
-from dataset_builder.languages.nested.concepts import normal_form
-from dataset_builder.languages.nested.deciding import Refutation, Search
-from dataset_builder.languages.nested.proving import prove
-from dataset_builder.languages.nested.sentences import Statement
-from dataset_builder.languages.nested.space import Space
-from dataset_builder.languages.nested.type_sets import TypeSet
-from dataset_builder.languages.nested.witnesses import witness
-from dataset_builder.languages.problem import Problem
+from dataset_builder.languages.language import Problem
+from dataset_builder.languages.nested.decide.elimination import Refutation, Search
+from dataset_builder.languages.nested.decide.encoding import Space
+from dataset_builder.languages.nested.decide.type_sets import TypeSet
+from dataset_builder.languages.nested.decide.worlds import witness
+from dataset_builder.languages.nested.proof.proving import prove
+from dataset_builder.languages.nested.syntax.concepts import normal_form
+from dataset_builder.languages.nested.syntax.sentences import Statement
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.theory import AxiomSet

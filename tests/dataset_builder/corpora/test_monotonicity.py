@@ -8,8 +8,8 @@ import pytest
 
 import fol_nli
 from dataset_builder.errors import LeakError
-from dataset_builder.languages.codes import pair_codes
 from dataset_builder.languages.columns import Pairs
+from dataset_builder.languages.finite.codes import pair_codes
 from tests import support
 from tests.support import CONFIGS, MONOTONICITY, draw
 

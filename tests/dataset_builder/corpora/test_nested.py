@@ -9,7 +9,7 @@ import fol_nli
 from dataset_builder.corpora.checks import check_promises
 from dataset_builder.errors import LeakError
 from dataset_builder.languages.configs import Request, Split
-from dataset_builder.languages.nested.configs import PLANS, check_constructions, draw_job
+from dataset_builder.languages.nested.sample.configs import PLANS, check_constructions, draw_job
 from dataset_builder.languages.words import Words
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.release.audit import audit_splits, breaks_promise
@@ -167,7 +167,7 @@ def test_a_build_over_another_lexicon_depends_on_its_seed_alone(cli, pets, tmp_p
 
 
 def test_a_lexicon_that_is_too_poor_costs_only_this_config(cli, pets, tmp_path, monkeypatch):
-    monkeypatch.setattr("dataset_builder.languages.nested.sampling._PATIENCE", 1)
+    monkeypatch.setattr("dataset_builder.languages.nested.sample.pair_sampler._PATIENCE", 1)
     arguments = "--lexicon", pets, "--size", 50, "--out", tmp_path / "data"
     outcome = cli("build", "fol-nested", *arguments)
     assert (outcome.status, "too few nested pairs" in outcome.err) == (2, True)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import fol_nli
-from dataset_builder.languages.codes import pair_codes
+from dataset_builder.languages.finite.codes import pair_codes
 from dataset_builder.languages.parser import Parser
 from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not
 from dataset_builder.logic.lexicon import builtin_lexicon

@@ -1,4 +1,4 @@
-"""A whole language in one file. With its row in the table, and nothing else, every command serves it."""
+"""A whole language in one file. With its rows in the two tables, and nothing else, every command serves it."""
 
 import json
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from typing import ClassVar
 import pytest
 
 import fol_nli
-from dataset_builder.dice import derive_key
 from dataset_builder.errors import LeakError
 from dataset_builder.languages.configs import Config, Split
+from dataset_builder.languages.generators import GENERATORS, Generator
 from dataset_builder.languages.labeller import labeller_for
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.parser import parser_for
@@ -19,7 +19,8 @@ from dataset_builder.languages.table import LANGUAGES
 from dataset_builder.logic.formulas import And, Atom, Exists, negated_if
 from dataset_builder.logic.semantics import pair_axioms
 from dataset_builder.logic.worlds import World
-from dataset_builder.shuffling import shuffled
+from dataset_builder.permutations import shuffled
+from dataset_builder.seeded_random import derive_key
 
 
 @dataclass(frozen=True)
@@ -75,14 +76,11 @@ class Toy(Language):
         worlds = (World(individuals, {}) for individuals in product(kinds, repeat=2))
         return next((world for world in worlds if world.satisfies(problem.formulas(case))), None)
 
-    @classmethod
-    def configs(cls):
-        return [ToyConfig("playground", "Pairs of the toy language")]
-
 
 @pytest.fixture(autouse=True)
 def one_more_row(monkeypatch, tmp_path):
     monkeypatch.setitem(LANGUAGES, Toy.name, Toy)
+    monkeypatch.setitem(GENERATORS, Toy.name, Generator([ToyConfig("playground", "Pairs of the toy language")]))
     monkeypatch.chdir(tmp_path)
     for cache in (parser_for, labeller_for):  # They may hold the table as other tests had it.
         cache.cache_clear()

@@ -5,6 +5,7 @@ import pytest
 
 import fol_nli
 from dataset_builder.languages.first_order.language import FirstOrder
+from dataset_builder.languages.first_order.population import whole_language
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.semantics import Semantics
 from fol_nli.evaluation.classifier import Classifier
@@ -14,7 +15,7 @@ from tests.fol_nli.models.test_models import build
 LEXICON = Lexicon.from_dict(
     {"nouns": {"words": ["Romans"]}, "verbs": {"words": ["love", "like"], "relations": ["love < like"]}}
 )
-LANGUAGE = FirstOrder(LEXICON).whole(1_000)
+LANGUAGE = whole_language(FirstOrder(LEXICON), 1_000)
 TEXTS = LANGUAGE.sentences
 PAIRS = dict(zip(("premise", "hypothesis"), map(list, zip(*product(TEXTS, TEXTS), strict=True)), strict=True))
 

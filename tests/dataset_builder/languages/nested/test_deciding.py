@@ -5,17 +5,18 @@ from itertools import product
 import pytest
 
 import fol_nli
-from dataset_builder.dice import Dice
 from dataset_builder.languages.nested import type_sets
+from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.language import Nested
-from dataset_builder.languages.nested.natural_logic import NaturalLogic
-from dataset_builder.languages.nested.sentences import statement_of
+from dataset_builder.languages.nested.syntax.paraphrase import paraphrased_sentence
+from dataset_builder.languages.nested.syntax.sentences import statement_of
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.logic.proof_checker import check
 from dataset_builder.logic.relations import CASES, Case
 from dataset_builder.logic.worlds import World
 from dataset_builder.provers.backends import Answer, prover_named
+from dataset_builder.seeded_random import SeededRandom
 from tests.dataset_builder.languages.nested.support import Writer
 from tests.support import near_pair, random_lexicon
 
@@ -143,14 +144,14 @@ def test_a_search_of_all_small_worlds_finds_no_case_that_it_rules_out(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_laws_of_converse_negation_and_paraphrase(seed):
     lexicon = random_lexicon(seed)
-    writer, nested, dice = Writer(seed, lexicon), Nested.over(lexicon), Dice(seed)
+    writer, nested, dice = Writer(seed, lexicon), Nested.over(lexicon), SeededRandom(seed)
     for _ in range(60):
         premise, hypothesis = writer.pair(writer.dice.randint(1, 3))
         cases = possible_cases(problem := writer.parser.problem(premise, hypothesis))
         assert possible_cases(writer.parser.problem(hypothesis, premise)) == {case[::-1] for case in cases}
         denial = premise.removeprefix("not ") if premise.startswith("not ") else f"not {premise}"
         assert possible_cases(writer.parser.problem(denial, hypothesis)) == {(not one, other) for one, other in cases}
-        other = nested.respelt(problem.premise, dice)
+        other = paraphrased_sentence(problem.premise, dice)
         assert nested.paraphrase_key(other) == nested.paraphrase_key(problem.premise)
         assert possible_cases(writer.parser.problem(str(other), hypothesis)) == cases
         assert possible_cases(writer.parser.problem(str(other), premise)) <= {(True, True), (False, False)}

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import fol_nli
-from dataset_builder.languages.nested.reading import MAX_PHRASES
+from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES
 from dataset_builder.logic.formulas import readable
 from dataset_builder.logic.lexicon import MAX_WORD_LENGTH, builtin_lexicon
 from tests.dataset_builder.languages.nested.support import Writer

@@ -1,0 +1,114 @@
+"""Arrays of sentence codes, for the two finite languages. See slots.py for what a code is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
+from typing import ClassVar
+
+import numpy as np
+
+from dataset_builder.arrays import ArrayMemo, Ints, each
+from dataset_builder.languages.columns import Columns, Pairs, written
+from dataset_builder.languages.finite.slots import SlotLanguage
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.logic.lexicon import WordTable
+from dataset_builder.logic.relations import Relation
+
+
+class CodeColumns(Columns, ABC):
+    """Holds sentences as their codes, and gives what `Columns` gives without making a sentence of each."""
+
+    language: SlotLanguage
+    noun_slots: ClassVar[tuple[int, ...]]
+
+    def of(self, sentences: Iterable[Sentence]) -> Ints:
+        return np.fromiter(map(self.language.encode, sentences), np.int64)
+
+    def sentences(self, column: Ints) -> list[Sentence]:
+        return list(map(self.language.sentence, column.tolist()))
+
+    def identities(self, column: Ints) -> Ints:
+        return column
+
+    @abstractmethod
+    def paraphrase_keys(self, column: Ints) -> Ints:
+        """Each is below the number of codes."""
+
+    def written(self, column: Ints, substitution: Mapping[str, str]) -> list[list[str]]:
+        language = self.language
+        distinct, rows = np.unique(column, return_inverse=True)
+        literals = language.literals(distinct)
+        skeletons = language.code(
+            literal & 1 if slot.table else literal for slot, literal in zip(language.slots, literals, strict=True)
+        )
+        words = [
+            np.array([substitution.get(word, word) for word in choices], object)[literal >> 1]
+            for choices, literal in zip(language.words, literals, strict=True)
+        ]
+        templates = cache(self._template)
+        texts = [
+            templates(skeleton).format(*own).split("\t")
+            for skeleton, *own in zip(skeletons.tolist(), *words, strict=True)
+        ]
+        return list(np.array(texts, object)[rows].T.tolist())
+
+    def _template(self, skeleton: int) -> str:
+        """Sentences that differ only in their lexicon words are written from one template."""
+        slots = enumerate(zip(self.language.slots, self.language.sentence(skeleton).terms, strict=True))
+        terms = tuple(term._replace(word=f"{{{index}}}") if slot.table else term for index, (slot, term) in slots)
+        return "\t".join(written(self.language.sentence_class(terms), {}))
+
+    def patterns(self, pairs: Pairs) -> list[str]:
+        """Each name is worked out from one pair that has it."""
+        _, examples, rows = np.unique(self.pattern_keys(pairs), return_index=True, return_inverse=True)
+        names = super().patterns(pairs[examples])
+        return [names[row] for row in rows.tolist()]
+
+    def pattern_keys(self, pairs: Pairs) -> Ints:
+        """The same for pairs with the same pattern. Here: how the words in each slot are related."""
+        keys, language = np.zeros(len(pairs), np.int64), self.language
+        sides = language.literals(pairs.premises), language.literals(pairs.hypotheses)
+        for slot, left, right in zip(language.slots, *sides, strict=True):
+            if slot.table:
+                keys = keys * len(Relation) + word_relations(language.lexicon[slot.table])(left >> 1, right >> 1)
+        return keys
+
+    def without_nouns(self, column: Ints) -> Ints:
+        literals = enumerate(self.language.literals(column))
+        return self.language.code(literal & 1 if slot in self.noun_slots else literal for slot, literal in literals)
+
+    def shared_places(self, pairs: Pairs) -> Ints:
+        left, right = (np.array(self.language.literals(side)) >> 1 for side in (pairs.premises, pairs.hypotheses))
+        places: Ints = (1 << np.arange(len(left))) @ (left == right)
+        return places
+
+
+def pair_codes(language: SlotLanguage, pairs: Pairs) -> Ints:
+    """One number for each ordered pair of sentences."""
+    return pairs.premises * language.code_count + pairs.hypotheses
+
+
+@lru_cache(maxsize=8)
+def synonyms(table: WordTable) -> Ints:
+    """For each literal, the first one that is equivalent to it."""
+    return np.array(table.theory.synonyms())
+
+
+@lru_cache(maxsize=16)
+def word_relations(table: WordTable) -> Callable[[Ints, Ints], Ints]:
+    """`table.relation` on arrays of word positions."""
+    count = len(table.words)
+    memo = ArrayMemo(each(lambda key: table.relation(table.words[key // count], table.words[key % count])))
+    return lambda left, right: memo(left * count + right)
+
+
+def replace_one_word(language: SlotLanguage, pairs: Pairs, rng: Ints) -> tuple[Ints, Ints]:
+    """Each pair with one word of one sentence exchanged for another. `rng` chooses the place and the word."""
+    slots = len(language.words)
+    literals = np.array(language.literals(pairs.premises) + language.literals(pairs.hypotheses))
+    rng, slot = np.divmod(rng, 2 * slots)
+    choices = np.array([len(words) for words in language.words * 2])[slot]
+    shift = 1 + rng % np.maximum(choices - 1, 1)
+    rows = np.arange(len(pairs))
+    literals[slot, rows] = (literals[slot, rows] + 2 * shift) % (2 * choices)
+    return language.code(literals[:slots]), language.code(literals[slots:])

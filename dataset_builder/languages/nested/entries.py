@@ -1,0 +1,61 @@
+"""Holds many nested sentences as text, beside the little that the leak checks and the writer ask of each.
+
+Trees take several times the memory, and are slow to send from one process to another.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from dataset_builder.languages.columns import Column, Columns, Keys, Pairs, written
+from dataset_builder.languages.language import Language
+from dataset_builder.languages.nested.syntax.constructions import Survey, pattern, survey
+from dataset_builder.languages.nested.syntax.sentences import statement_of
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.languages.words import Words
+
+
+class Entry(NamedTuple):
+    text: str
+    paraphrase_key: str
+    survey: Survey
+
+
+def entry(language: Language, sentence: Sentence) -> Entry:
+    return Entry(str(sentence), language.paraphrase_key(sentence), survey(statement_of(sentence)))
+
+
+class NestedColumns(Columns):
+    language: Language
+
+    def of(self, sentences: Iterable[Sentence]) -> Column:
+        return np.fromiter((entry(self.language, sentence) for sentence in sentences), object)
+
+    def sentences(self, column: Column) -> list[Sentence]:
+        return [self._parsed(one) for one in column]
+
+    def identities(self, column: Column) -> Keys:
+        return np.fromiter((one.text for one in column), object, len(column))
+
+    def paraphrase_keys(self, column: Column) -> Keys:
+        return np.fromiter((one.paraphrase_key for one in column), object, len(column))
+
+    def negation_keys(self, column: Column) -> Keys:
+        """A paraphrase key's first character says whether the sentence is denied."""
+        return np.fromiter((one.paraphrase_key[1:] for one in column), object, len(column))
+
+    def written(self, column: Column, substitution: Mapping[str, str]) -> list[list[str]]:
+        return list(map(list, zip(*(written(self._parsed(one), substitution) for one in column), strict=True)))
+
+    def patterns(self, pairs: Pairs) -> list[str]:
+        return [pattern(premise.survey, hypothesis.survey) for premise, hypothesis, _ in pairs]
+
+    def depths(self, pairs: Pairs) -> list[int]:
+        return [max(premise.survey.depth, hypothesis.survey.depth) for premise, hypothesis, _ in pairs]
+
+    def texts(self, column: Column) -> list[str]:
+        return [one.text for one in column]
+
+    def _parsed(self, one: Entry) -> Sentence:
+        return self.language.read(Words(one.text, {}))

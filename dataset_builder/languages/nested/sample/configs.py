@@ -1,0 +1,157 @@
+"""The config `fol-nested`: one training set, and a test split for each question."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from dataset_builder.errors import InputError, LeakError, TooFewPairsError
+from dataset_builder.languages.columns import Pairs
+from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Request, Role, Split
+from dataset_builder.languages.language import Language
+from dataset_builder.languages.nested.entries import Entry, entry
+from dataset_builder.languages.nested.language import Nested
+from dataset_builder.languages.nested.sample import row_samplers
+from dataset_builder.languages.nested.sample.growing import Style
+from dataset_builder.languages.nested.sample.pair_sampler import MAX_DEPTH, Row, Sampler
+from dataset_builder.languages.nested.syntax.constructions import CENTRE_EMBEDDING
+from dataset_builder.languages.nested.syntax.sentences import NAME, NestedSentence
+from dataset_builder.logic.axioms import VERBS
+from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.seeded_random import SeededRandom
+
+DEFAULT_SIZE, _FEWEST_ROWS, _GROUPS_PER_JOB, _BARREN_JOBS = 100_000, 20, 10, 200
+
+Written = tuple[Entry, Entry, int]
+
+
+class Plan(NamedTuple):
+    rows: int
+    """Beside a training split of the default size, or a larger one."""
+    role: Role
+    draw: Callable[[Sampler, int], Sequence[Row]]
+    """The group of rows that has this number."""
+    centre_embedding: bool = False
+    held_out_verb: bool = False
+
+
+PLANS = {
+    "train": Plan(DEFAULT_SIZE, "train", row_samplers.for_training),
+    "validation": Plan(4_000, "validation", row_samplers.for_training),
+    "test": Plan(4_000, "test", partial(row_samplers.twins, depths=(1, 2))),
+    **{
+        f"test_depth{depth}": Plan(1_000, "test", partial(row_samplers.twins, depths=(depth,))) for depth in range(3, 7)
+    },
+    "test_centre": Plan(1_000, "test", row_samplers.centre_embedded, centre_embedding=True),
+    "test_position": Plan(1_000, "test", row_samplers.with_held_out_verb, held_out_verb=True),
+    "test_beyond": Plan(1_000, "test", row_samplers.beyond_natural_logic),
+    "test_unaligned": Plan(1_000, "test", row_samplers.unaligned),
+}
+
+
+@dataclass(frozen=True)
+class NestedConfig(Config):
+    languages = (NAME,)
+    is_slow = True
+
+    def obstacle(self, lexicon: Lexicon) -> str | None:
+        enough = len(lexicon[VERBS].words) > 1
+        return None if enough else "it keeps one verb out of relative clauses, so the lexicon needs two verbs"
+
+    def draw(self, language: Language, request: Request) -> Corpus:
+        if request.size is not None and not 1 <= request.size <= MAX_SIZE:
+            raise InputError(f"The size must be at least 1 and at most {MAX_SIZE:,}, not {request.size:,}.")
+        # Training comes last, so that its size changes no other row.
+        taken: set[str] = set()
+        splits = {name: self._split(name, language, request, taken) for name in sorted(PLANS, key="train".__eq__)}
+        corpus = {name: splits[name] for name in PLANS}
+        check_constructions(corpus, row_samplers.held_out_verb(language.lexicon))
+        return corpus
+
+    def _split(self, name: str, language: Language, request: Request, taken: set[str]) -> Split:
+        plan, size = PLANS[name], request.size or DEFAULT_SIZE
+        scaled = max(plan.rows * min(size, DEFAULT_SIZE) // DEFAULT_SIZE // 2 * 2, _FEWEST_ROWS)
+        wanted = size if plan.role == "train" else scaled
+        rows: list[Written] = []
+        for group in _fresh_groups(name, wanted, language, request, taken):
+            rows += group
+            request.progress(f"{self.name}: drawing {name}", min(len(rows), wanted), wanted)
+        pairs = _as_pairs(rows[:wanted])
+        order = np.array(SeededRandom(request.seed, self.name, name, "order").shuffled(range(wanted)))
+        return Split(language, pairs[order], plan.role, pairs[order ^ 1] if plan.role == "test" else None)
+
+
+CONFIGS = (
+    NestedConfig("fol-nested", "Relative clauses, and, or: train on depths 0 to 2, test on twins up to depth 6"),
+)
+
+
+def _fresh_groups(
+    name: str, rows_left: int, language: Language, request: Request, taken: set[str]
+) -> Iterator[list[Written]]:
+    """Those that share no meaning with an earlier split. Only training may have one meaning in several spellings."""
+    spellings: set[tuple[str, str]] = set()
+    done = barren = 0
+    while rows_left > 0:
+        # A job gives up to this many rows. Asking for no more than may be needed wastes no worker's time.
+        jobs = range(done, done := done + math.ceil(rows_left / (2 * _GROUPS_PER_JOB)))
+        for drawn in request.workers.map(partial(draw_job, name, language.lexicon, request.seed), jobs):
+            barren += 1
+            for group in drawn:
+                meanings = set(language.columns.pair_keys(_as_pairs(group), language.negation_is_a_leak))
+                texts = {(row[0].text, row[1].text) for row in group}
+                if rows_left > 0 and taken.isdisjoint(meanings) and spellings.isdisjoint(texts):
+                    barren, rows_left = 0, rows_left - len(group)
+                    spellings |= texts
+                    if PLANS[name].role != "train":
+                        taken |= meanings
+                    yield group
+            if barren == _BARREN_JOBS:
+                raise TooFewPairsError(
+                    f"The lexicon has too few different pairs for {name}. Add words, or lower --size."
+                )
+
+
+def draw_job(name: str, lexicon: Lexicon, seed: int, number: int) -> list[list[Written]]:
+    """Depends on its arguments alone, so any worker may do it."""
+    plan, language = PLANS[name], Nested.over(lexicon)
+    style = Style(plan.centre_embedding, None if plan.held_out_verb else row_samplers.held_out_verb(lexicon))
+    sampler = Sampler(lexicon, SeededRandom(seed, NAME, name, number), style)
+    return [
+        [
+            (entry(language, NestedSentence(premise)), entry(language, NestedSentence(hypothesis)), label.value)
+            for premise, hypothesis, label in plan.draw(sampler, number * _GROUPS_PER_JOB + offset)
+        ]
+        for offset in range(_GROUPS_PER_JOB)
+    ]
+
+
+def fresh_pairs(language: Language, key: int, depth: int | None) -> Iterator[Pairs]:
+    """As in training, but with every construction."""
+    if depth is not None and depth > MAX_DEPTH:
+        raise InputError(f"Pairs are drawn up to depth {MAX_DEPTH}, not {depth}.")
+    sampler = Sampler(language.lexicon, SeededRandom(key))
+    draw = row_samplers.for_training if depth is None else partial(row_samplers.for_training, depths=(depth,))
+    for start in count(0, _GROUPS_PER_JOB):
+        rows = (row for number in range(start, start + _GROUPS_PER_JOB) for row in draw(sampler, number))
+        yield language.columns.pairs((NestedSentence(p), NestedSentence(h), label.value) for p, h, label in rows)
+
+
+def _as_pairs(rows: Sequence[Written]) -> Pairs:
+    premises, hypotheses, labels = zip(*rows, strict=True)
+    return Pairs(np.fromiter(premises, object), np.fromiter(hypotheses, object), np.array(labels, np.int64))
+
+
+def check_constructions(corpus: Corpus, verb: str) -> None:
+    """Every row of test_centre and of test_position has that split's construction, and no other row does."""
+    for name, split in corpus.items():
+        for premise, hypothesis, _ in split.pairs:
+            first, second = premise.survey, hypothesis.survey
+            has_centre = CENTRE_EMBEDDING in first.kinds or CENTRE_EMBEDDING in second.kinds
+            has_verb = verb in first.relative_verbs or verb in second.relative_verbs
+            if (has_centre, has_verb) != (PLANS[name].centre_embedding, PLANS[name].held_out_verb):
+                raise LeakError(f"{name} has a pair with the wrong constructions: {premise.text} / {hypothesis.text}")

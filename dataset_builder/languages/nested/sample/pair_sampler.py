@@ -1,0 +1,146 @@
+"""Draws labelled pairs. Two random sentences are hardly ever related, so most begin as a sentence and its copy."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import product
+from typing import NamedTuple, TypeVar
+
+from dataset_builder.errors import TooFewPairsError
+from dataset_builder.languages.nested.pairs import NestedPair
+from dataset_builder.languages.nested.sample.editing import edited, one_word_changed
+from dataset_builder.languages.nested.sample.growing import Grower, Style
+from dataset_builder.languages.nested.syntax.constructions import CENTRE_EMBEDDING, survey
+from dataset_builder.languages.nested.syntax.paraphrase import negation, paraphrased
+from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES
+from dataset_builder.languages.nested.syntax.sentences import Statement
+from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.logic.relations import HYPOTHESIS_ONLY, PREMISE_ONLY, Relation
+from dataset_builder.seeded_random import SeededRandom
+
+T = TypeVar("T")
+
+MAX_DEPTH = 8
+_MAX_EDITS, _TRIES_FOR_AN_EDIT, _TRIES_FOR_A_TWIN, _PATIENCE = 3, 6, 8, 20_000
+_PAIRS_KEPT = 8
+SAME_MEANING = (Relation.EQUIVALENCE, Relation.NEGATION)
+
+
+class Row(NamedTuple):
+    premise: Statement
+    hypothesis: Statement
+    label: Relation
+
+
+Condition = Callable[[Row], bool]
+
+
+def always(row: Row) -> bool:
+    return True
+
+
+@cache
+def _negations(start: Relation, goal: Relation) -> list[tuple[bool, ...]]:
+    """The ways to get from one relation to the other: whether to negate the premise, and the hypothesis."""
+    return [both for both in product((False, True), repeat=2) if start.negating(*both) is goal]
+
+
+class Sampler:
+    def __init__(self, lexicon: Lexicon, rng: SeededRandom, style: Style | None = None) -> None:
+        self.lexicon, self._rng, self._style = lexicon, rng, style or Style()
+        self._recent_pairs: dict[tuple[Statement, ...], NestedPair] = {}
+        self._grower = Grower(lexicon, self._style, rng)
+
+    def until_found(self, attempt: Callable[[], T | None]) -> T:
+        """Each attempt has words of its own."""
+        for _ in range(_PATIENCE):
+            self._grower = Grower(self.lexicon, self._style, self._rng)
+            if (found := attempt()) is not None:
+                return found
+        raise TooFewPairsError(
+            f"The lexicon gives too few nested pairs of some kind: {_PATIENCE:,} tries in a row found none. "
+            "Add words to it, or relations other than = and ^."
+        )
+
+    def related(self, depth: int, label: Relation, wanted: Condition = always) -> Row | None:
+        """A pair with this label, whose sentences are a few edits apart and are spelt independently.
+
+        `wanted` is also asked about the first sentence beside itself, to spare the work on one that will not do.
+        """
+        sides, same_meaning = [self._grower.statement(depth)] * 2, label in SAME_MEANING
+        if not (self._fits(sides, depth) and wanted(Row(sides[0], sides[1], label))):
+            return None
+        for _ in range(1 if same_meaning else 1 + self._rng.below(_MAX_EDITS)):
+            sides = self._after_an_edit(sides, depth, same_meaning)
+        if not same_meaning and sides[0] is sides[1]:
+            return None
+        found = self._pair(sides).relation()
+        if found is not (Relation.EQUIVALENCE if same_meaning else Relation.FORWARD_ENTAILMENT):
+            return None
+        if self._rng.chance():
+            sides, found = sides[::-1], found.converse
+        negated = self._rng.choice(_negations(found, label))
+        premise, hypothesis = (
+            paraphrased(negation(side) if negate else side, self._rng)
+            for side, negate in zip(sides, negated, strict=True)
+        )
+        return row if premise != hypothesis and wanted(row := Row(premise, hypothesis, label)) else None
+
+    def unaligned(self, depth: int) -> Row | None:
+        """Two sentences that are drawn independently. The deeper one has this depth."""
+        depths = self._rng.shuffled([depth, self._rng.below(depth + 1)])
+        return self._labelled([paraphrased(self._grower.statement(one), self._rng) for one in depths], depth)
+
+    def loosely_edited(self, depth: int) -> Row | None:
+        """A sentence beside a copy with several edits, whatever they do to the relation."""
+        sides = [self._grower.statement(depth)] * 2
+        for _ in range(2 + self._rng.below(4)):
+            side = self._rng.below(2)
+            sides[side] = edited(sides[side], self._grower, depth)
+        return self._labelled([paraphrased(side, self._rng) for side in sides], depth)
+
+    def twin(self, row: Row, level: int | None, wanted: Condition = always) -> Row | None:
+        """The related row just drawn, with another label because of one word: at this level of nesting, or anywhere."""
+        for _ in range(_TRIES_FOR_A_TWIN):
+            sides, side = [row.premise, row.hypothesis], self._rng.below(2)
+            if changed := one_word_changed(sides[side], self._grower, level):
+                sides[side] = changed
+                pair = self._pair(sides)
+                label = pair.relation() if any(map(pair.has_model, row.label.impossible_cases)) else None
+                if label is not None and sides[0] != sides[1] and wanted(twin := Row(sides[0], sides[1], label)):
+                    return twin
+        return None
+
+    def _after_an_edit(self, sides: list[Statement], depth: int, same_meaning: bool) -> list[Statement]:
+        """One that leaves the first sentence entailing the second, if such an edit is found."""
+        cases = (PREMISE_ONLY, HYPOTHESIS_ONLY) if same_meaning else (PREMISE_ONLY,)
+        for _ in range(2 if same_meaning else _TRIES_FOR_AN_EDIT):
+            new, side = list(sides), self._rng.below(2)
+            new[side] = edited(sides[side], self._grower, depth)
+            if new[side] != sides[side] and self._fits(new, depth):
+                pair = self._pair(new)
+                if not any(map(pair.has_model, cases)):
+                    return new
+                # After a first edit the two may as well change places.
+                if sides[0] is sides[1] and not same_meaning and not pair.has_model(HYPOTHESIS_ONLY):
+                    return new[::-1]
+        return sides
+
+    def _pair(self, sides: list[Statement]) -> NestedPair:
+        if (pair := self._recent_pairs.get(key := tuple(sides))) is None:
+            if len(self._recent_pairs) == _PAIRS_KEPT:
+                del self._recent_pairs[next(iter(self._recent_pairs))]
+            pair = self._recent_pairs[key] = NestedPair(sides[0], sides[1], self.lexicon.complete_axioms)
+        return pair
+
+    def _labelled(self, sides: list[Statement], depth: int) -> Row | None:
+        label = self._pair(sides).relation() if sides[0] != sides[1] and self._fits(sides, depth) else None
+        return None if label is None else Row(sides[0], sides[1], label)
+
+    def _fits(self, sides: list[Statement], depth: int) -> bool:
+        first, second = map(survey, sides)
+        return (
+            max(first.depth, second.depth) == depth
+            and first.phrases + second.phrases <= MAX_PHRASES
+            and (self._style.centre_embedding or CENTRE_EMBEDDING not in first.kinds | second.kinds)
+            and self._style.main_clause_verb not in first.relative_verbs | second.relative_verbs
+        )

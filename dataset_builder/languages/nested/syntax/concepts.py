@@ -1,0 +1,131 @@
+"""The normal form that the decider works on: what a sentence says, with the choices of spelling taken out.
+
+A concept is a property of one individual. `all`, `no` and `or` are written with "some", "and" and "not", and the parts
+of an "and" are sorted. So paraphrases by the duality of quantifiers, De Morgan's laws or order get the same `key`.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from dataset_builder.languages.nested.syntax.sentences import (
+    Clause,
+    Coordination,
+    NounPhrase,
+    ObjectRelative,
+    Statement,
+)
+from dataset_builder.logic.axioms import Term
+
+
+class Noun:
+    __slots__ = ("key", "word")
+
+    def __init__(self, word: str) -> None:
+        self.word = self.key = word
+
+
+class Phrase:
+    """Having a partner: some y is `filler`, and `verb` holds of (x, y), or of (y, x) if `inverse`."""
+
+    __slots__ = ("filler", "inverse", "key", "verb")
+
+    def __init__(self, verb: Term, inverse: bool, filler: "Concept") -> None:
+        self.verb, self.inverse, self.filler = verb, inverse, filler
+        self.key: str = f"{'<' if inverse else '>'}{'!' if verb.negated else ''}{verb.word}[{filler.key}]"
+
+
+class Conjunction:
+    __slots__ = ("key", "parts")
+
+    def __init__(self, by_key: Mapping[str, "Concept"]) -> None:
+        keys = sorted(by_key)
+        self.parts: list[Concept] = list(map(by_key.__getitem__, keys))
+        self.key: str = f"({'&'.join(keys)})"
+
+
+class Negation:
+    __slots__ = ("body", "key")
+
+    def __init__(self, body: "Concept") -> None:
+        self.body = body
+        self.key: str = f"!{body.key}"
+
+
+Concept = Noun | Phrase | Conjunction | Negation
+
+
+class Claim(NamedTuple):
+    """Something is `concept`, or nothing is."""
+
+    something: bool
+    concept: Concept
+
+    @property
+    def key(self) -> str:
+        return f"{'+' if self.something else '-'}{self.concept.key}"
+
+
+def opposite(concept: Concept) -> Concept:
+    return concept.body if type(concept) is Negation else Negation(concept)
+
+
+def conjuncts(concept: Concept) -> list[Concept]:
+    return concept.parts if type(concept) is Conjunction else [concept]
+
+
+def conjunction(concepts: Iterable[Concept]) -> Concept:
+    distinct: dict[str, Concept] = {}
+    for concept in concepts:
+        for part in concept.parts if type(concept) is Conjunction else (concept,):
+            distinct[part.key] = part
+    return part if len(distinct) == 1 else Conjunction(distinct)
+
+
+@lru_cache(maxsize=1 << 12)
+def noun_concept(term: Term) -> Concept:
+    return Negation(Noun(term.word)) if term.negated else Noun(term.word)
+
+
+@lru_cache(maxsize=16)  # An edit changes only one sentence of a pair.
+def normal_form(statement: Statement) -> Claim:
+    quantifier, predicate = statement.subject.quantifier, _meaning(statement.predicate)
+    scope = opposite(predicate) if quantifier.word == "all" else predicate
+    return Claim(_says_there_is(quantifier), conjunction((_restriction(statement.subject), scope)))
+
+
+def _restriction(phrase: NounPhrase) -> Concept:
+    noun = noun_concept(phrase.noun)
+    return conjunction((noun, _meaning(phrase.clause))) if phrase.clause else noun
+
+
+@lru_cache(maxsize=1 << 12)  # The two sentences of a pair, and a pair and its edits, have most clauses in common.
+def _meaning(clause: Clause) -> Concept:
+    if isinstance(clause, Coordination):
+        left, right = _meaning(clause.left), _meaning(clause.right)
+        if clause.opener == "both":
+            return conjunction((left, right))
+        return opposite(conjunction((opposite(left), opposite(right))))
+    # The `not` of an object relative negates the verb alone. Any other negates the whole phrase.
+    if isinstance(clause, ObjectRelative):
+        phrase, verb, inverse, negated = clause.subject, clause.verb, True, False
+    else:
+        phrase, verb, inverse, negated = clause.object, Term(clause.verb.word), False, clause.verb.negated
+    concept = Phrase(~verb if phrase.quantifier.word == "all" else verb, inverse, _restriction(phrase))
+    return concept if _says_there_is(phrase.quantifier) != negated else Negation(concept)
+
+
+def with_terms(concept: Concept, terms: Mapping[Term, Term]) -> Concept:
+    """With some nouns and verbs replaced. A term's opposite must be replaced by the opposite."""
+    if isinstance(concept, Noun):
+        return noun_concept(terms.get(Term(concept.word), Term(concept.word)))
+    if isinstance(concept, Phrase):
+        return Phrase(terms.get(concept.verb, concept.verb), concept.inverse, with_terms(concept.filler, terms))
+    if isinstance(concept, Negation):
+        return opposite(with_terms(concept.body, terms))
+    return conjunction(with_terms(part, terms) for part in concept.parts)
+
+
+def _says_there_is(quantifier: Term) -> bool:
+    """`some`, `not no` and `not all` say that there is an example or a counter-example. The others deny it."""
+    return (quantifier.word == "some") != quantifier.negated

@@ -1,0 +1,76 @@
+"""Spells a sentence afresh, with the same meaning and the same clauses.
+
+Every quantifier is "some" with or without a `not` before it and a `not` after it: `all A P` is `not some A not P`.
+Keeping those two negations, and choosing anew which words express them, gives a paraphrase.
+"""
+
+from typing import Any
+
+from dataset_builder.languages.nested.syntax.sentences import (
+    QUANTIFIERS,
+    Action,
+    Coordination,
+    NestedSentence,
+    NounPhrase,
+    ObjectRelative,
+    Statement,
+    VerbPhrase,
+    statement_of,
+)
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.logic.axioms import Term
+from dataset_builder.seeded_random import SeededRandom
+
+NEGATIONS = {
+    Term(word, negated): (negated != (word != "some"), word == "all")
+    for word in QUANTIFIERS
+    for negated in (False, True)
+}
+"""For each quantifier, whether it has a `not` before "some", and one after it."""
+
+_SPELLINGS = {both: [one for one in NEGATIONS if NEGATIONS[one] == both] for both in NEGATIONS.values()}
+_OTHER_OPENER = {"both": "either", "either": "both"}
+
+
+def quantifier_with(before: bool, after: bool, rng: SeededRandom) -> Term:
+    return rng.choice(_SPELLINGS[before, after])
+
+
+def negation(statement: Statement) -> Statement:
+    quantifier, noun, clause = statement.subject
+    return Statement(NounPhrase(~quantifier, noun, clause), statement.predicate)
+
+
+def without_double_not(node: Any) -> Any:
+    """`not love not all` → `love all`"""
+    if isinstance(node, Action) and node.verb.negated and node.object.quantifier.negated:
+        node = Action(~node.verb, node.object._replace(quantifier=~node.object.quantifier))
+    return type(node)(*map(without_double_not, node)) if isinstance(node, tuple) and type(node) is not Term else node
+
+
+def paraphrased(statement: Statement, rng: SeededRandom) -> Statement:
+    moved = rng.chance()
+    return Statement(_noun_phrase(statement.subject, False, moved, rng), _verb_phrase(statement.predicate, moved, rng))
+
+
+def paraphrased_sentence(sentence: Sentence, rng: SeededRandom) -> Sentence:
+    return NestedSentence(paraphrased(statement_of(sentence), rng))
+
+
+def _noun_phrase(phrase: NounPhrase, negate: bool, negate_scope: bool, rng: SeededRandom) -> NounPhrase:
+    (before, after), clause = NEGATIONS[phrase.quantifier], phrase.clause
+    if isinstance(clause, ObjectRelative):
+        moved = rng.chance()
+        clause = ObjectRelative(_noun_phrase(clause.subject, False, moved, rng), ~clause.verb if moved else clause.verb)
+    elif clause:
+        clause = _verb_phrase(clause, False, rng)
+    return NounPhrase(quantifier_with(before != negate, after != negate_scope, rng), phrase.noun, clause)
+
+
+def _verb_phrase(phrase: VerbPhrase, negate: bool, rng: SeededRandom) -> VerbPhrase:
+    if isinstance(phrase, Action):
+        moved = rng.chance()
+        return Action(~phrase.verb if moved else phrase.verb, _noun_phrase(phrase.object, negate != moved, False, rng))
+    left, right = _verb_phrase(phrase.left, negate, rng), _verb_phrase(phrase.right, negate, rng)
+    opener = _OTHER_OPENER[phrase.opener] if negate else phrase.opener
+    return Coordination(opener, right, left) if rng.chance() else Coordination(opener, left, right)

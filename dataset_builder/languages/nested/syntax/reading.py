@@ -1,0 +1,105 @@
+"""Reads words as a nested sentence. The next word, or the one after a `not`, always tells which rule applies."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from dataset_builder.languages.nested.syntax.sentences import (
+    CONJUNCTIONS,
+    QUANTIFIERS,
+    Action,
+    Clause,
+    Coordination,
+    NounPhrase,
+    ObjectRelative,
+    Statement,
+    VerbPhrase,
+)
+from dataset_builder.languages.words import Words
+from dataset_builder.logic.axioms import Term
+from dataset_builder.logic.lexicon import fold
+
+MAX_PHRASES = 32
+"""Quantified phrases in a pair. The time to decide a pair can grow exponentially with them."""
+
+Terms = Mapping[str, tuple[Term, Term]]
+"""From each folded word to its plain term and its negated one."""
+
+
+def terms_by_spelling(words: Iterable[str]) -> Terms:
+    return {fold(word): (Term(word), Term(word, True)) for word in words}
+
+
+_QUANTIFIERS = terms_by_spelling(QUANTIFIERS)
+
+
+class Vocabulary(NamedTuple):
+    nouns: Terms
+    verbs: Terms
+
+
+class Reader:
+    def __init__(self, words: Words, vocabulary: Vocabulary) -> None:
+        self._words, self._folded = words, [*words.folded, "", ""]
+        self._nouns, self._verbs = vocabulary
+        self._at = 0
+        self.phrases = 0
+        self._coordinations = 0
+
+    def statement(self) -> Statement:
+        statement = Statement(self._noun_phrase(), self._verb_phrase())
+        self._words.require_end(self._at)
+        return statement
+
+    def _noun_phrase(self) -> NounPhrase:
+        self.phrases += 1
+        if self.phrases > MAX_PHRASES:
+            raise self._past_the_limit()
+        quantifier = self._term(_QUANTIFIERS, "a quantifier (all, some, no)")
+        noun = self._term(self._nouns, "a noun")
+        if self._folded[self._at] != "that":
+            return NounPhrase(quantifier, noun)
+        self._at += 1
+        return NounPhrase(quantifier, noun, self._clause())
+
+    def _clause(self) -> Clause:
+        start = self._at + 1 if self._folded[self._at] == "not" else self._at
+        word = self._folded[start]
+        if word in _QUANTIFIERS:
+            return ObjectRelative(self._noun_phrase(), self._term(self._verbs, "a verb"))
+        if word not in self._verbs and word not in CONJUNCTIONS:
+            choices = [*_spelt(self._verbs), *QUANTIFIERS, *CONJUNCTIONS]
+            raise self._words.expected(start, "a verb or a quantifier, to begin the clause", choices)
+        return self._verb_phrase()
+
+    def _verb_phrase(self) -> VerbPhrase:
+        opener = self._folded[self._at]
+        if opener not in CONJUNCTIONS:
+            return Action(self._term(self._verbs, "a verb"), self._noun_phrase())
+        # Each of these needs a further phrase, so a long run of them is refused before it exhausts the stack.
+        self._coordinations += 1
+        if self._coordinations > MAX_PHRASES:
+            raise self._past_the_limit()
+        self._at += 1
+        left, conjunction = self._verb_phrase(), CONJUNCTIONS[opener]
+        if self._folded[self._at] != conjunction:
+            raise self._words.expected(self._at, f"the {conjunction!r} that goes with {opener!r}", [conjunction])
+        self._at += 1
+        return Coordination(opener, left, self._verb_phrase())
+
+    def _term(self, terms: Terms, what: str) -> Term:
+        negated = self._folded[self._at] == "not"
+        at = self._at + 1 if negated else self._at
+        found = terms.get(self._folded[at])
+        if found is None:
+            raise self._words.expected(at, what, _spelt(terms))
+        self._at = at + 1
+        return found[negated]
+
+    def _past_the_limit(self) -> Exception:
+        return self._words.fault(
+            f"Here the sentence passes the limit of {MAX_PHRASES} quantified phrases a pair.", self._at
+        )
+
+
+def _spelt(terms: Terms) -> list[str]:
+    return [plain.word for plain, _ in terms.values()]

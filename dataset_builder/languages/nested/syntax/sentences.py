@@ -1,0 +1,180 @@
+"""The sentences of the nested language, as they are written.
+
+sentence → NP VP
+NP       → [not] Q [not] N [that clause]
+clause   → VP  |  NP [not] V
+VP       → [not] V NP  |  both VP and VP  |  either VP or VP
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Union
+
+from dataset_builder.languages.sentence import Sentence, Tree, term_tree
+from dataset_builder.logic.axioms import Term
+from dataset_builder.logic.formulas import And, Atom, Formula, Or, literal, negated_if, quantified
+
+NAME = "nested"
+QUANTIFIERS = ("all", "some", "no")
+CONJUNCTIONS = {"both": "and", "either": "or"}
+
+
+class NounPhrase(NamedTuple):
+    quantifier: Term
+    noun: Term
+    clause: "Clause | None" = None
+
+
+class Action(NamedTuple):
+    """`love all Germans`"""
+
+    verb: Term
+    object: NounPhrase
+
+
+class Coordination(NamedTuple):
+    opener: str
+    left: "VerbPhrase"
+    right: "VerbPhrase"
+
+
+class ObjectRelative(NamedTuple):
+    """The clause of `Romans that all Germans love`."""
+
+    subject: NounPhrase
+    verb: Term
+
+
+class Statement(NamedTuple):
+    subject: NounPhrase
+    predicate: "VerbPhrase"
+
+
+VerbPhrase = Union[Action, Coordination]  # noqa: UP007 (mypy cannot follow `|` in a recursive alias.)
+Clause = Union[Action, Coordination, ObjectRelative]  # noqa: UP007
+Node = Union[Statement, NounPhrase, Clause]  # noqa: UP007
+
+
+@dataclass(frozen=True, slots=True)
+class NestedSentence(Sentence):
+    language = NAME
+    statement: Statement
+
+    @property
+    def tree(self) -> Tree:
+        return _tree(self.statement)
+
+    @property
+    def formula(self) -> Formula:
+        return _quantify(self.statement.subject, "x", _said_of("x", self.statement.predicate))
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(str(self).split())
+
+    @property
+    def depth(self) -> int:
+        return depth_of(self.statement)
+
+    @property
+    def subject(self) -> str:
+        return self.statement.subject.noun.word
+
+    @property
+    def verb(self) -> str | None:
+        predicate = self.statement.predicate
+        return predicate.verb.word if isinstance(predicate, Action) else None
+
+    @property
+    def object(self) -> str | None:
+        predicate = self.statement.predicate
+        return predicate.object.noun.word if isinstance(predicate, Action) else None
+
+    def __str__(self) -> str:
+        return _text(self.statement)
+
+
+def flat_statement(terms: Sequence[Term]) -> Statement:
+    """From the five terms of a first-order sentence."""
+    first, subject, verb, second, object_ = terms
+    return Statement(NounPhrase(first, subject), Action(verb, NounPhrase(second, object_)))
+
+
+def statement_of(sentence: Sentence) -> Statement:
+    if not isinstance(sentence, NestedSentence):
+        raise TypeError(f"'{sentence}' was read as a {sentence.language} sentence, not as a nested one.")
+    return sentence.statement
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    if type(node) is NounPhrase:
+        return (node.clause,) if node.clause else ()
+    if type(node) is Action:
+        return (node.object,)
+    if type(node) is ObjectRelative:
+        return (node.subject,)
+    if type(node) is Coordination:
+        return node.left, node.right
+    if type(node) is Statement:
+        return node
+    raise TypeError(f"{node!r} is no part of a nested sentence.")
+
+
+def depth_of(node: Node) -> int:
+    if type(node) is NounPhrase:
+        return 1 + depth_of(node.clause) if node.clause else 0
+    return max(map(depth_of, children(node)))
+
+
+def phrase_count(node: Node | None) -> int:
+    if node is None:
+        return 0
+    if type(node) is NounPhrase:
+        return 1 + phrase_count(node.clause)
+    return phrase_count(node.object) if type(node) is Action else sum(map(phrase_count, children(node)))
+
+
+def _text(node: Node) -> str:
+    if type(node) is NounPhrase:
+        head = f"{node.quantifier} {node.noun}"
+        return f"{head} that {_text(node.clause)}" if node.clause else head
+    if type(node) is Action:
+        return f"{node.verb} {_text(node.object)}"
+    if type(node) is ObjectRelative:
+        return f"{_text(node.subject)} {node.verb}"
+    if type(node) is Coordination:
+        return f"{node.opener} {_text(node.left)} {CONJUNCTIONS[node.opener]} {_text(node.right)}"
+    return " ".join(map(_text, children(node)))
+
+
+def _tree(node: Node) -> Tree:
+    """Every node has two branches, as tree models need."""
+    if type(node) is NounPhrase:
+        noun = term_tree(node.noun)
+        return term_tree(node.quantifier), (noun, ("that", _tree(node.clause))) if node.clause else noun
+    if type(node) is Action:
+        return term_tree(node.verb), _tree(node.object)
+    if type(node) is ObjectRelative:
+        return _tree(node.subject), term_tree(node.verb)
+    if type(node) is Coordination:
+        return (node.opener, _tree(node.left)), (CONJUNCTIONS[node.opener], _tree(node.right))
+    return tuple(map(_tree, children(node)))
+
+
+def _quantify(phrase: NounPhrase, variable: str, scope: Formula) -> Formula:
+    noun = literal(phrase.noun, variable)
+    restriction = And(noun, _said_of(variable, phrase.clause)) if phrase.clause else noun
+    return quantified(phrase.quantifier, variable, restriction, scope)
+
+
+def _said_of(variable: str, clause: Clause) -> Formula:
+    """Two variables are enough, as a clause speaks only of the noun that it belongs to."""
+    other = "y" if variable == "x" else "x"
+    if isinstance(clause, Coordination):
+        return (And if clause.opener == "both" else Or)(
+            _said_of(variable, clause.left), _said_of(variable, clause.right)
+        )
+    if isinstance(clause, ObjectRelative):
+        return _quantify(clause.subject, other, literal(clause.verb, other, variable))
+    # The `not` before a verb takes scope over its object's quantifier.
+    return negated_if(clause.verb.negated, _quantify(clause.object, other, Atom(clause.verb.word, (variable, other))))

@@ -1,0 +1,31 @@
+"""Random choices one at a time, which are the same on any machine. shuffling.py does the same for arrays."""
+
+import hashlib
+import random
+from collections.abc import Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def derive_key(*purpose: object) -> int:
+    return int.from_bytes(hashlib.sha256("/".join(map(str, purpose)).encode()).digest()[:8], "little")
+
+
+class SeededRandom:
+    """Python promises to keep the sequence of `random()`, but not what `choice` and the like make of it."""
+
+    def __init__(self, *purpose: object) -> None:
+        self._random = random.Random(derive_key(*purpose)).random
+
+    def below(self, count: int) -> int:
+        return int(self._random() * count)
+
+    def chance(self, probability: float = 0.5) -> bool:
+        return self._random() < probability
+
+    def choice(self, items: Sequence[T]) -> T:
+        return items[int(self._random() * len(items))]
+
+    def shuffled(self, items: Sequence[T]) -> list[T]:
+        return sorted(items, key=lambda _: self._random())

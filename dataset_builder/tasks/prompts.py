@@ -1,0 +1,106 @@
+"""The prompts of all our questions for language models. Shipped rows have these words, so they cannot change."""
+
+from collections.abc import Mapping, Sequence
+
+from dataset_builder.languages.language import Problem
+from dataset_builder.logic.relations import LABELS, Case
+
+MAX_INDIVIDUALS = 50
+IMPOSSIBLE, ANYTHING = "impossible", "thing"
+CHOICES = tuple(label.replace("_", " ") for label in LABELS)
+
+_DEFINITIONS_FOR_A_AND_B = (
+    "whenever A is true, B is true; but B can be true while A is false",
+    "whenever B is true, A is true; but A can be true while B is false",
+    "A and B are always both true or both false",
+    "A and B are never both true, but they can both be false",
+    "exactly one of A and B is always true",
+    "A and B are never both false, but they can both be true",
+    "all four combinations of A and B being true or false are possible",
+)
+
+_ABOUT_A_AND_B = """\
+Consider every possible world in which the facts below hold. Use only these facts, and nothing that you know about \
+the real world.{note}
+
+Facts:
+{facts}
+
+Exactly one of these relations holds between sentences A and B across those worlds:
+{definitions}
+
+Sentence A: {premise}
+Sentence B: {hypothesis}
+
+Which relation holds between A and B?"""
+
+_DEFINITIONS = (
+    "whenever the premise is true, so is the hypothesis; but the hypothesis can be true while the premise is false",
+    "whenever the hypothesis is true, so is the premise; but the premise can be true while the hypothesis is false",
+    "they are always both true or both false",
+    "they are never both true, but they can both be false",
+    "exactly one of them is always true",
+    "they are never both false, but they can both be true",
+    "all four combinations of their being true or false are possible",
+)
+
+_SETTING = """\
+Consider every possible world in which the facts below hold. The words are invented, so use only these facts.{note}
+
+Facts:
+{facts}
+
+Premise: {premise}
+Hypothesis: {hypothesis}
+"""
+
+_RELATION = """
+Exactly one of these relations holds across those worlds:
+{definitions}
+
+Which relation holds between the premise and the hypothesis? End your reply with a line that has "Answer:" and then \
+the relation's name."""
+
+_WORLD = f"""
+Give a world of at most {MAX_INDIVIDUALS} individuals in which the facts hold, {{case}}. If there is no such world, \
+give the single word "{IMPOSSIBLE}" in its place.
+
+End your reply with one line that lists all that is true in your world. Whatever you do not list is false. With other \
+words, a world in which a is a cat and a pet, a sees b, and c is none of these would be written:
+Answer: cat(a), pet(a), see(a, b), {ANYTHING}(c)"""
+
+
+def choice_prompt(problem: Problem, substitution: Mapping[str, str]) -> str:
+    """For the config `prompts`, with some words replaced."""
+    return _filled(_ABOUT_A_AND_B, problem, substitution, definitions=_listed(_DEFINITIONS_FOR_A_AND_B))
+
+
+def relation_prompt(problem: Problem) -> str:
+    return _filled(_SETTING + _RELATION, problem, {}, definitions=_listed(_DEFINITIONS))
+
+
+def world_prompt(problem: Problem, case: Case) -> str:
+    return _filled(_SETTING + _WORLD, problem, {}, case=case_in_words(case, ", and "))
+
+
+def asks_for_a_world(prompt: str) -> bool:
+    return "Give a world of at most" in prompt
+
+
+def case_in_words(case: Case, joiner: str) -> str:
+    return joiner.join(f"the {side} is {str(value).lower()}" for side, value in case._asdict().items())
+
+
+def _filled(template: str, problem: Problem, substitution: Mapping[str, str], **more: str) -> str:
+    language = problem.language
+    return template.format(
+        note=f" {language.prompt_note}".rstrip(),
+        facts="\n".join(f"- {language.axiom_in_english(axiom, substitution)}" for axiom in problem.axioms),
+        premise=language.english(problem.premise, substitution),
+        hypothesis=language.english(problem.hypothesis, substitution),
+        **more,
+    )
+
+
+def _listed(definitions: Sequence[str]) -> str:
+    return "\n".join(f"- {name}: {text}." for name, text in zip(CHOICES, definitions, strict=True))
