@@ -22,7 +22,7 @@ def check_writable(path: Path) -> None:
 
 @contextmanager
 def writing_to(name: Path | str, hidden: Path | None = None) -> Iterator[None]:
-    """Makes a failed write name what the user asked for, where it would name no file or one at or under `hidden`."""
+    """Reports an `OSError` under `name` if it names no file, or a temporary one at or under `hidden`."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Random choices one at a time, which are the same on any machine. shuffling.py does the same for arrays."""
+"""Random choices that are the same on any machine. permutations.py does the same for arrays."""
 
 import hashlib
 import random
@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 
 def derive_key(*purpose: object) -> int:
+    """A 64-bit random key from a seed and its purpose. Hashing keeps neighbouring seeds unrelated."""
     return int.from_bytes(hashlib.sha256("/".join(map(str, purpose)).encode()).digest()[:8], "little")
 
 

@@ -1,5 +1,6 @@
 """Spreads work over processes, and reports progress, without changing any result."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -27,6 +28,11 @@ Progress = Callable[[str, int, int | None], None]
 
 def silent(task: str, done: int, total: int | None) -> None:
     """The progress report that shows nothing."""
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own. We and the model libraries make many lasting objects, which each collection walks."""
+    gc.set_threshold(50_000)
 
 
 def core_count() -> int:
@@ -89,6 +95,7 @@ def process_pool(count: int) -> Iterator[ProcessPoolExecutor]:
 
 
 def _live_while_open(lifeline: Connection) -> None:
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
 
     def exit_when_closed() -> None:

@@ -38,6 +38,7 @@ def configs_for(names: Sequence[str], request: Request) -> list[Config]:
 
 
 def obstacle(config: Config, request: Request) -> str | None:
+    """Why the config cannot be built with this request's size and lexicon, or None if it can."""
     if request.size is not None and "size" not in config.options:
         return "its size is fixed, so --size does not apply"
     if request.lexicon != builtin_lexicon() and "lexicon" not in config.options:

@@ -12,7 +12,7 @@ from dataset_builder.languages.configs import Config, Corpus, DerivedConfig
 
 
 def check_promises(config: Config, corpus: Corpus) -> None:
-    """No pair is repeated in a split, and two splits share none by `Columns.pair_keys`, unless one has the other."""
+    """Raises `LeakError` if a split repeats a pair, or if two splits share one and neither is a subset of the other."""
     if isinstance(config, DerivedConfig):  # Its splits are all the same test pairs, which passed as the source's.
         return
     by_language: dict[str, Corpus] = defaultdict(dict)
@@ -48,7 +48,7 @@ def _check(corpus: Corpus, config: Config) -> None:
 
 
 def _around(corpus: Corpus, name: str) -> Iterator[str]:
-    """The splits that this one lies within."""
+    """The splits that this one is a subset of."""
     while outer := corpus[name].within:
         yield (name := outer)
 

@@ -18,7 +18,7 @@ _REPEATS_IN_A_ROW, REPORT_EVERY = 20_000, 200
 
 
 class Row(NamedTuple):
-    """The sentences are entries of the language's columns."""
+    """A labelled pair, with its sentences in the form in which the language's `Columns` holds them."""
 
     premise: Any
     hypothesis: Any
@@ -48,6 +48,7 @@ def checked_size(size: int | None) -> int:
 
 
 def distinct_rows(language: Language, key: int, depth: int | None) -> Iterator[Row]:
+    """The language's pairs without repeats. It ends after so many repeats in a row that few new pairs can be left."""
     columns, seen, repeats = language.columns, set(), 0
     if not (fresh_pairs := GENERATORS[language.name].fresh_pairs):
         raise InputError(f"The {language.name} language draws no pairs but those of its configs.")

@@ -38,12 +38,12 @@ class PromptsConfig(Config):
         return tuple(Semantics)
 
     def draw(self, language: Language, request: Request) -> Corpus:
-        first, second = (_Dealer(language_named(name, request.lexicon), request) for name in self.languages)
-        few_shot = replace(first.deal("few_shot"), more=second.deal("few_shot"))
+        first, second = (_BalancedSampler(language_named(name, request.lexicon), request) for name in self.languages)
+        few_shot = replace(first.take("few_shot"), more=second.take("few_shot"))
         corpus = {
-            "test_fol": first.deal("test"),
-            "test_monotonicity": second.deal("test"),
-            "test_nonce": replace(first.deal("test"), substitution=_invented_words(request)),
+            "test_fol": first.take("test"),
+            "test_monotonicity": second.take("test"),
+            "test_nonce": replace(first.take("test"), substitution=_invented_words(request)),
             "few_shot": few_shot,
         }
         return {name: replace(split, written=list(_questions(split))) for name, split in corpus.items()}
@@ -52,8 +52,8 @@ class PromptsConfig(Config):
 PROMPTS = PromptsConfig("prompts", "Self-contained questions in English for language models, 100 for each relation")
 
 
-class _Dealer:
-    """Hands out one language's pairs, equally many of each relation at a time. No two of them mean the same."""
+class _BalancedSampler:
+    """Takes one language's pairs without replacement, equally many of each relation. No two are paraphrases."""
 
     def __init__(self, language: Language, request: Request) -> None:
         candidates = GENERATORS[language.name].prompt_candidates
@@ -63,16 +63,16 @@ class _Dealer:
         pairs = pairs[language.columns.identities(pairs.premises) != language.columns.identities(pairs.hypotheses)]
         _, firsts = np.unique(language.columns.pair_keys(pairs), return_index=True)
         self._language, self._pairs = language, pairs[np.sort(firsts)]
-        self._decks: list[Iterator[int]] = [
+        self._by_label: list[Iterator[int]] = [
             iter(np.flatnonzero(self._pairs.labels == one).tolist()) for one in Relation
         ]
-        self._hands = count()
+        self._calls = count()
 
-    def deal(self, role: Role) -> Split:
+    def take(self, role: Role) -> Split:
         rows = TEST_ROWS_PER_RELATION if role == "test" else FEW_SHOT_ROWS_PER_RELATION
-        hand = [next(deck) for deck in self._decks for _ in range(rows)]
+        chosen = [next(remaining) for remaining in self._by_label for _ in range(rows)]
         return Split(
-            self._language, self._pairs[np.array(shuffled(hand, derive_key(self._key, next(self._hands))))], role
+            self._language, self._pairs[np.array(shuffled(chosen, derive_key(self._key, next(self._calls))))], role
         )
 
 
@@ -85,7 +85,7 @@ def _questions(split: Split) -> Iterator[dict[str, object]]:
 
 
 def _invented_words(request: Request) -> dict[str, str]:
-    """No two begin alike, so they are easy to tell apart."""
+    """A nonsense word for each noun and verb. No two begin alike, so they are easy to tell apart."""
     key = derive_key(request.seed, "prompts", "words")
     rests = shuffled(["".join(parts) for parts in product(_MIDDLES, _ENDINGS)], key)
     stems = map(str.__add__, shuffled(_ONSETS, key), rests)

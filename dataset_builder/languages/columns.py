@@ -52,7 +52,7 @@ class Grammar(Protocol):
 
 
 class Columns:
-    """Holds the sentences themselves and takes them one by one, which suits any language."""
+    """Operations on arrays of sentences. This default loops over `Sentence` objects, and a language may be faster."""
 
     def __init__(self, language: Grammar) -> None:
         self.language = language
@@ -72,7 +72,7 @@ class Columns:
         return zip(self.sentences(pairs.premises), self.sentences(pairs.hypotheses), labels, strict=True)
 
     def identities(self, column: Column) -> Keys:
-        """The same for the same words."""
+        """A key for each sentence, which is equal for sentences with the same words."""
         return self._each(str, column)
 
     def paraphrase_keys(self, column: Column) -> Keys:
@@ -83,7 +83,7 @@ class Columns:
         return self.paraphrase_keys(column)
 
     def pair_identities(self, pairs: Pairs, mirrored: bool = False) -> Keys:
-        """The same for the same two sentences in the same order."""
+        """A key for each pair, which is equal for the same two sentences in the same order."""
         left, right = self.identities(pairs.premises), self.identities(pairs.hypotheses)
         return _joined(right, left) if mirrored else _joined(left, right)
 
@@ -113,14 +113,16 @@ class Columns:
         return self.written(column, {})[0]
 
     def without_nouns(self, column: Column) -> Keys:
-        """What the hypothesis-only shortcut sees. Test sentences may all be new, so it is not given whole ones."""
+        """Each sentence with its nouns blanked out, for the hypothesis-only shortcut, as test sentences may be new."""
         blanks = {word: "_" for word, role in self.language.vocabulary.items() if role == "noun"}
         return np.array(
             [" ".join(map(blanks.get, words, words)) for words in map(str.split, self.texts(column))], object
         )
 
     def shared_places(self, pairs: Pairs) -> Keys:
-        """What the word-overlap shortcut sees: the places where both sentences have the same word, `not` aside."""
+        """For the word-overlap shortcut: the positions at which a pair's two sentences have the same word, ignoring
+        `not`.
+        """
 
         def places(*texts: str) -> str:
             sides = ([word for word in text.split() if word != "not"] for text in texts)
@@ -148,7 +150,7 @@ def among(keys: Keys, others: Keys) -> Bools:
 
 def written(sentence: Sentence, substitution: Mapping[str, str]) -> tuple[str, str, str]:
     if not substitution:
-        return str(sentence), sentence.bracketed, readable(sentence.formula)
+        return str(sentence), sentence.bracketed, sentence.formula_text
     plain, bracketed = (
         " ".join(substitution.get(w, w) for w in text.split()) for text in (str(sentence), sentence.bracketed)
     )

@@ -30,6 +30,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Split:
+    """Labelled pairs, and how they are to be written."""
+
     language: Language
     pairs: Pairs
     role: Role
@@ -94,7 +96,7 @@ class Config(ABC):
         return True
 
     def obstacle(self, lexicon: Lexicon) -> str | None:
-        """Why a lexicon that serves its languages still cannot serve it, if it cannot."""
+        """Why this config cannot be drawn from a lexicon that is enough for its languages, or None if it can."""
         return None
 
     @abstractmethod

@@ -9,7 +9,7 @@ from dataset_builder.logic.lexicon import builtin_lexicon
 
 
 def singular(noun: Term) -> str:
-    """Of a built-in noun, or one whose plural ends in a plain s."""
+    """The singular of a built-in noun, or of one whose plural ends in a plain s."""
     word = "child" if noun.word == "children" else noun.word.removesuffix("s")
     return f"non-{word}" if noun.negated else word
 

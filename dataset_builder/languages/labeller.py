@@ -21,7 +21,7 @@ _MAX_REMEMBERED_SENTENCES = 200_000
 
 
 class _Codes(dict[object, int]):
-    """Text → the sentence's code, with its language's position as one more digit. Each such text is parsed once."""
+    """A cache from text to sentence code. The code's lowest digit says which finite language the sentence is in."""
 
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
@@ -94,6 +94,7 @@ class Labeller:
         return labels
 
     def refusal(self, premise: object, hypothesis: object) -> InputError:
+        """The error that says why a pair has no label."""
         try:
             relation = self.relation(premise, hypothesis)
         except InputError as error:

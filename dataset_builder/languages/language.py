@@ -59,7 +59,7 @@ class Language(ABC):
 
     @classmethod
     def over(cls, lexicon: Lexicon) -> Self:
-        """A shared instance, which keeps what it has worked out."""
+        """The shared instance for a lexicon, so that its caches are reused."""
         language: Self = _shared(cls, lexicon)
         return language
 
@@ -68,7 +68,7 @@ class Language(ABC):
 
     @classmethod
     def obstacle(cls, lexicon: Lexicon) -> str | None:
-        """Why this lexicon cannot serve the language, if it cannot."""
+        """Why the lexicon cannot be used with this language, or None if it can."""
         return None if all(table in lexicon for table in cls.tables) else f"has no words for the {cls.name} language"
 
     @cached_property
@@ -99,21 +99,21 @@ class Language(ABC):
         """Raises `SentenceError` if two of its sentences do not form a pair."""
 
     def paraphrase_key(self, sentence: Sentence) -> str:
-        """The same for two sentences that leak checks must treat as one."""
+        """A key that is equal for two sentences which the leak checks must treat as paraphrases."""
         return str(sentence)
 
     # Deciding
 
     @abstractmethod
     def axioms(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics) -> AxiomSet:
-        """All that the pair's label takes for granted."""
+        """The background theory under which the pair is labelled."""
 
     @abstractmethod
     def world(self, problem: "Problem", case: Case) -> World | None:
         """A world in which the axioms and the case hold, or None if there is no such world."""
 
     def proof(self, problem: "Problem", case: Case) -> Proof | None:
-        """That the case has no model. None if it has one, or if the language leaves proofs to the general provers."""
+        """A proof that the case has no model. None if it has one, or if the language has no proofs of its own."""
         return None
 
     def has_model(self, problem: "Problem", case: Case) -> bool:
@@ -182,18 +182,18 @@ class Problem:
 
     @cached_property
     def links(self) -> list[Link]:
-        """The part of the axioms that bears on this pair."""
+        """The axioms that are relevant to this pair, with chains of implications shortened."""
         return relevant_links(self.axioms, self.words)
 
     def cached(self, work: Callable[["Problem"], T]) -> T:
-        """`work(self)`, done only once. A language keeps here what the four cases share."""
+        """`work(self)`, computed once. A language uses this for what the four cases share."""
         if work not in self._cache:
             self._cache[work] = work(self)
         found: T = self._cache[work]
         return found
 
     def claims(self, case: Case) -> list[Formula]:
-        """The two sentences as the case has them: each true, or else negated."""
+        """The formulas of the two sentences, each negated if the case makes it false."""
         return [negated_if(not value, formula) for value, formula in zip(case, self._sentence_formulas, strict=True)]
 
     @cached_property

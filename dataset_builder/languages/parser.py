@@ -28,7 +28,7 @@ class Parser:
         return Words(text, self._known)
 
     def language_of(self, words: Words) -> Language:
-        """The one that they resemble most. A tie goes to the earlier one in the table."""
+        """The language that these words resemble most. A tie goes to the earlier one in the table."""
         return max(self.languages.values(), key=lambda language: language.resemblance(words))
 
     def read(self, words: Words, language: Language) -> Sentence:
@@ -47,7 +47,7 @@ class Parser:
         return self.languages[first.language].problem(first, second, semantics)
 
     def _in_one_language(self, first: Sentence, second: Sentence) -> tuple[Sentence, Sentence]:
-        """One language may include another. The wider one comes later in the table."""
+        """Rereads one sentence in the other's language, as a first-order sentence is also a nested one."""
         for name, language in reversed(self.languages.items()):
             with suppress(SentenceError):
                 if name == first.language:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import ClassVar, Union
 
 from dataset_builder.logic.axioms import Term
-from dataset_builder.logic.formulas import Formula
+from dataset_builder.logic.formulas import Formula, readable
 
 Tree = Union[str, tuple["Tree", ...]]  # noqa: UP007 (`|` cannot take a name in quotes.)
 
@@ -34,6 +34,10 @@ class Sentence(ABC):
     @property
     def bracketed(self) -> str:
         return bracketed(self.tree)
+
+    @property
+    def formula_text(self) -> str:
+        return readable(self.formula)
 
     @property
     def depth(self) -> int:

@@ -16,7 +16,7 @@ _WORD, _TOKEN = re.compile(r"[^\s()]+"), re.compile(r"[()]|[^\s()]+")
 
 
 class Words:
-    """`known` maps the folded form of every word of every language to the word."""
+    """The tokens of one sentence. `known` maps each word of any language, case-folded, to its usual spelling."""
 
     def __init__(self, text: object, known: Mapping[str, str]) -> None:
         if not isinstance(text, str):
@@ -51,7 +51,7 @@ class Words:
         return self._pointing(problem, *spans[at])
 
     def check_brackets(self, sentence: Sentence) -> None:
-        """Brackets may be left out or doubled. They may not suggest a scope that the sentence does not have."""
+        """Refuses brackets that suggest a scope which the sentence does not have. Missing or doubled ones are fine."""
         if not self._groups:
             return
         phrases: set[tuple[int, int]] = set()

@@ -3,7 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from dataset_builder.logic.axioms import Term
-from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Formula, Implies, Not, Or, Partners, Quantified
+from dataset_builder.logic.formulas import (
+    And,
+    Atom,
+    Exists,
+    ForAll,
+    Formula,
+    Implies,
+    Not,
+    Or,
+    Quantified,
+    VerbQuantifier,
+)
 
 Fact = tuple[int, str, int]
 """A subject, a verb and an object."""
@@ -20,10 +31,10 @@ class Checker:
     individuals, as only the quantifiers ask who there is. So a part of the world is checked without being built.
     """
 
-    __slots__ = ("_are", "_everyone", "_known", "_partners")
+    __slots__ = ("_are", "_everyone", "_known", "_related")
 
-    def __init__(self, everyone: int, are: Mapping[str, int], partners: Mapping[tuple[str, bool], _Masks]) -> None:
-        self._everyone, self._are, self._partners = everyone, are, partners
+    def __init__(self, everyone: int, are: Mapping[str, int], related: Mapping[tuple[str, bool], _Masks]) -> None:
+        self._everyone, self._are, self._related = everyone, are, related
         self._known: dict[tuple[object, ...], int] = {}
 
     @classmethod
@@ -33,13 +44,15 @@ class Checker:
         for individual, nouns in enumerate(individuals):
             for noun in nouns:
                 are[noun] = are.get(noun, 0) | 1 << individual
-        return cls((1 << len(individuals)) - 1, are, _partners(facts))
+        return cls((1 << len(individuals)) - 1, are, _related(facts))
 
     def keeping(self, individuals: int) -> "Checker":
-        return Checker(self._everyone & individuals, self._are, self._partners)
+        """The submodel on the individuals of this mask."""
+        return Checker(self._everyone & individuals, self._are, self._related)
 
     def with_only(self, facts: Iterable[Fact]) -> "Checker":
-        return Checker(self._everyone, self._are, _partners(facts))
+        """The same individuals and nouns, with these facts in place of its own."""
+        return Checker(self._everyone, self._are, _related(facts))
 
     def described(self, terms: Iterable[Term]) -> int:
         """The individuals that are all these nouns."""
@@ -55,7 +68,7 @@ class Checker:
         return self._everyone != 0
 
     def who(self, formula: Formula, variable: str | None, values: dict[str, int]) -> int:
-        """The values of `variable` that make the formula true, while the other variables have `values`."""
+        """The mask of the values of `variable` that make the formula true, when the other variables have `values`."""
         if type(formula) is Atom:
             if formula.variables == (variable,):
                 return self._are.get(formula.word, 0)
@@ -74,23 +87,23 @@ class Checker:
             raise TypeError(f"{formula!r} is not a formula.")
         if variable is None:
             return _ANYONE if self._is_true(formula, values) else 0
-        if (parts := formula.partners) and parts.variable == variable:
-            return self._by_partners(formula, parts)
+        if (parts := formula.over_a_verb) and parts.variable == variable:
+            return self._over_a_verb(formula, parts)
         # Without this memory, each level of nesting would multiply the time by the number of individuals.
         key = id(formula), variable, *[values[name] for name in formula.free if name != variable]
         if key not in self._known:
             self._known[key] = self._one_by_one(formula, variable, values)
         return self._known[key]
 
-    def _by_partners(self, formula: Quantified, parts: Partners) -> int:
-        """A short cut for "loves some Bs" and "loves all Bs": only those who love anything need a look."""
+    def _over_a_verb(self, formula: Quantified, parts: VerbQuantifier) -> int:
+        """A fast path for "loves some Bs" and "loves all Bs", which looks only at individuals that love something."""
         restriction, verb, negated, inverse, _ = parts
         chosen = self._everyone & self.who(restriction, formula.variable, {})
         # To fail to love some is not to love all, and to fail to love all is not to love some.
         needs_all = (type(formula) is ForAll) != negated
         found = _ANYONE if needs_all and not chosen else 0
-        for one, partners in self._partners.get((verb, inverse), _NO_ONE).items():
-            if partners & chosen == chosen if needs_all else partners & chosen:
+        for one, related in self._related.get((verb, inverse), _NO_ONE).items():
+            if related & chosen == chosen if needs_all else related & chosen:
                 found |= 1 << one
         return ~found if negated else found
 
@@ -118,17 +131,17 @@ class Checker:
         else:
             first, last = atom.variables
             if first == last == variable:
-                return sum(own & 1 << one for one, own in self._partners.get((atom.word, False), _NO_ONE).items())
+                return sum(own & 1 << one for one, own in self._related.get((atom.word, False), _NO_ONE).items())
             if inverse := first == variable:
                 first, last = last, first
-            fitting = self._partners.get((atom.word, inverse), _NO_ONE).get(values[first], 0)
+            fitting = self._related.get((atom.word, inverse), _NO_ONE).get(values[first], 0)
         if last == variable:
             return fitting
         return _ANYONE if fitting >> values[last] & 1 else 0
 
 
-def _partners(facts: Iterable[Fact]) -> dict[tuple[str, bool], dict[int, int]]:
-    """For each verb: the objects of each subject, and under `True`, the subjects of each object."""
+def _related(facts: Iterable[Fact]) -> dict[tuple[str, bool], dict[int, int]]:
+    """For each verb, the mask of each subject's objects, and under (verb, True) that of each object's subjects."""
     found: dict[tuple[str, bool], dict[int, int]] = {}
     for subject, verb, object_ in facts:
         objects, subjects = found.setdefault((verb, False), {}), found.setdefault((verb, True), {})

@@ -16,7 +16,7 @@ class _Conflict(NamedTuple):
 
 
 def describe_conflict(theory: Theory, relations: Sequence[WordRelation]) -> str | None:
-    """The relations to blame and what they do, if the theory of these relations has a conflict."""
+    """A message that names relations which cannot all hold, and what they imply. None if there are no such."""
     conflict = _find(theory, relations)
     if conflict is None:
         return None
@@ -36,7 +36,7 @@ def _find_among(relations: Sequence[WordRelation]) -> _Conflict | None:
 
 
 def _find(theory: Theory, relations: Sequence[WordRelation]) -> _Conflict | None:
-    """The seven relations exclude each other, so `a < b` with `b < a` is a conflict too."""
+    """Finds a word that must be empty or universal, or a declared relation that differs from the derived one."""
 
     def stated_along(start: int, goal: int, *also: WordRelation) -> list[WordRelation]:
         reasons = {axiom.reason for axiom in theory.chain(start, goal)}.union(map(str, also))

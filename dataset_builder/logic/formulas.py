@@ -39,8 +39,8 @@ class Implies:
     right: "Formula"
 
 
-class Partners(NamedTuple):
-    """What `loves some Bs` and `all Bs love` have in common."""
+class VerbQuantifier(NamedTuple):
+    """The parts of a formula such as "x loves some Bs" or "all Bs love x"."""
 
     restriction: "Formula"
     verb: str
@@ -63,11 +63,11 @@ class _Binder:
         return tuple(sorted(inner))
 
     @cached_property
-    def partners(self) -> "Partners | None":
+    def over_a_verb(self) -> "VerbQuantifier | None":
         """Its parts, if it is ∀y(B → V) or ∃y(B ∧ V), where B speaks of y alone, and V is a verb of y and another."""
         match self:
             case ForAll(_, Implies(restriction, scope)) | Exists(_, And(restriction, scope), 1):
-                return _partners(self.variable, restriction, scope)
+                return _verb_quantifier(self.variable, restriction, scope)
         return None
 
 
@@ -108,7 +108,7 @@ def subformulas(formula: Formula) -> Iterator[Formula]:
 
 
 def free_variables(formula: Formula) -> tuple[str, ...]:
-    """A variable may be listed more than once."""
+    """The formula's free variables, perhaps with repeats."""
     if isinstance(formula, Atom):
         return formula.variables
     if isinstance(formula, _Binder):
@@ -118,14 +118,14 @@ def free_variables(formula: Formula) -> tuple[str, ...]:
     return free_variables(formula.left) + free_variables(formula.right)
 
 
-def _partners(own: str, restriction: Formula, scope: Formula) -> Partners | None:
+def _verb_quantifier(own: str, restriction: Formula, scope: Formula) -> VerbQuantifier | None:
     verb = scope.body if type(scope) is Not else scope
     if type(verb) is not Atom or len(verb.variables) != 2 or verb.variables.count(own) != 1:
         return None
     if not {own}.issuperset(free_variables(restriction)):
         return None
     inverse = verb.variables[0] == own
-    return Partners(restriction, verb.word, verb is not scope, inverse, verb.variables[inverse])
+    return VerbQuantifier(restriction, verb.word, verb is not scope, inverse, verb.variables[inverse])
 
 
 def with_words(formula: Formula, substitution: Mapping[str, str]) -> Formula:

@@ -157,7 +157,7 @@ class Lexicon:
 
 @lru_cache(maxsize=4)
 def _shared_lexicon(tables: tuple[WordTable, ...]) -> Lexicon:
-    """A worker is sent the lexicon with every job, and keeps what it has worked out for the first."""
+    """Unpickles equal lexicons as one object, so that a worker keeps its caches from job to job."""
     return Lexicon(tables)
 
 
@@ -172,7 +172,7 @@ LexiconSource = Lexicon | str | os.PathLike[str] | None
 
 
 def is_lexicon_text(value: object) -> bool:
-    """As opposed to a file's name. A table's heading has a line to itself, so the text always has a line break."""
+    """Whether a value is the text of a lexicon and not a file's name. The text always has a line break."""
     return isinstance(value, str) and "\n" in value and "[" in value
 
 

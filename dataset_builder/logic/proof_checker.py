@@ -93,7 +93,7 @@ def _node(formula: Formula | None, bound: tuple[str, ...] = ()) -> Node:
 
 
 def _closure(step: Step) -> Node:
-    """That there are individuals such as the step introduces."""
+    """The existential closure of a step over the individuals that it introduces."""
     node = _node(step.formula, step.names[::-1])
     for _ in step.names if step.formula else ():
         node = "exists", node
@@ -101,7 +101,7 @@ def _closure(step: Step) -> Node:
 
 
 def _instance(node: Node, name: str, level: int = 0) -> Node:
-    """The body of an "exists", said of a named individual."""
+    """The body of an "exists", instantiated with a name."""
     if node[0] == "atom":
         return "atom", node[1], tuple(name if argument == level else argument for argument in node[2])
     if node[0] == "and":
@@ -112,6 +112,7 @@ def _instance(node: Node, name: str, level: int = 0) -> Node:
 
 
 def _entails(premises: Sequence[Node], claim: Node, names: set[str]) -> bool:
+    """Whether the claim follows by instantiating quantifiers with the names, and then propositional logic."""
     facts = [*premises, denial := _not(claim)]
     # To show a "for all", show it of individuals about which nothing is known.
     while denial[0] == "exists":
@@ -123,7 +124,7 @@ def _entails(premises: Sequence[Node], claim: Node, names: set[str]) -> bool:
 
 
 def _examples(node: Node, asserted: bool, names: set[str]) -> Iterator[Node]:
-    """For each "exists" that is denied, and each name: if this individual is an example, then there is one."""
+    """Instances of ∃-introduction: for each "exists" that occurs negatively and each name, φ(name) → ∃x φ(x)."""
     if node[0] == "not":
         yield from _examples(node[1], not asserted, names)
     elif node[0] == "and":
@@ -140,7 +141,7 @@ Guesses = frozenset[Node]
 
 
 def _refute(new: list[tuple[Node, Guesses]], true: dict[Node, Guesses], choices: list[Node]) -> Guesses | None:
-    """A propositional tableau. Returns the guesses that a contradiction rests on, or None if there is none."""
+    """A propositional tableau with backjumping. Returns the guesses behind a contradiction, if there is one."""
     while new:
         node, guesses = new.pop()
         if _not(node) in true:

@@ -22,7 +22,7 @@ class Link(NamedTuple):
 
 
 def relevant_links(axioms: AxiomSet, words: Mapping[str, Collection[str]]) -> list[Link]:
-    """For sentences over these words, given by table, the links allow just what `axioms` allow."""
+    """A small set of links that has the same consequences as `axioms` for sentences over these words."""
     links = []
     for table, own in words.items():
         links += _joined(_relevant(axioms.theory(table, own), sorted(own)), own)
@@ -51,7 +51,7 @@ def _relevant(theory: Theory, words: Sequence[str]) -> list[Axiom]:
 
 
 def _joined(axioms: Sequence[Axiom], words: Collection[str]) -> list[Link]:
-    """Join implications at each word that does nothing but pass one on to the next."""
+    """Merges implications into chains, at each word that occurs in just two of them and is not the pair's own."""
     uses: dict[str, list[Axiom]] = defaultdict(list)
     for axiom in axioms:
         for term in axiom.terms:

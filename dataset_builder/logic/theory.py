@@ -74,13 +74,16 @@ def _reflect(regions: int, literals: int) -> int:
 
 @cache
 def _relation(if_true: int, if_false: int) -> Relation | None:
-    """From what one word and its negation imply of another: bit 0 that it is true, bit 1 that it is false."""
+    """The relation of two words, from what the first and its negation imply of the second (bit 0 true, bit 1 false)."""
     impossible = (case for case in CASES if (if_true if case.premise else if_false) >> case.hypothesis & 1)
     return Relation.ruling_out(frozenset(impossible))
 
 
 class Theory:
-    """Literal 2i is word i and literal 2i + 1 its negation. A description is a mask of literals."""
+    """The implication graph of one table's axioms, with its transitive closure.
+
+    Literal 2i is word i, and 2i + 1 its negation. A description is a mask of literals that is closed under implication.
+    """
 
     def __init__(self, words: Sequence[str], axioms: Iterable[Axiom]) -> None:
         self.words = tuple(words)
@@ -121,7 +124,9 @@ class Theory:
         return [first[literal] for literal in range(len(first))]
 
     def chains_to(self, goal: int) -> dict[int, tuple[Axiom, int]]:
-        """For each other literal that implies `goal`, nearest first: the axiom to apply next, and what that gives."""
+        """For each literal that implies `goal`, nearest first: the next axiom on the way, and the literal that it
+        gives.
+        """
         # By contraposition, what implies a literal is the opposite of what its opposite implies.
         before = graphs.shortest_paths(self._arrows, goal ^ 1)
         return {node ^ 1: (self._reasons[last, node], last ^ 1) for node, last in before.items() if node != last}
@@ -147,7 +152,9 @@ class Theory:
         return not description & (description >> 1) & self._plain_literals
 
     def complete(self, description: int) -> frozenset[str]:
-        """The words that are true of an individual so described, taking open words as false."""
+        """Extends a description to a full assignment, with undecided words false where possible. Returns the true
+        words.
+        """
         while undecided := self._plain_literals & ~(description | description >> 1):
             negation_of_the_first = (undecided & -undecided).bit_length()
             description |= self._implied[negation_of_the_first]
@@ -161,7 +168,7 @@ class Theory:
 
     @cached_property
     def demands(self) -> list[int]:
-        """One description for each existential axiom."""
+        """For each existential axiom, the description of its witness."""
         return [self.describe(map(self.literal, axiom.terms)) for axiom in self.existential]
 
     def venn(self, literals: Sequence[int]) -> Venn:
@@ -217,7 +224,7 @@ class Theory:
 
     @cached_property
     def _demands_implying(self) -> list[int]:
-        """For each literal, the mask of demands whose witness it is true of."""
+        """For each literal, the mask of the existential axioms whose witness it is true of."""
         mentioning = [0] * len(self._arrows)
         for index, axiom in enumerate(self.existential):
             for term in axiom.terms:
@@ -228,14 +235,14 @@ class Theory:
 
 
 class AxiomSet(tuple[Axiom, ...]):
-    """Axioms that keep their theories, so that many pairs pay for the closure once."""
+    """A tuple of axioms that caches its theories, so that many pairs share one transitive closure."""
 
     @cached_property
     def _theories(self) -> dict[str, Theory]:
         return {}
 
     def theory(self, table: str, words: Iterable[str]) -> Theory:
-        """Of the axioms about one table. It knows their words, and these."""
+        """The `Theory` of one table's axioms, over their words and these further ones."""
         known, wanted = self._theories.get(table), set(words)
         if known is None or not known.knows(wanted):
             axioms = [axiom for axiom in self if axiom.table == table]

@@ -17,32 +17,32 @@ _MAX_INDIVIDUALS_TO_TIDY, _FEW_AXIOMS = 10, 40
 
 
 def small_world(world: World, problem: Problem, case: Case) -> World:
-    """From which no individual can be removed. In a world of a few, no verb can either."""
-    needs = problem.cached(_needs)
-    claims = [*problem.claims(case), *needs.verb_examples]
-    world = _fewest_individuals(world, claims, needs.noun_examples)
+    """A submodel from which no individual can be removed. If it has only a few, no fact can be removed either."""
+    axioms = problem.cached(_axioms_by_kind)
+    claims = [*problem.claims(case), *axioms.verb_examples]
+    world = _fewest_individuals(world, claims, axioms.noun_examples)
     if len(world.nouns) > _MAX_INDIVIDUALS_TO_TIDY:
         return world
-    tidied = _fewest_facts(world, [*claims, *needs.verb_rules])
-    return world if tidied is world else _fewest_individuals(tidied, claims, needs.noun_examples)
+    tidied = _fewest_facts(world, [*claims, *axioms.verb_rules])
+    return world if tidied is world else _fewest_individuals(tidied, claims, axioms.noun_examples)
 
 
-class _Needs(NamedTuple):
-    """The axioms by what could make them false, so that each step checks only those that it could."""
+class _AxiomsByKind(NamedTuple):
+    """The axioms, sorted by whether removing an individual or removing a fact can make them false."""
 
     noun_examples: list[tuple[Term, ...]]
     verb_examples: list[Formula]
     verb_rules: list[Formula]
 
 
-def _needs(problem: Problem) -> _Needs:
-    needs = _Needs([], [], [])
+def _axioms_by_kind(problem: Problem) -> _AxiomsByKind:
+    axioms = _AxiomsByKind([], [], [])
     for axiom in problem.axioms:
         if axiom.table == VERBS:
-            (needs.verb_rules if axiom.universal else needs.verb_examples).append(axiom_formula(axiom))
+            (axioms.verb_rules if axiom.universal else axioms.verb_examples).append(axiom_formula(axiom))
         elif not axiom.universal:
-            needs.noun_examples.append(axiom.terms)
-    return needs
+            axioms.noun_examples.append(axiom.terms)
+    return axioms
 
 
 def _fewest_individuals(world: World, sentences: list[Formula], noun_examples: list[tuple[Term, ...]]) -> World:

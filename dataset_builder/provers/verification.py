@@ -74,7 +74,7 @@ def _has_valid_proof(problem: Problem, case: Case, formulas: list[Formula]) -> b
 
 
 def _ask(problem: Problem, case: Case, prover: Prover, seconds: float) -> Answer:
-    """A prover drowns in a large lexicon, so it first gets a few checked consequences of the axioms."""
+    """A large lexicon would swamp the prover, so it first gets only a few checked consequences of the axioms."""
     if len(problem.axioms) > _MANY_AXIOMS:
         given = set(problem.axioms)
         few = summaries(link for link in problem.links if follows(link, given))

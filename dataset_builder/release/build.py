@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -55,13 +56,13 @@ def add_corpus(folder: Path, config: Config, corpus: Corpus, request: Request) -
 
 
 def _for(config: Config, request: Request) -> Request:
-    """Without workers, if starting them would take longer than the work."""
+    """The request, without its workers if starting them would take longer than the work."""
     size = SHARD_ROWS if request.size is None else request.size
     return request if size > (_FEW_SLOW_ROWS if config.is_slow else SHARD_ROWS) else replace(request, workers=Workers())
 
 
 def _with_companions(configs: list[Config], current: Transaction, request: Request) -> list[Config]:
-    """A derived config is only sound beside the very rows that it was made from, so the two change together."""
+    """Adds each derived config's source, and each source's derived configs, since the two must change together."""
     table = all_configs()
     names = {config.name for config in configs} | {one.source.name for one in configs if isinstance(one, DerivedConfig)}
     for name, record in list(current.manifest.configs.items()):
@@ -101,22 +102,28 @@ def _write_config(
 ) -> ConfigRecord:
     done, total = 0, sum(map(_row_count, corpus.values()))
     request.progress(f"{config.name}: auditing and writing", done, total)
-    splits, audits = {}, _audits(corpus, train)
-    for name, split in corpus.items():
-        files, stem = [], f"{current.stage}/data/{config.name}/{name}"
-        for file, rows in _write_split(config, split, current.folder, stem, request.workers):
-            files.append(file)
-            done += rows
-            request.progress(f"{config.name}: auditing and writing", done, total)
-        splits[name] = SplitRecord(
-            _row_count(split),
-            files,
-            audits[name],
-            dict(split.substitution),
-            split.role,
-            split.twins is not None,
-            split.within,
+    files: dict[str, list[FileRecord]] = {name: [] for name in corpus}
+    # The workers write while this process audits.
+    with ThreadPoolExecutor(1) as beside:
+        audits = beside.submit(_audits, corpus, train)
+        for name, split in corpus.items():
+            stem = f"{current.stage}/data/{config.name}/{name}"
+            for file, rows in _write_split(config, split, current.folder, stem, request.workers):
+                files[name].append(file)
+                done += rows
+                request.progress(f"{config.name}: auditing and writing", done, total)
+    splits = {
+        name: SplitRecord(
+            _row_count(one),
+            files[name],
+            audits.result()[name],
+            dict(one.substitution),
+            one.role,
+            one.twins is not None,
+            one.within,
         )
+        for name, one in corpus.items()
+    }
     never_shared: list[Shared] = ["pairs", "mirrors", "paraphrases"]
     return ConfigRecord(
         version=__version__,

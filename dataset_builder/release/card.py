@@ -64,7 +64,7 @@ def is_own_card(path: Path) -> bool:
 
 
 def edited_card(card: str, edit: Callable[[str], str]) -> str:
-    """One of ours stays ours after the edit, so that a copy from the Hub can be built into."""
+    """Applies an edit and renews the checksum, so that a copy from the Hub can still be built into."""
     return _sealed(edit(card.rpartition(_SEAL)[0]))
 
 
@@ -164,7 +164,7 @@ def _relation_row(relation: Relation) -> tuple[object, ...]:
 
 
 def _first_rows(split: SplitRecord | None, locate: Callable[[str], Path]) -> list[dict[str, Any]]:
-    """None of a damaged file, which must not stand in the way of rebuilding another config."""
+    """The split's first rows, or none if its file is damaged, which must not stop another config from being rebuilt."""
     if split is None or rows_hash_of(path := locate(split.files[0].path)) != split.files[0].rows_hash:
         return []
     return list(pq.read_table(path).slice(0, 2_000).to_pylist())

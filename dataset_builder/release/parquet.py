@@ -1,4 +1,4 @@
-"""Writes and reads the data files. Each names itself and its rows, which is how we know it for ours."""
+"""Writes and reads the data files. Each records its own name and the hash of its rows, which shows that we wrote it."""
 
 import os
 import shlex
@@ -49,12 +49,12 @@ def rows_hash_of(path: Path) -> str | None:
 
 @lru_cache(maxsize=1 << 10)
 def _rows_hash_of(path: Path, *version: int) -> str:
-    """`version` changes whenever the file does."""
+    """Cached. `version` is the file's inode, size and times, so that a change is noticed."""
     return rows_hash(pq.ParquetFile(path).read())
 
 
 def read_split(folder: Path, split: SplitRecord, columns: Sequence[str] | None = None) -> pa.Table:
-    """Take `split` from `checked_config`, so that these are the rows that the manifest records."""
+    """A split's rows. Take `split` from `checked_config`, so that they are known to be the recorded ones."""
     return pa.concat_tables(pq.ParquetFile(folder / file.path).read(columns) for file in split.files)
 
 

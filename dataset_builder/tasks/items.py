@@ -74,7 +74,7 @@ class Series:
                 return language.problem(NestedSentence(row.premise), NestedSentence(row.hypothesis))
 
     def _asking_for_a_world(self, rng: SeededRandom, possible: bool) -> tuple[Problem, Relation, Case]:
-        """A possible case is one that the worlds which come to mind from the facts alone do not have."""
+        """A pair, and a case to ask for. A possible case must hold in neither of the two `worlds_of_the_facts`."""
         while True:
             label = rng.choice([one for one in _FOR_WORLDS if possible or one.impossible_cases])
             problem = self._problem(rng, label)

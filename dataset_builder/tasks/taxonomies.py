@@ -35,7 +35,7 @@ def _table(name: str, words: list[str], rng: SeededRandom) -> WordTable:
 
 
 def worlds_of_the_facts(lexicon: Lexicon) -> tuple[World, World]:
-    """Two that need no look at the sentences: in one nobody does anything, and in the other as much as can be."""
+    """Two models of the axioms that ignore the sentences: one with no verb facts, and one with as many as possible."""
     nouns, verbs = (lexicon.complete_axioms.theory(table, lexicon[table].words) for table in (NOUNS, VERBS))
     individuals = list(dict.fromkeys(map(nouns.complete, nouns.demands)))
     most = 0

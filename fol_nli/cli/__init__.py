@@ -4,7 +4,6 @@ The commands are in data.py, pairs.py, models.py, scoring.py and hub.py. The oth
 output.
 """
 
-import gc
 import os
 import sys
 from typing import Annotated
@@ -13,6 +12,7 @@ import typer
 
 from dataset_builder import __version__
 from dataset_builder.errors import InputError
+from dataset_builder.workers import collect_garbage_seldom
 from fol_nli.cli import data, hub, models, pairs, scoring
 from fol_nli.extras import MissingExtraError
 
@@ -50,13 +50,17 @@ def _root(
 
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:  # Otherwise the process is a caller's, and so are its settings.
-        # The model libraries make so many lasting objects that frequent collections take seconds and free nothing.
-        gc.set_threshold(50_000)
+        collect_garbage_seldom()
+        arguments = sys.argv[1:]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # Formulas must not crash a terminal that lacks ∀.
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     try:
+        if len(arguments) == 3 and arguments[0] == "label" and not any(one.startswith("-") for one in arguments):
+            # Scripts label single pairs in loops, and Typer takes longer to set up its parser than the pair takes.
+            pairs.label(arguments[1:])
+            raise SystemExit(0)
         app(arguments, prog_name="fol-nli")
     except (InputError, MissingExtraError) as error:
         _fail(str(error))

@@ -16,7 +16,7 @@ from dataset_builder.logic.relations import Relation
 
 
 class CodeColumns(Columns, ABC):
-    """Holds sentences as their codes, and gives what `Columns` gives without making a sentence of each."""
+    """Holds each sentence as its code, and works on the codes without making `Sentence` objects."""
 
     language: SlotLanguage
     noun_slots: ClassVar[tuple[int, ...]]
@@ -32,7 +32,7 @@ class CodeColumns(Columns, ABC):
 
     @abstractmethod
     def paraphrase_keys(self, column: Ints) -> Ints:
-        """Each is below the number of codes."""
+        """Integers below `code_count`, which are equal for paraphrases."""
 
     def written(self, column: Ints, substitution: Mapping[str, str]) -> list[list[str]]:
         language = self.language
@@ -59,13 +59,13 @@ class CodeColumns(Columns, ABC):
         return "\t".join(written(self.language.sentence_class(terms), {}))
 
     def patterns(self, pairs: Pairs) -> list[str]:
-        """Each name is worked out from one pair that has it."""
+        """Each pair's pattern, worked out once for each distinct `pattern_keys`."""
         _, examples, rows = np.unique(self.pattern_keys(pairs), return_index=True, return_inverse=True)
         names = super().patterns(pairs[examples])
         return [names[row] for row in rows.tolist()]
 
     def pattern_keys(self, pairs: Pairs) -> Ints:
-        """The same for pairs with the same pattern. Here: how the words in each slot are related."""
+        """Integers that are equal for pairs with the same pattern: here, how the words in each slot are related."""
         keys, language = np.zeros(len(pairs), np.int64), self.language
         sides = language.literals(pairs.premises), language.literals(pairs.hypotheses)
         for slot, left, right in zip(language.slots, *sides, strict=True):
@@ -102,13 +102,13 @@ def word_relations(table: WordTable) -> Callable[[Ints, Ints], Ints]:
     return lambda left, right: memo(left * count + right)
 
 
-def replace_one_word(language: SlotLanguage, pairs: Pairs, rng: Ints) -> tuple[Ints, Ints]:
-    """Each pair with one word of one sentence exchanged for another. `rng` chooses the place and the word."""
+def replace_one_word(language: SlotLanguage, pairs: Pairs, noise: Ints) -> tuple[Ints, Ints]:
+    """Each pair with one word of one sentence replaced. The random numbers in `noise` choose the slot and the word."""
     slots = len(language.words)
     literals = np.array(language.literals(pairs.premises) + language.literals(pairs.hypotheses))
-    rng, slot = np.divmod(rng, 2 * slots)
+    noise, slot = np.divmod(noise, 2 * slots)
     choices = np.array([len(words) for words in language.words * 2])[slot]
-    shift = 1 + rng % np.maximum(choices - 1, 1)
+    shift = 1 + noise % np.maximum(choices - 1, 1)
     rows = np.arange(len(pairs))
     literals[slot, rows] = (literals[slot, rows] + 2 * shift) % (2 * choices)
     return language.code(literals[:slots]), language.code(literals[slots:])

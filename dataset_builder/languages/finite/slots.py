@@ -54,6 +54,7 @@ def terms_of(sentence: Sentence) -> tuple[Term, ...]:
 
 
 def numbered(language: Language) -> "SlotLanguage":
+    """The language, checked to be one whose sentences have codes."""
     if not isinstance(language, SlotLanguage):
         raise TypeError(f"The {language.name} language does not number its sentences.")
     return language
@@ -80,7 +81,7 @@ class SlotLanguage(Language):
     def bulk_decider(self, semantics: Semantics) -> BulkDecider: ...
 
     def resemblance(self, words: Words) -> float:
-        """The number of words that are in their place, and a half for the right length."""
+        """Counts the words that fit their slot, and adds a half if the length is right."""
         in_place = sum(map(dict.__contains__, self.positions, words.without_not))
         return in_place + 0.5 if len(words.without_not) == len(self.slots) else in_place
 

@@ -35,12 +35,12 @@ _LABEL_BY_CASES = np.array(
 
 
 def census_words(sets: Iterable[int]) -> NDArray[np.uint64]:
-    """Sets of censuses as rows of four machine words."""
+    """Each 256-bit set of censuses as a row of four 64-bit words."""
     return np.frombuffer(b"".join(censuses.to_bytes(32, "little") for censuses in sets), np.uint64).reshape(-1, 4)
 
 
 def meet(by_nouns: NDArray[np.uint64], by_claims: NDArray[np.uint64]) -> Ints:
-    """Labels, from the censuses that the nouns admit (..., 4) and those that each case admits (..., 4, 4)."""
+    """Labels, by intersecting the censuses that the nouns admit (..., 4) with those of each case (..., 4, 4)."""
     impossible = ~(by_nouns[..., None, :] & by_claims).any(axis=-1)
     labels: Ints = _LABEL_BY_CASES[impossible @ (1 << np.arange(len(CASES)))]
     return labels
@@ -76,7 +76,7 @@ class FolDecider:
         return self._label_memo(stride)(noun_sets * stride + claim_sets)
 
     def join(self, subjects: Ints, objects: Ints, frames: Ints) -> Ints:
-        """The sentences with these noun literals in these frames."""
+        """The codes of the sentences that have these noun literals in these frames."""
         return self.language.code([frames & 3, subjects, frames >> 4, frames >> 2 & 3, objects])
 
     def claim_sets(self, left_frames: Ints, right_frames: Ints) -> Ints:
@@ -130,7 +130,7 @@ class FolDecider:
 
 @cache
 def _paper_venn(names: str, relations: tuple[Relation, Relation]) -> Venn:
-    """Under `paper` four nouns matter only by which of them are the same, and by two relations."""
+    """The Venn diagram of four nouns under `paper`, which depends on which are equal and on two relations."""
     stated = WordRelation(names[0], relations[0], names[1]), WordRelation(names[2], relations[1], names[3])
     theory = Theory("0123", chain.from_iterable(relation_axioms(NOUNS, relation) for relation in stated))
     return theory.venn([theory.literal(Term(name)) for name in names])

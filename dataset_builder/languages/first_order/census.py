@@ -57,7 +57,7 @@ def normal_form(sentence: Sentence) -> NormalForm:
 
 
 class Claims(NamedTuple):
-    """All that the second half needs to know of one case. `there_is` and `has` hold a bit for each sentence."""
+    """What the verb half of the argument needs to know of a case. `there_is` and `has` have a bit for each sentence."""
 
     verbs: Venn
     there_is: int
@@ -72,7 +72,7 @@ class Claims(NamedTuple):
         )
 
     def examples(self, subject_kind: int, profile: int) -> int:
-        """The sentences whose outer ∃ such an x makes true."""
+        """The mask of the sentences for whose outer ∃ an x of this kind and profile is a witness."""
         return subject_kind & ~(profile ^ self.has)
 
     def profiles(self, subject_kind: int, object_kinds: int) -> dict[int, int]:
@@ -88,7 +88,7 @@ def verb_states(allowed: int, profile: int, object_kind: int) -> list[int]:
 
 @cache
 def _possible_profiles(allowed: int, object_kinds: int) -> dict[int, int]:
-    """A profile needs some state towards every kind of y, and a y for each formula that it makes true."""
+    """The profiles that an x can have: it needs a verb state towards every kind of y, and a witness for each ∃y."""
     possible = {}
     for profile in PROFILES:
         options = {kind: verb_states(allowed, profile, kind) for kind in members(object_kinds)}
@@ -99,7 +99,7 @@ def _possible_profiles(allowed: int, object_kinds: int) -> dict[int, int]:
 
 
 def noun_literals(nouns: Theory, premise: NormalForm, hypothesis: NormalForm) -> list[int]:
-    """In this order, a region's number is its subject kind + 4 × its object kind."""
+    """The two subjects and then the two objects, so that a Venn region's number is subject kind + 4 × object kind."""
     return [nouns.literal(term) for term in (premise.subject, hypothesis.subject, premise.object, hypothesis.object)]
 
 
@@ -151,7 +151,7 @@ def censuses(nouns: Theory, verbs: Theory, premise: NormalForm, hypothesis: Norm
 
 @cache
 def _inhabiting(regions: int) -> int:
-    """The censuses that have room for one of these regions."""
+    """The censuses in which an individual could live in one of these Venn regions."""
     found = 0
     for region in members(regions):
         found |= _WITH_SUBJECT_KIND[region & 3] & _WITH_OBJECT_KIND[region >> 2]

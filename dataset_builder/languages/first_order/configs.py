@@ -97,7 +97,7 @@ CONFIGS = (
 
 
 class _Drawing:
-    """One config's streams. They are kept, so trying several sizes costs little more than trying one."""
+    """Draws one config. It keeps the pairs that it has labelled, so trying several sizes costs little more than one."""
 
     def __init__(self, config: FolConfig, language: SlotLanguage, request: Request) -> None:
         self.population = population_of(language, config.agreed)
@@ -183,7 +183,7 @@ def _enough(stream: Stream, count: int, keep: Callable[[Pairs], Pairs]) -> Pairs
 
 
 def _cap_equivalents(pairs: Pairs, rows: int) -> Pairs:
-    """A small pool of sentences inflates `=`. Cap it, and let at most half of it be a sentence paired with itself."""
+    """Limits the share of `=`, which a small pool of sentences inflates. At most half may be a sentence with itself."""
     keep = pairs.labels != Relation.EQUIVALENCE
     room = rows * MAX_EQUIVALENT_PERCENT // 100
     paraphrases = copies = 0

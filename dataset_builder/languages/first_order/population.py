@@ -45,7 +45,7 @@ class _Groups:
 
 
 class Population:
-    """With `agreed`, only pairs that `paper` and `complete` label alike count."""
+    """The numbering of all pairs and of related pairs. With `agreed`, only those that both semantics label alike."""
 
     def __init__(self, language: SlotLanguage, agreed: bool) -> None:
         lexicon = language.lexicon
@@ -105,7 +105,7 @@ class Population:
         return table
 
     def _related_boxes(self, venns: list[Venn], agreed: bool) -> Ints:
-        """Three rows: the subject group, object group and frame group of each related triple."""
+        """The triples (subject group, object group, frame group) whose pairs are related, as three rows."""
         # `paper` knows nothing of two nouns that the lexicon does not relate, and finds no relation through them.
         usable = [group for group, venn in enumerate(venns) if not agreed or venn.allowed != 0b1111]
         groups = np.array(list(product(usable, usable)))
@@ -116,7 +116,7 @@ class Population:
 
 
 def _side_by_side(subjects: Venn, objects: Venn) -> Venn:
-    """The diagram of four literals in which the subjects and the objects do not constrain each other."""
+    """The Venn diagram of two subjects and two objects, if the subjects and objects do not constrain each other."""
 
     def cross(subject_kinds: int, object_kinds: int) -> int:
         return sum(subject_kinds << 4 * kind for kind in members(object_kinds))

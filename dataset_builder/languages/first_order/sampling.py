@@ -32,7 +32,7 @@ class Pool(Protocol):
 
 @dataclass(frozen=True)
 class Share:
-    """The sentences between two percentiles of a shuffle. A sentence and its paraphrases stay together."""
+    """The sentences between two percentiles of a random order. A sentence and its paraphrases stay together."""
 
     start: int
     stop: int
@@ -93,8 +93,8 @@ class Source:
             waiting = np.flatnonzero(twins.labels == NO_RELATION)
             if not len(waiting):
                 break
-            rng = scramble(pair_codes(language, pairs[waiting]), derive_key(self.key, "twin", attempt))
-            tried = self._label(*replace_one_word(language, pairs[waiting], rng), related=False)
+            noise = scramble(pair_codes(language, pairs[waiting]), derive_key(self.key, "twin", attempt))
+            tried = self._label(*replace_one_word(language, pairs[waiting], noise), related=False)
             twins.premises[waiting], twins.hypotheses[waiting] = tried.premises, tried.hypotheses
             twins.labels[waiting] = tried.labels
         return twins
@@ -109,7 +109,7 @@ class Source:
 
 
 class Stream:
-    """The part of a source that has been read so far."""
+    """Reads a `Source` block by block, and keeps the pairs read so far."""
 
     def __init__(self, source: Source, workers: Workers, report: Callable[[int], None]) -> None:
         self.source = source
@@ -119,7 +119,7 @@ class Stream:
         self._next = 0
 
     def first(self, count: int) -> Pairs:
-        """Its first pairs: fewer than `count` only if there are no more."""
+        """The first `count` pairs, or all if there are fewer."""
         parts, have = [self._read], len(self._read)
         while have < count and self._next < self.source.size:
             stop = min(self._next + _BLOCK * self._workers.count, self.source.size)

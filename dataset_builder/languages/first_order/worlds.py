@@ -54,23 +54,23 @@ def _populate(nouns: Theory, literals: Sequence[int], subject_kinds: int, object
         if subject_kinds >> (region & 3) & object_kinds >> (region >> 2) & 1
         if nouns.consistent(description := nouns.describe_region(literals, region))
     }
-    needs = sorted(nouns.demands, key=int.bit_count, reverse=True)
-    needs += [nouns.describe_region(literals[:2], kind) for kind in members(subject_kinds)]
-    needs += [nouns.describe_region(literals[2:], kind) for kind in members(object_kinds)]
+    demands = sorted(nouns.demands, key=int.bit_count, reverse=True)
+    demands += [nouns.describe_region(literals[:2], kind) for kind in members(subject_kinds)]
+    demands += [nouns.describe_region(literals[2:], kind) for kind in members(object_kinds)]
     people: list[_Individual] = []
-    for need in needs:
-        person = next((person for person in people if nouns.consistent(person.description | need)), None)
+    for demand in demands:
+        person = next((person for person in people if nouns.consistent(person.description | demand)), None)
         if person is None:
-            person = next(_Individual(*entry) for entry in regions.items() if nouns.consistent(entry[1] | need))
+            person = next(_Individual(*entry) for entry in regions.items() if nouns.consistent(entry[1] | demand))
             people.append(person)
-        person.description |= need
+        person.description |= demand
     return people
 
 
 def _reserve(people: list[_Individual], suits: Callable[[_Individual, int], bool]) -> int:
-    """The position of an individual whose profile is sure to be suitable.
+    """The index of an individual all of whose remaining profiles are suitable.
 
-    If that means narrowing someone's choice of profiles, a copy is narrowed: a later need may want the other profiles.
+    If there is none, one is copied and the copy's profiles are narrowed, since a later demand may want the others.
     """
     person = next(person for person in people if any(suits(person, profile) for profile in person.profiles))
     suitable = [profile for profile in person.profiles if suits(person, profile)]
@@ -89,7 +89,7 @@ class _Actions:
         self._cells: dict[tuple[int, int], int] = {}
 
     def lay_out(self) -> dict[tuple[int, int], frozenset[str]]:
-        """Individuals may be copied on the way."""
+        """The verbs between each two individuals. It may add copies of individuals."""
         people = self._people
         actors = [_reserve(people, partial(self._can_show, demand)) for demand in self._verbs.demands]
         for x, demand in zip(actors, self._verbs.demands, strict=True):
@@ -118,24 +118,26 @@ class _Actions:
         states = census.verb_states(allowed, profile, object_kind)
         return [self._verbs.describe_region(self._literals, state) for state in states]
 
-    def _options(self, profile: int, other: _Individual, need: int) -> list[int]:
+    def _options(self, profile: int, other: _Individual, demand: int) -> list[int]:
         states = self._states(profile, other.region >> 2)
-        return [state | need for state in states if self._verbs.consistent(state | need)]
+        return [state | demand for state in states if self._verbs.consistent(state | demand)]
 
-    def _can_show(self, need: int, person: _Individual, profile: int) -> bool:
-        return any(self._options(profile, other, need) for other in self._people)
+    def _can_show(self, demand: int, person: _Individual, profile: int) -> bool:
+        return any(self._options(profile, other, demand) for other in self._people)
 
-    def _place(self, x: int, need: int, object_kinds: Sequence[int]) -> None:
-        """Make `need` true of x and some y of these kinds. If it clashes with what x does to each, y is a new copy."""
+    def _place(self, x: int, demand: int, object_kinds: Sequence[int]) -> None:
+        """Makes `demand` true of x and some y of these kinds. If it conflicts with every existing pair, y is a new
+        copy.
+        """
         people, profile = self._people, self._people[x].profiles[0]
         fitting = [
             y
             for y, other in enumerate(people)
-            if other.region >> 2 in object_kinds and self._options(profile, other, need)
+            if other.region >> 2 in object_kinds and self._options(profile, other, demand)
         ]
         for y in fitting:
-            if options := self._options(profile, people[y], need | self._cells.get((x, y), 0)):
+            if options := self._options(profile, people[y], demand | self._cells.get((x, y), 0)):
                 self._cells[x, y] = options[0]
                 return
         people.append(replace(people[fitting[0]]))
-        self._cells[x, len(people) - 1] = self._options(profile, people[-1], need)[0]
+        self._cells[x, len(people) - 1] = self._options(profile, people[-1], demand)[0]

@@ -97,7 +97,7 @@ CONFIGS = (
 
 @lru_cache(maxsize=2)
 def _all_split(language: SlotLanguage, seed: int) -> dict[str, Pairs]:
-    """ALL-SPLIT, from which the other configs then move their held-out pairs."""
+    """The paper's ALL-SPLIT. The other configs start from it, and move their held-out pairs to the test split."""
     families, chosen = sub_datasets(language, seed)
     divided = [
         _divide(families.language, pairs, derive_key(seed, "divide", number))

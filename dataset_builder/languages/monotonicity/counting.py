@@ -63,6 +63,7 @@ def population(theory: Theory, premise: Sentence, hypothesis: Sentence, case: Ca
 
 @lru_cache(maxsize=1 << 16)
 def _solve(venn: Venn, first: Inequality, second: Inequality) -> tuple[int, ...] | None:
+    """The regions of a set of individuals that meets the demands and both inequalities, or None."""
     steps = {
         region: (first.score(region & 1, region >> 2 & 1), second.score(region >> 1 & 1, region >> 3))
         for region in members(venn.allowed)
@@ -86,6 +87,7 @@ def _solve(venn: Venn, first: Inequality, second: Inequality) -> tuple[int, ...]
 
 @cache
 def _make_up(shortfall: Step, steps: tuple[Step, ...]) -> tuple[Step, ...] | None:
+    """Further individuals, as steps, whose scores add up to the shortfall. None if there are no such steps."""
     u, v = shortfall
     times = range(abs(u) + abs(v) + 1)
     for (g, h), i, j in product(combinations_with_replacement(steps, 2), times, times):

@@ -33,7 +33,7 @@ def axiom(axiom: Axiom) -> str:
 
 
 def _do(term: Term) -> str:
-    """What several things do or are."""
+    """A predicate as a plural verb phrase, such as `are not dogs`."""
     if term.word == "bark":
         return "do not bark" if term.negated else "bark"
     complement = _IRREGULAR_PLURALS.get(term.word, f"{term.word}s") if term.word in _COUNT_NOUNS else term.word

@@ -32,7 +32,7 @@ _FRESH_CORPORA = 40
 
 @dataclass(frozen=True)
 class Pattern:
-    """A sub-dataset: all is fixed but the first arguments, which run over every two words so related."""
+    """A sub-dataset. Only the first arguments vary: they run over all pairs of words with the relation `first`."""
 
     quantifiers: tuple[str, str]
     first: Relation
@@ -128,7 +128,7 @@ class Families:
                 yield Pattern(quantifiers, first, second)
 
     def _labels_in_turn(self, patterns: list[Pattern]) -> list[Pattern]:
-        """One pattern of each label, then a second of each, and so on, so that a sample has the rare ones."""
+        """Reorders patterns round-robin by label, so that a short prefix has the rare labels too."""
         seen = [0] * (NO_RELATION + 1)
         turns = {}
         for pattern in patterns:

@@ -1,6 +1,6 @@
-"""Holds many nested sentences as text, beside the little that the leak checks and the writer ask of each.
+"""Holds many nested sentences as text, with the few facts that the leak checks and the writer need of each.
 
-Trees take several times the memory, and are slow to send from one process to another.
+Syntax trees take several times the memory, and are slow to send from one process to another.
 """
 
 from collections.abc import Iterable, Mapping
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dataset_builder.languages.columns import Column, Columns, Keys, Pairs, written
+from dataset_builder.languages.columns import Column, Columns, Keys, Pairs
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.nested.syntax.constructions import Survey, pattern, survey
 from dataset_builder.languages.nested.syntax.sentences import statement_of
@@ -46,7 +46,10 @@ class NestedColumns(Columns):
         return np.fromiter((one.paraphrase_key[1:] for one in column), object, len(column))
 
     def written(self, column: Column, substitution: Mapping[str, str]) -> list[list[str]]:
-        return list(map(list, zip(*(written(self._parsed(one), substitution) for one in column), strict=True)))
+        if substitution:
+            return super().written(column, substitution)
+        sentences = self.sentences(column)
+        return [self.texts(column), [one.bracketed for one in sentences], [one.formula_text for one in sentences]]
 
     def patterns(self, pairs: Pairs) -> list[str]:
         return [pattern(premise.survey, hypothesis.survey) for premise, hypothesis, _ in pairs]

@@ -9,7 +9,7 @@ from dataset_builder.languages.finite.slots import terms_of
 from dataset_builder.languages.first_order.language import FirstOrder
 from dataset_builder.languages.language import Language, Problem
 from dataset_builder.languages.nested.pairs import NestedPair
-from dataset_builder.languages.nested.proof.proof_text import Wording
+from dataset_builder.languages.nested.proof.proof_text import ProofText
 from dataset_builder.languages.nested.syntax.concepts import normal_form, with_terms
 from dataset_builder.languages.nested.syntax.constructions import pattern, survey
 from dataset_builder.languages.nested.syntax.english import NOTE, English
@@ -73,7 +73,7 @@ class Nested(Language):
         return f"has the word {taken[0]!r}, which the nested language needs for itself" if taken else None
 
     def resemblance(self, words: Words) -> float:
-        """A sentence that the first-order language can read is left to it, as it is faster and has `paper` too."""
+        """Leaves to the first-order language any sentence that it can read, as it is faster and also has `paper`."""
         return -1 if _NOT_FIRST_ORDER.isdisjoint(words.folded) else sum(map(self.spellings.__contains__, words.folded))
 
     def read(self, words: Words) -> NestedSentence:
@@ -107,7 +107,7 @@ class Nested(Language):
         return English(self.inflection).sentence(statement_of(sentence))
 
     def axiom_in_english(self, axiom: Axiom, substitution: Mapping[str, str]) -> str:
-        text = Wording(self.inflection).axiom(axiom.substituted(substitution) if substitution else axiom)
+        text = ProofText(self.inflection).axiom(axiom.substituted(substitution) if substitution else axiom)
         return f"{text[0].upper()}{text[1:]}."
 
     def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
@@ -125,7 +125,7 @@ class Nested(Language):
 
     @cached_property
     def _synonyms(self) -> dict[Term, Term]:
-        """From each term that has an earlier equivalent to the first of them."""
+        """Maps each term to the first term of the lexicon that is equivalent to it, where that is another."""
         theories = (self.lexicon[table].theory for table in self.tables)
         return {
             theory.term(literal): theory.term(first)

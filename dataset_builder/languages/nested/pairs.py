@@ -2,9 +2,9 @@
 
 from dataset_builder.languages.language import Problem
 from dataset_builder.languages.nested.decide.elimination import Refutation, Search
-from dataset_builder.languages.nested.decide.encoding import Space
+from dataset_builder.languages.nested.decide.encoding import Encoding
 from dataset_builder.languages.nested.decide.type_sets import TypeSet
-from dataset_builder.languages.nested.decide.worlds import witness
+from dataset_builder.languages.nested.decide.worlds import build_world
 from dataset_builder.languages.nested.proof.proving import prove
 from dataset_builder.languages.nested.syntax.concepts import normal_form
 from dataset_builder.languages.nested.syntax.sentences import Statement
@@ -16,7 +16,8 @@ from dataset_builder.logic.worlds import World
 
 class NestedPair:
     def __init__(self, premise: Statement, hypothesis: Statement, axioms: AxiomSet) -> None:
-        self._space = Space((normal_form(premise), normal_form(hypothesis)), axioms)
+        self.claims, self._axioms = (normal_form(premise), normal_form(hypothesis)), axioms
+        self._encoding: Encoding | None = None
         self._outcomes: dict[Case, tuple[Search, TypeSet | Refutation]] = {}
 
     def has_model(self, case: Case) -> bool:
@@ -26,14 +27,17 @@ class NestedPair:
         return Relation.ruling_out(frozenset([case for case in CASES if not self.has_model(case)]))
 
     def world(self, case: Case) -> World | None:
-        return witness(*self._outcome(case)) if self.has_model(case) else None
+        return build_world(*self._outcome(case)) if self.has_model(case) else None
 
     def proof(self, problem: Problem, case: Case) -> Proof | None:
-        """`problem` is this pair in any language. The proof starts from its formulas."""
+        """A proof that the case is impossible, or None. It starts from the formulas of `problem`, in that one's
+        language.
+        """
         return None if self.has_model(case) else prove(problem, case, *self._outcome(case), problem.language.inflection)
 
     def _outcome(self, case: Case) -> tuple[Search, TypeSet | Refutation]:
         if case not in self._outcomes:
-            search = Search(self._space, case)
+            self._encoding = self._encoding or Encoding(self.claims, self._axioms)
+            search = Search(self._encoding, case)
             self._outcomes[case] = search, search.run()
         return self._outcomes[case]

@@ -1,175 +1,194 @@
-"""Decides whether a case has a model, by removing the types that no individual can have.
+"""Decides whether some claims have a model, by type elimination: it removes the types that no individual can have.
 
-docs/nested.md has the argument for why this is exact. What is removed, and why, is recorded, so that a failure can be
-told as a proof.
+docs/nested.md has the argument for why this is exact. Each elimination is recorded with its reason, so that a
+refutation can be told as a proof.
 """
 
+from collections.abc import Sequence
 from functools import reduce
 from itertools import combinations
 from operator import or_
 from typing import NamedTuple
 
-from dataset_builder.languages.nested.decide.encoding import Rule, Space
+from dataset_builder.languages.nested.decide.encoding import Constraint, Encoding
 from dataset_builder.languages.nested.decide.type_sets import TypeSet
-from dataset_builder.logic.relations import Case
-
-Ban = tuple[Rule, TypeSet, TypeSet, TypeSet]
-"""A rule as a seeker of a partner meets it: the rule, the seekers that it binds, the other seekers, and the partners
-that it leaves to those that it binds."""
 
 
-class Removal(NamedTuple):
-    """Nothing has the rule's phrase and is bound by all these bans, as they leave it no partner."""
+class Universal(NamedTuple):
+    """A universal constraint, seen from an individual that is looking for a witness."""
 
-    rule: Rule
-    bans: list[Rule]
+    constraint: Constraint
+    bound: TypeSet
+    """The types of such individuals that it applies to."""
+    unbound: TypeSet
+    allowed: TypeSet
+    """The types that a bound individual's witness may still have."""
+
+
+class Elimination(NamedTuple):
+    """No individual is under the existential constraint and all the universal ones, which leave it no witness."""
+
+    existential: Constraint
+    universals: list[Constraint]
 
 
 class Clash(NamedTuple):
-    """Two rules that together would leave no way for one of `subjects` to stand to an object of them both."""
+    """Two universal constraints that no pair of individuals can both obey, as with "loves all" and "loves no"."""
 
-    first: Rule
-    second: Rule
+    first: Constraint
+    second: Constraint
     subjects: TypeSet
+    """The types to which both apply as the verb's subject."""
 
 
-class Unmet(NamedTuple):
-    """No type is left in a set that must have a member."""
+class NoMember(NamedTuple):
+    """A set of types that must have a member has none left."""
 
-    need: TypeSet
+    required: TypeSet
 
 
-class Unpaired(NamedTuple):
-    """No pair is left for an existential verb axiom. Each subject is bound by one of these lists of bans."""
+class NoPair(NamedTuple):
+    """No pair is left for an existential verb axiom. Each subject is ruled out by one list of universal constraints."""
 
     axiom: int
-    obstacles: list[list[Rule]]
+    obstacles: list[list[Constraint]]
 
 
 class Branching(NamedTuple):
+    """A proof by cases: either the clash has no subject, or it has a subject and so no object."""
+
     clash: Clash
     without_subjects: "Refutation"
     without_objects: "Refutation"
-    """This one may take it that there is such a subject."""
 
 
 class Refutation(NamedTuple):
-    removals: list[Removal]
-    end: Unmet | Unpaired | Branching
+    eliminations: list[Elimination]
+    end: NoMember | NoPair | Branching
 
 
 class Search:
-    """For one case. `run` gives the types of a model, or a `Refutation`."""
+    """For one assignment of truth values to the claims. `run` gives the types of a model, or a `Refutation`."""
 
-    def __init__(self, space: Space, case: Case) -> None:
-        self.space, self.nothing = space, space.nothing
-        self.alive, self.sentence_needs = space.noun_axioms.allowed, []
-        # If the case gains nothing from a phrase being true, it is no harm for it to be true and marked false.
-        # So only the phrases that the case wants true need partners, and only those that it wants false ban anything.
-        wanted_true = wanted_false = 0
-        for claim, value, examples, (_, even, odd) in zip(
-            space.claims, case, space.examples, space.contents, strict=True
+    def __init__(self, encoding: Encoding, values: Sequence[bool]) -> None:
+        self.encoding, self.nothing = encoding, encoding.nothing
+        self.initial, self.claimed = encoding.noun_axioms.allowed, []
+        # A phrase that occurs only positively needs no universal constraint, and one that occurs only negatively no
+        # existential one: marking it wrongly in the other direction cannot make a claim fail.
+        positive = negative = 0
+        for claim, value, examples, polarity in zip(
+            encoding.claims, values, encoding.examples, encoding.polarities, strict=True
         ):
             if claim.something == value:
-                self.sentence_needs.append(examples)
-                wanted_true, wanted_false = wanted_true | even, wanted_false | odd
+                self.claimed.append(examples)
+                positive, negative = positive | polarity.positive, negative | polarity.negative
             else:
-                self.alive &= space.everything ^ examples
-                wanted_true, wanted_false = wanted_true | odd, wanted_false | even
-        self.demanding = [rule for rule in space.rules if rule.bit & wanted_true]
-        self.banning = [rule for rule in space.rules if rule.bit & wanted_false]
-        implied = space.verb_theory.implied
-        self._demands = [(rule, self.bans(implied(rule.literal), rule.phrase.inverse)) for rule in self.demanding]
+                self.initial &= encoding.everything ^ examples
+                positive, negative = positive | polarity.negative, negative | polarity.positive
+        self.existentials = [one for one in encoding.constraints if one.bit & positive]
+        self.universals = [one for one in encoding.constraints if one.bit & negative]
+        implied = encoding.verb_theory.implied
+        self._opposed = [(one, self.against(implied(one.literal), one.phrase.inverse)) for one in self.existentials]
         self._clashes = [
             (first, second)
-            for first, second in combinations(self.banning, 2)
+            for first, second in combinations(self.universals, 2)
             if implied(first.literal ^ 1) >> second.literal & 1
         ]
 
-    def bans(self, description: int, inverse: bool) -> list[Ban]:
-        """Those that forbid a verb that follows from this description of a pair. If `inverse`, the object seeks."""
+    def against(self, description: int, inverse: bool) -> list[Universal]:
+        """The universal constraints against a verb of this description. If `inverse`, the witness is the subject."""
         return [
-            (rule, rule.objects, rule.not_objects, rule.not_subjects)
+            Universal(one, one.objects, one.not_objects, one.not_subjects)
             if inverse
-            else (rule, rule.subjects, rule.not_subjects, rule.not_objects)
-            for rule in self.banning
-            if description >> rule.literal & 1
+            else Universal(one, one.subjects, one.not_subjects, one.not_objects)
+            for one in self.universals
+            if description >> one.literal & 1
         ]
 
     def run(self) -> TypeSet | Refutation:
-        return self._search(self.alive, [*self.sentence_needs, *self.space.noun_axioms.needs, self.space.everything])
+        return self._search(
+            self.initial, [*self.claimed, *self.encoding.noun_axioms.required, self.encoding.everything]
+        )
 
-    def _search(self, alive: TypeSet, needs: list[TypeSet]) -> TypeSet | Refutation:
-        nothing, space = self.nothing, self.space
-        removals: list[Removal] = []
-        settled = False
-        while not settled:
-            for need in needs:
-                if need & alive == nothing:
-                    return Refutation(removals, Unmet(need))
-            settled = True
-            for rule, bans in self._demands:
-                for stranded, why in self.stranded(alive & rule.holders, alive & rule.partners, bans):
-                    removals.append(Removal(rule, why))
-                    alive, settled = alive ^ stranded, False
-
-        for axiom in space.verb_projection.demands:
-            groups = self.stranded(alive, alive, self.bans(space.verb_theory.demands[axiom], False))
-            if groups and reduce(or_, (stranded for stranded, _ in groups)) == alive:
-                return Refutation(removals, Unpaired(axiom, [why for _, why in groups]))
-
-        for rules in self._clashes:
-            one, other = rules
-            subjects = alive & one.subjects & other.subjects
-            if subjects != nothing and (objects := alive & one.objects & other.objects) != nothing:
+    def _search(self, surviving: TypeSet, required: list[TypeSet]) -> TypeSet | Refutation:
+        surviving, eliminations, end = self._eliminate(surviving, required)
+        if end:
+            return Refutation(eliminations, end)
+        for both in self._clashes:
+            one, other = both
+            subjects = surviving & one.subjects & other.subjects
+            if subjects != self.nothing and (objects := surviving & one.objects & other.objects) != self.nothing:
                 clash = Clash(one, other, one.subjects & other.subjects)
-                first = self._search(alive ^ subjects, needs)
+                first = self._search(surviving ^ subjects, required)
                 if type(first) is not Refutation:
                     return first
-                second = self._search(alive ^ objects, [clash.subjects, *needs])
+                second = self._search(surviving ^ objects, [clash.subjects, *required])
                 if type(second) is not Refutation:
                     return second
                 # A clash that failed both ways is likely to fail again, so from now on it is tried before the others.
-                self._clashes.sort(key=lambda others: others is not rules)
-                return Refutation(removals, Branching(clash, first, second))
-        return alive
+                self._clashes.sort(key=lambda others: others is not both)
+                return Refutation(eliminations, Branching(clash, first, second))
+        return surviving
 
-    def stranded(self, seekers: TypeSet, candidates: TypeSet, bans: list[Ban]) -> list[tuple[TypeSet, list[Rule]]]:
-        """The seekers that have no partner among the candidates, in groups, each with the fewest bans that cause it."""
+    def _eliminate(
+        self, surviving: TypeSet, required: list[TypeSet]
+    ) -> tuple[TypeSet, list[Elimination], NoMember | NoPair | None]:
+        """Removes types that lack a witness until none does, or until something that must exist cannot."""
+        eliminations: list[Elimination] = []
+        settled = False
+        while not settled:
+            for types in required:
+                if types & surviving == self.nothing:
+                    return surviving, eliminations, NoMember(types)
+            settled = True
+            for one, universals in self._opposed:
+                for group, why in self.without_witness(surviving & one.holders, surviving & one.fillers, universals):
+                    eliminations.append(Elimination(one, why))
+                    surviving, settled = surviving ^ group, False
+        for axiom in self.encoding.verb_projection.demands:
+            universals = self.against(self.encoding.verb_theory.demands[axiom], False)
+            groups = self.without_witness(surviving, surviving, universals)
+            if groups and reduce(or_, (group for group, _ in groups)) == surviving:
+                return surviving, eliminations, NoPair(axiom, [why for _, why in groups])
+        return surviving, eliminations, None
+
+    def without_witness(
+        self, holders: TypeSet, candidates: TypeSet, universals: list[Universal]
+    ) -> list[tuple[TypeSet, list[Constraint]]]:
+        """The holders that have no witness among the candidates, in groups, each with a minimal set of reasons."""
         nothing, groups = self.nothing, []
-        if _left_by(bans, candidates) != nothing:
+        if _allowed_by(universals, candidates) != nothing:
             return []
-        while seekers != nothing:
-            # Take seekers that are under as many bans as can be. A partner for them serves many others too.
-            group, left, binding, others = seekers, candidates, [], []
-            for ban in bans:
+        while holders != nothing:
+            # Take holders under as many universal constraints as can be. A witness for them serves many others too.
+            group, left, binding, others = holders, candidates, [], []
+            for universal in universals:
                 if left == nothing:
                     break
-                _, bound, _, allowed = ban
-                if (smaller := group & bound) != nothing:
-                    group, left = smaller, left & allowed
-                    binding.append(ban)
+                if (smaller := group & universal.bound) != nothing:
+                    group, left = smaller, left & universal.allowed
+                    binding.append(universal)
                 else:
-                    others.append(ban)
-            group = seekers
+                    others.append(universal)
+            group = holders
             if left == nothing:
                 for spared in binding[:-1]:
-                    fewer_bans = [ban for ban in binding if ban is not spared]
-                    binding = fewer_bans if _left_by(fewer_bans, candidates) == nothing else binding
-                for _, bound, _, _ in binding:
-                    group &= bound
-                groups.append((group, [rule for rule, *_ in binding]))
+                    rest = [universal for universal in binding if universal is not spared]
+                    binding = rest if _allowed_by(rest, candidates) == nothing else binding
+                for universal in binding:
+                    group &= universal.bound
+                groups.append((group, [universal.constraint for universal in binding]))
             else:
-                for _, _, unbound, allowed in others:
-                    if (fewer := left & allowed) != nothing:
+                for universal in others:
+                    if (fewer := left & universal.allowed) != nothing:
                         left = fewer
                     else:
-                        group &= unbound
-            seekers ^= group
+                        group &= universal.unbound
+            holders ^= group
         return groups
 
 
-def _left_by(bans: list[Ban], candidates: TypeSet) -> TypeSet:
-    for _, _, _, allowed in bans:
-        candidates &= allowed
+def _allowed_by(universals: list[Universal], candidates: TypeSet) -> TypeSet:
+    for universal in universals:
+        candidates &= universal.allowed
     return candidates

@@ -1,4 +1,4 @@
-"""A pair's nouns and phrases as variables, and its concepts and axioms as sets of types."""
+"""Encodes some claims: each noun and phrase as a Boolean variable, and each concept and axiom as a set of types."""
 
 from collections.abc import Sequence
 from functools import lru_cache, reduce
@@ -21,30 +21,30 @@ from dataset_builder.logic.axioms import NOUNS, VERBS
 from dataset_builder.logic.theory import AxiomSet, Projection, members
 
 
-class Rule:
-    """What one phrase means for pairs of individuals."""
+class Constraint:
+    """What one phrase requires of pairs of individuals, when it is true and when it is false."""
 
     __slots__ = (
         "bit",
+        "fillers",
         "holders",
         "literal",
         "not_objects",
         "not_subjects",
         "objects",
-        "partners",
         "phrase",
         "subjects",
     )
 
-    def __init__(self, phrase: Phrase, bit: int, space: "Space") -> None:
+    def __init__(self, phrase: Phrase, bit: int, encoding: "Encoding") -> None:
         self.phrase, self.bit = phrase, bit
-        self.literal = space.verb_theory.literal(phrase.verb)
-        # Where the phrase is true, of `holders`, it needs a partner.
-        self.holders, self.partners = holders, partners = space.types(phrase), space.types(phrase.filler)
-        # Where it is false, it bans its verb: between any of `subjects` and any of `objects`.
-        others, strangers = space.everything ^ holders, space.everything ^ partners
+        self.literal = encoding.verb_theory.literal(phrase.verb)
+        # Where the phrase is true, it is an existential constraint: each of `holders` needs a witness among `fillers`.
+        self.holders, self.fillers = holders, fillers = encoding.types(phrase), encoding.types(phrase.filler)
+        # Where it is false, it is a universal constraint: its verb holds between none of `subjects` and `objects`.
+        others, not_fillers = encoding.everything ^ holders, encoding.everything ^ fillers
         self.subjects, self.not_subjects, self.objects, self.not_objects = (
-            (partners, strangers, others, holders) if phrase.inverse else (others, holders, partners, strangers)
+            (fillers, not_fillers, others, holders) if phrase.inverse else (others, holders, fillers, not_fillers)
         )
 
 
@@ -52,20 +52,28 @@ class NounAxioms(NamedTuple):
     """A `Projection` as sets of types."""
 
     allowed: TypeSet
-    needs: list[TypeSet]
+    required: list[TypeSet]
 
 
-Contents = tuple[int, int, int]
-"""Of a concept: how deep its phrases nest, and the masks of those under an even and an odd number of negations."""
+class Polarity(NamedTuple):
+    """Of a concept: the masks of the phrases that occur in it under an even and under an odd number of negations."""
+
+    height: int
+    """How deep its phrases nest."""
+    positive: int
+    negative: int
 
 
-class Space:
-    def __init__(self, claims: tuple[Claim, Claim], axioms: AxiomSet) -> None:
+_NO_PHRASES = Polarity(0, 0, 0)
+
+
+class Encoding:
+    def __init__(self, claims: Sequence[Claim], axioms: AxiomSet) -> None:
         self.claims = claims
         self._nouns: set[str] = set()
         self._phrases: list[Phrase] = []
-        self._contents: dict[str, Contents] = {}
-        self.contents = [self._gather(claim.concept) for claim in claims]
+        self._polarities: dict[str, Polarity] = {}
+        self.polarities = [self._gather(claim.concept) for claim in claims]
 
         self.nouns = tuple(sorted(self._nouns))
         verbs = tuple(sorted({phrase.verb.word for phrase in self._phrases}))
@@ -73,7 +81,7 @@ class Space:
         self.noun_projection = self.noun_theory.projection(self.nouns)
         self.verb_projection = self.verb_theory.projection(verbs)
 
-        names = [*self.nouns, *self._contents]
+        names = [*self.nouns, *self._polarities]
         if len(names) <= type_sets.MAX_VARIABLES_AS_BITS:
             algebra = type_sets.as_bits(len(names))
             self._sets = dict(zip(names, algebra.variables, strict=True))
@@ -85,11 +93,11 @@ class Space:
                 self.noun_projection, algebra.everything, [self._sets[noun] for noun in self.nouns]
             )
         self.nothing, self.everything = algebra.nothing, algebra.everything
-        self.rules = [Rule(phrase, 1 << position, self) for position, phrase in enumerate(self._phrases)]
+        self.constraints = [Constraint(phrase, 1 << position, self) for position, phrase in enumerate(self._phrases)]
         self.examples = [self.types(claim.concept) for claim in claims]
 
     def types(self, concept: Concept) -> TypeSet:
-        """Those of which the concept is true."""
+        """The set of types of which the concept is true."""
         if type(concept) is Negation:
             return self.everything ^ self.types(concept.body)
         if type(concept) is Conjunction:
@@ -99,34 +107,39 @@ class Space:
             return found
         return self._sets[concept.key]
 
-    def _gather(self, concept: Concept) -> Contents:
+    def _gather(self, concept: Concept) -> Polarity:
         """Lists the concept's nouns and phrases, each phrase after those inside it."""
         if type(concept) is Noun:
             self._nouns.add(concept.word)
-            return 0, 0, 0
+            return _NO_PHRASES
         if type(concept) is Negation:
-            height, even, odd = self._gather(concept.body)
-            return height, odd, even
+            height, positive, negative = self._gather(concept.body)
+            return Polarity(height, negative, positive)
         if type(concept) is Phrase:
-            if concept.key not in self._contents:
-                height, even, odd = self._gather(concept.filler)
-                self._contents[concept.key] = height + 1, even | 1 << len(self._phrases), odd
+            if concept.key not in self._polarities:
+                height, positive, negative = self._gather(concept.filler)
+                self._polarities[concept.key] = Polarity(height + 1, positive | 1 << len(self._phrases), negative)
                 self._phrases.append(concept)
-            return self._contents[concept.key]
-        height = even = odd = 0
+            return self._polarities[concept.key]
+        height = positive = negative = 0
         for part in conjuncts(concept):
-            own_height, own_even, own_odd = self._gather(part)
-            height, even, odd = own_height if own_height > height else height, even | own_even, odd | own_odd
-        return height, even, odd
+            own_height, own_positive, own_negative = self._gather(part)
+            height, positive, negative = (
+                own_height if own_height > height else height,
+                positive | own_positive,
+                negative | own_negative,
+            )
+        return Polarity(height, positive, negative)
 
     def _levels(self) -> dict[str, int]:
-        """A diagram stays small if variables that bear on each other are close: those at one level of nesting.
+        """An order for the variables of a decision diagram, which stays small if variables at one level of nesting are
+        close.
 
         A noun that recurs at distant levels goes first, where it can at most double the diagram.
         """
-        levels = {key: height for key, (height, _, _) in self._contents.items()}
+        levels = {key: height for key, (height, _, _) in self._polarities.items()}
         places = [(phrase.filler, levels[phrase.key] - 1) for phrase in self._phrases]
-        places += [(claim.concept, height) for claim, (height, _, _) in zip(self.claims, self.contents, strict=True)]
+        places += [(claim.concept, height) for claim, (height, _, _) in zip(self.claims, self.polarities, strict=True)]
         found: dict[str, list[int]] = {noun: [] for noun in self.nouns}
         for concept, level in places:
             for part in conjuncts(concept):
@@ -145,5 +158,5 @@ def _noun_axioms(projection: Projection, everything: TypeSet, nouns: Sequence[Ty
     allowed = everything
     for first, second in projection.excluded:
         allowed &= literals[first ^ 1] | literals[second ^ 1]
-    needs = [reduce(and_, map(literals.__getitem__, members(demand))) for demand in projection.demands.values()]
-    return NounAxioms(allowed, needs)
+    required = [reduce(and_, map(literals.__getitem__, members(demand))) for demand in projection.demands.values()]
+    return NounAxioms(allowed, required)

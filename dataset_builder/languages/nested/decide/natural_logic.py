@@ -5,6 +5,7 @@ and `or`, and that every noun is true of something. It cannot combine two phrase
 """
 
 from dataset_builder.languages.nested.syntax.concepts import (
+    Claim,
     Concept,
     Conjunction,
     Negation,
@@ -27,23 +28,24 @@ class NaturalLogic:
         self._nouns, self._verbs = lexicon[NOUNS].theory, lexicon[VERBS].theory
 
     def relation(self, premise: Statement, hypothesis: Statement) -> Relation:
-        """Where it finds nothing, it says that the two are independent."""
+        """The relation that it can prove, or else independence."""
         found = Relation.ruling_out(self.impossible_cases(premise, hypothesis))
         return Relation.INDEPENDENCE if found is None else found
 
     def impossible_cases(self, premise: Statement, hypothesis: Statement) -> frozenset[Case]:
         first, second = normal_form(premise), normal_form(hypothesis)
+        return frozenset(case for case in CASES if self.rules_out(first, second, case))
 
-        def impossible(case: Case) -> bool:
-            has_first, has_second = first.something == case.premise, second.something == case.hypothesis
-            if has_first != has_second:
-                present, absent = (first, second) if has_first else (second, first)
-                return self._entails(present.concept, absent.concept)
-            return not has_first and self._one_has_an_example(first.concept, second.concept)
-
-        return frozenset(filter(impossible, CASES))
+    def rules_out(self, first: Claim, second: Claim, case: Case) -> bool:
+        has_first, has_second = first.something == case.premise, second.something == case.hypothesis
+        if has_first != has_second:
+            present, absent = (first, second) if has_first else (second, first)
+            return self._entails(present.concept, absent.concept)
+        return not has_first and self._one_has_an_example(first.concept, second.concept)
 
     def _entails(self, narrow: Concept, wide: Concept) -> bool:
+        if narrow.key == wide.key:
+            return True
         if isinstance(wide, Conjunction):
             return all(self._entails(narrow, part) for part in wide.parts)
         if isinstance(narrow, Negation) and isinstance(narrow.body, Conjunction):
@@ -66,11 +68,13 @@ class NaturalLogic:
         return phrase.inverse == other.inverse and _implies(self._verbs, verb, other.verb)
 
     def _overlap(self, first: Concept, second: Concept) -> bool:
-        """Something is both, since one is a plain noun and entails the other."""
+        """Whether something must be both concepts: one is a plain noun, so has a member, and entails the other."""
         return any(_noun(one) and self._entails(one, other) for one, other in ((first, second), (second, first)))
 
     def _one_has_an_example(self, first: Concept, second: Concept) -> bool:
-        """Something has both head nouns, and if it lacks the rest of the first concept, it has that of the second."""
+        """Whether one of two concepts must have an instance: something has both head nouns, and the rests cover all
+        cases.
+        """
         heads = [conjunction(filter(_noun, conjuncts(one))) for one in (first, second)]
         rests = [conjunction(part for part in conjuncts(one) if not _noun(part)) for one in (first, second)]
         return self._overlap(*heads) and self._entails(opposite(rests[0]), rests[1])

@@ -1,4 +1,4 @@
-"""Builds a world from the types that the decider left. This is the last step of the argument in docs/nested.md."""
+"""Builds a model from the types that survive elimination. This is the last step of the argument in docs/nested.md."""
 
 from dataclasses import dataclass
 
@@ -16,40 +16,41 @@ class _Individual:
     """A set with one member."""
     description: int
     """Its nouns, as far as they are settled."""
-    banned_as_subject: int
-    banned_as_object: int
-    """Masks of positions in `Search.banning`."""
+    bound_as_subject: int
+    bound_as_object: int
+    """Masks of positions in `Search.universals`."""
 
 
 class _Builder:
-    def __init__(self, search: Search, alive: TypeSet) -> None:
-        self._search, self._alive, space = search, alive, search.space
-        self._nouns, self._verbs, self._nothing = space.noun_theory, space.verb_theory, space.nothing
+    def __init__(self, search: Search, surviving: TypeSet) -> None:
+        self._search, self._surviving, encoding = search, surviving, search.encoding
+        self._nouns, self._verbs, self._nothing = encoding.noun_theory, encoding.verb_theory, encoding.nothing
         self._people: list[_Individual] = []
         self._done: dict[tuple[_Individual, _Individual], int] = {}
         self._forced: dict[int, int] = {0: 0}
-        # A phrase that is false needs no partner, and one that is true bans nothing. Either keeps the world small.
-        demanding = {rule.bit for rule in search.demanding}
+        # A false phrase needs no witness, and a true one forbids nothing. Either keeps the world small.
+        existentials = {one.bit for one in search.existentials}
         self._preferences = [
-            space.everything ^ rule.holders if rule.bit in demanding else rule.holders for rule in reversed(space.rules)
+            encoding.everything ^ one.holders if one.bit in existentials else one.holders
+            for one in reversed(encoding.constraints)
         ]
-        self._noun_sets = [(self._nouns.literal(Term(noun)), space.types(Noun(noun))) for noun in space.nouns]
+        self._noun_sets = [(self._nouns.literal(Term(noun)), encoding.types(Noun(noun))) for noun in encoding.nouns]
 
     def build(self) -> World:
         search, nouns = self._search, self._nouns
-        for need in search.sentence_needs:
-            self._someone(need, 0)
+        for types in search.claimed:
+            self._someone(types, 0)
         for demand in sorted(nouns.demands, key=int.bit_count, reverse=True):
             self._someone(self._described(demand), demand)
-        self._someone(self._alive, 0)
+        self._someone(self._surviving, 0)
         for demand in self._verbs.demands:
             self._some_pair(demand)
-        # The list grows as partners are made, and the loop reaches those too. It ends because an individual is new to
+        # The list grows as witnesses are made, and the loop reaches those too. It ends because an individual is new to
         # all that were served before it was made, so once a type has enough of those, it needs no further copy.
         for person in self._people:
-            for rule in search.demanding:
-                if person.type & rule.holders != self._nothing:
-                    self._partner(person, rule.partners, self._verbs.implied(rule.literal), rule.phrase.inverse)
+            for one in search.existentials:
+                if person.type & one.holders != self._nothing:
+                    self._witness(person, one.fillers, self._verbs.implied(one.literal), one.phrase.inverse)
 
         return World([nouns.complete(person.description) for person in self._people], self._acts())
 
@@ -64,6 +65,7 @@ class _Builder:
         return acts
 
     def _someone(self, types: TypeSet, description: int) -> None:
+        """Makes sure that some individual has one of these types and fits this description of its nouns."""
         for person in self._people:
             if person.type & types != self._nothing and self._nouns.consistent(person.description | description):
                 break
@@ -74,12 +76,13 @@ class _Builder:
     def _some_pair(self, description: int) -> None:
         if any(self._relate(one, other, description) for one in self._people for other in self._people):
             return
-        subjects = self._alive
-        for stranded, _ in self._search.stranded(subjects, subjects, self._search.bans(description, False)):
-            subjects ^= stranded
-        self._partner(self._new(subjects), self._alive, description, False)
+        subjects = self._surviving
+        for group, _ in self._search.without_witness(subjects, subjects, self._search.against(description, False)):
+            subjects ^= group
+        self._witness(self._new(subjects), self._surviving, description, False)
 
-    def _partner(self, person: _Individual, types: TypeSet, description: int, inverse: bool) -> None:
+    def _witness(self, person: _Individual, types: TypeSet, description: int, inverse: bool) -> None:
+        """Makes sure that the person has a witness among these types, to which it stands as `description` says."""
         others = [other for other in self._people if other.type & types != self._nothing]
         pairs = [(other, person) if inverse else (person, other) for other in others]
         for subject, object_ in pairs:
@@ -88,9 +91,9 @@ class _Builder:
         for subject, object_ in pairs:
             if self._relate(subject, object_, description):
                 return
-        for _, bound, _, allowed in self._search.bans(description, inverse):
-            if person.type & bound != self._nothing:
-                types &= allowed
+        for universal in self._search.against(description, inverse):
+            if person.type & universal.bound != self._nothing:
+                types &= universal.allowed
         other = self._new(types)
         self._done[(other, person) if inverse else (person, other)] = description
 
@@ -102,13 +105,17 @@ class _Builder:
         return fits
 
     def _between(self, subject: _Individual, object_: _Individual) -> int:
-        bans = subject.banned_as_subject & object_.banned_as_object
-        if bans not in self._forced:
-            self._forced[bans] = self._verbs.describe([self._search.banning[at].literal ^ 1 for at in members(bans)])
-        return self._forced[bans] | self._done.get((subject, object_), 0)
+        """The description of the verbs that hold, or must not hold, from one individual to another."""
+        binding = subject.bound_as_subject & object_.bound_as_object
+        if binding not in self._forced:
+            self._forced[binding] = self._verbs.describe(
+                [self._search.universals[at].literal ^ 1 for at in members(binding)]
+            )
+        return self._forced[binding] | self._done.get((subject, object_), 0)
 
     def _new(self, types: TypeSet) -> _Individual:
-        types &= self._alive
+        """Adds an individual of one of these types."""
+        types &= self._surviving
         for preferred in self._preferences:
             if (fewer := types & preferred) != self._nothing:
                 types = fewer
@@ -118,19 +125,19 @@ class _Builder:
                 types, literal = types ^ fewer, literal ^ 1
             description |= self._nouns.implied(literal)
         person = _Individual(types, description, 0, 0)
-        for position, rule in enumerate(self._search.banning):
-            person.banned_as_subject |= (types & rule.subjects != self._nothing) << position
-            person.banned_as_object |= (types & rule.objects != self._nothing) << position
+        for position, one in enumerate(self._search.universals):
+            person.bound_as_subject |= (types & one.subjects != self._nothing) << position
+            person.bound_as_object |= (types & one.objects != self._nothing) << position
         self._people.append(person)
         return person
 
     def _described(self, description: int) -> TypeSet:
-        types = self._alive
+        types = self._surviving
         for literal, are in self._noun_sets:
             if said := description >> literal & 3:
-                types &= are if said == 1 else self._search.space.everything ^ are
+                types &= are if said == 1 else self._search.encoding.everything ^ are
         return types
 
 
-def witness(search: Search, alive: TypeSet) -> World:
-    return _Builder(search, alive).build()
+def build_world(search: Search, surviving: TypeSet) -> World:
+    return _Builder(search, surviving).build()

@@ -1,13 +1,13 @@
-"""Each kind of line that a proof can have, with its formula and its words."""
+"""Each kind of step that a proof can have, with its formula and its words."""
 
 from collections.abc import Sequence
 from functools import reduce
 
 from dataset_builder.languages.inflection import Inflection
 from dataset_builder.languages.language import Problem
-from dataset_builder.languages.nested.decide.encoding import Space
-from dataset_builder.languages.nested.proof.proof_graph import Individual, Line
-from dataset_builder.languages.nested.proof.proof_text import Wording, formula_of, listed, rule_formula
+from dataset_builder.languages.nested.decide.encoding import Encoding
+from dataset_builder.languages.nested.proof.proof_graph import Draft, Individual
+from dataset_builder.languages.nested.proof.proof_text import ProofText, formula_of, listed, rule_formula
 from dataset_builder.languages.nested.syntax.concepts import (
     Concept,
     Phrase,
@@ -23,20 +23,22 @@ from dataset_builder.logic.relations import Case
 from dataset_builder.logic.theory import Theory
 
 
-class Lines:
-    def __init__(self, problem: Problem, case: Case, space: Space, inflection: Inflection) -> None:
-        self._problem, self._case, self._space, self._words = problem, case, space, Wording(inflection)
-        self._shared: dict[object, Line] = {}
+class Steps:
+    def __init__(self, problem: Problem, case: Case, encoding: Encoding, inflection: Inflection) -> None:
+        self._problem, self._case, self._encoding, self._words = problem, case, encoding, ProofText(inflection)
+        self._shared: dict[object, Draft] = {}
 
     def forget(self) -> None:
-        """The shared lines refer back to this object, and such a cycle would be left to the slow garbage collector."""
+        """Drops the shared steps. They refer back to this object, and such a cycle would wait for the garbage
+        collector.
+        """
         self._shared.clear()
 
     # What is given, and what follows from the axioms alone
 
-    def sentence(self, side: int) -> Line:
+    def sentence(self, side: int) -> Draft:
         def say() -> tuple[Formula, str]:
-            (something, concept), value = self._space.claims[side], self._case[side]
+            (something, concept), value = self._encoding.claims[side], self._case[side]
             if something == value:
                 meaning = f"for some x, {self._words.about(concept, 'x')}"
             else:
@@ -44,45 +46,47 @@ class Lines:
             text = f"The {('premise', 'hypothesis')[side]} is {str(value).lower()}: {meaning}."
             return self._problem.claims(self._case)[side], text
 
-        return self._shared.setdefault(side, Line(Rule.GIVEN, say))
+        return self._shared.setdefault(side, Draft(Rule.GIVEN, say))
 
-    def axiom(self, axiom: Axiom) -> Line:
-        line = Line(Rule.GIVEN, lambda: (axiom_formula(axiom), f"It is a fact that {self._words.axiom(axiom)}."))
-        line.axiom = axiom
-        return self._shared.setdefault(axiom, line)
+    def axiom(self, axiom: Axiom) -> Draft:
+        step = Draft(Rule.GIVEN, lambda: (axiom_formula(axiom), f"It is a fact that {self._words.axiom(axiom)}."))
+        step.axiom = axiom
+        return self._shared.setdefault(axiom, step)
 
-    def implication(self, theory: Theory, start: Term, goal: Term) -> Line:
-        """That whatever is `start` is `goal`, from a chain of axioms, one at a time."""
+    def implication(self, theory: Theory, start: Term, goal: Term) -> Draft:
+        """The step that says that every `start` is `goal`, derived along a chain of axioms."""
         first, *others = theory.chain(theory.literal(start), theory.literal(goal))
-        line, reached = self.axiom(first), _applied(first, start)
+        step, reached = self.axiom(first), _applied(first, start)
         for axiom in others:
             reached = _applied(axiom, reached)
-            line = self._derived(axiom._replace(terms=(start, reached), reason=""), [line, self.axiom(axiom)])
-        return line
+            step = self._derived(axiom._replace(terms=(start, reached), reason=""), [step, self.axiom(axiom)])
+        return step
 
     def leading_to(self, theory: Theory, axiom: Axiom, goal: Term) -> Term:
         """The term of an existential axiom that implies the goal."""
         implying = [term for term in axiom.terms if theory.implied(theory.literal(term)) >> theory.literal(goal) & 1]
         return goal if goal in implying else implying[0]
 
-    def _derived(self, axiom: Axiom, uses: Sequence[Line]) -> Line:
-        line = Line(Rule.FOLLOWS, lambda: (axiom_formula(axiom), f"So {self._words.axiom(axiom)}."), uses)
-        return self._shared.setdefault(axiom, line)
+    def _derived(self, axiom: Axiom, uses: Sequence[Draft]) -> Draft:
+        step = Draft(Rule.FOLLOWS, lambda: (axiom_formula(axiom), f"So {self._words.axiom(axiom)}."), uses)
+        return self._shared.setdefault(axiom, step)
 
     # Naming
 
-    def anyone(self, who: Individual) -> Line:
-        return Line(Rule.NAME, lambda: (None, f"Take any individual, and call it {who.name}."), (), [who])
+    def anyone(self, who: Individual) -> Draft:
+        return Draft(Rule.NAME, lambda: (None, f"Take any individual, and call it {who.name}."), (), [who])
 
-    def example(self, who: Individual, concept: Concept, side: int) -> Line:
+    def example(self, who: Individual, concept: Concept, side: int) -> Draft:
         return self._example(who, concept, self.sentence(side))
 
-    def noun_example(self, who: Individual, axiom: Axiom) -> tuple[Line, list[tuple[Term, Line]]]:
-        """The line that names a witness, and for each of the pair's nouns that it settles, a line that says how."""
-        theory = self._space.noun_theory
+    def noun_example(self, who: Individual, axiom: Axiom) -> tuple[Draft, list[tuple[Term, Draft]]]:
+        """Names the witness of an existential axiom. Also gives a step for each noun literal that this makes true of
+        it.
+        """
+        theory = self._encoding.noun_theory
         naming = self._example(who, conjunction(map(noun_concept, axiom.terms)), self.axiom(axiom))
         description, consequences = theory.describe(map(theory.literal, axiom.terms)), []
-        for term in (Term(noun, negated) for noun in self._space.nouns for negated in (False, True)):
+        for term in (Term(noun, negated) for noun in self._encoding.nouns for negated in (False, True)):
             if term in axiom.terms:
                 consequences.append((term, naming))
             elif description >> theory.literal(term) & 1:
@@ -90,75 +94,75 @@ class Lines:
                 consequences.append((term, self.about(who, noun_concept(term), uses)))
         return naming, consequences
 
-    def _example(self, who: Individual, concept: Concept, source: Line) -> Line:
+    def _example(self, who: Individual, concept: Concept, source: Draft) -> Draft:
         def say() -> tuple[Formula, str]:
             text = f"Call such an individual {who.name}: {self._words.about(concept, who.name)}."
             return formula_of(concept, who.name), text
 
-        return Line(Rule.NAME, say, [source], [who])
+        return Draft(Rule.NAME, say, [source], [who])
 
-    def verb_example(self, subject: Individual, object_: Individual, axiom: Axiom) -> Line:
+    def verb_example(self, subject: Individual, object_: Individual, axiom: Axiom) -> Draft:
         def say() -> tuple[Formula, str]:
             acts = listed([self._words.act(subject.name, term, object_.name) for term in axiom.terms])
             formula = reduce(And, [literal(term, subject.name, object_.name) for term in axiom.terms])
             return formula, f"Call such individuals {subject.name} and {object_.name}: {acts}."
 
-        return Line(Rule.NAME, say, [self.axiom(axiom)], [subject, object_])
+        return Draft(Rule.NAME, say, [self.axiom(axiom)], [subject, object_])
 
-    def partner(self, seeker: Individual, phrase: Phrase, partner: Individual, uses: Sequence[Line]) -> Line:
+    def witness(self, holder: Individual, phrase: Phrase, witness: Individual, uses: Sequence[Draft]) -> Draft:
         def say() -> tuple[Formula, str]:
-            subject, object_ = (partner.name, seeker.name) if phrase.inverse else (seeker.name, partner.name)
-            formula = And(literal(phrase.verb, subject, object_), formula_of(phrase.filler, partner.name))
-            act, kind = self._words.act(subject, phrase.verb, object_), self._words.about(phrase.filler, partner.name)
-            return formula, f"So there is an individual, call it {partner.name}, such that {act}, and {kind}."
+            subject, object_ = (witness.name, holder.name) if phrase.inverse else (holder.name, witness.name)
+            formula = And(literal(phrase.verb, subject, object_), formula_of(phrase.filler, witness.name))
+            act, kind = self._words.act(subject, phrase.verb, object_), self._words.about(phrase.filler, witness.name)
+            return formula, f"So there is an individual, call it {witness.name}, such that {act}, and {kind}."
 
-        return Line(Rule.NAME, say, uses, [partner])
+        return Draft(Rule.NAME, say, uses, [witness])
 
     # Inference
 
-    def about(self, who: Individual, concept: Concept, uses: Sequence[Line]) -> Line:
-        return Line(
+    def about(self, who: Individual, concept: Concept, uses: Sequence[Draft]) -> Draft:
+        return Draft(
             Rule.FOLLOWS, lambda: (formula_of(concept, who.name), f"So {self._words.about(concept, who.name)}."), uses
         )
 
-    def forced(self, subject: Individual, verb: Term, object_: Individual, uses: Sequence[Line]) -> Line:
+    def forced(self, subject: Individual, verb: Term, object_: Individual, uses: Sequence[Draft]) -> Draft:
         def say() -> tuple[Formula, str]:
             return literal(verb, subject.name, object_.name), f"So {self._words.act(subject.name, verb, object_.name)}."
 
-        return Line(Rule.FOLLOWS, say, uses)
+        return Draft(Rule.FOLLOWS, say, uses)
 
-    def act(self, source: Line, verb: Term, implied: Term, subject: Individual, object_: Individual) -> Line:
-        """From a line that has `verb` between the two, one that has `implied`."""
+    def act(self, source: Draft, verb: Term, implied: Term, subject: Individual, object_: Individual) -> Draft:
+        """From a step that says that `verb` holds of two individuals, one that says that `implied` does."""
         if verb == implied:
             return source
-        uses = [source, self.implication(self._space.verb_theory, verb, implied)]
+        uses = [source, self.implication(self._encoding.verb_theory, verb, implied)]
         return self._shared.setdefault((source, implied), self.forced(subject, implied, object_, uses))
 
-    def contradiction(self, uses: Sequence[Line], by_cases: Individual | None = None) -> Line:
+    def contradiction(self, uses: Sequence[Draft], by_cases: Individual | None = None) -> Draft:
         def say() -> tuple[None, str]:
             if by_cases:
                 return None, f"Whatever else is true of {by_cases.name}, one of these steps fails: a contradiction."
             return None, "This is a contradiction."
 
-        return Line(Rule.CONTRADICTION, say, uses)
+        return Draft(Rule.CONTRADICTION, say, uses)
 
-    def suppose(self, who: Individual, concept: Concept, is_new: bool) -> Line:
+    def suppose(self, who: Individual, concept: Concept, is_new: bool) -> Draft:
         def say() -> tuple[Formula, str]:
             opening = f"Suppose that for some individual {who.name}," if is_new else "Suppose that"
             return formula_of(concept, who.name), f"{opening} {self._words.about(concept, who.name)}."
 
-        return Line(Rule.SUPPOSE, say, (), [who] if is_new else [])
+        return Draft(Rule.SUPPOSE, say, (), [who] if is_new else [])
 
     def discharge(
-        self, supposition: Line, contradiction: Line, parts: Sequence[Concept], of: Individual | None
-    ) -> Line:
+        self, supposition: Draft, contradiction: Draft, parts: Sequence[Concept], of: Individual | None
+    ) -> Draft:
         def say() -> tuple[Formula, str]:
             if of is None:
                 return rule_formula(parts), f"So that cannot be: {self._words.rule(parts)}."
             denial = opposite(conjunction(parts))
             return formula_of(denial, of.name), f"So that cannot be: {self._words.about(denial, of.name)}."
 
-        return Line(Rule.DISCHARGE, say, [supposition, contradiction])
+        return Draft(Rule.DISCHARGE, say, [supposition, contradiction])
 
 
 def _applied(axiom: Axiom, term: Term) -> Term:

@@ -18,7 +18,7 @@ from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Formula, I
 
 
 def formula_of(concept: Concept, name: str) -> Formula:
-    """That the named individual or variable is the concept, with each negation moved inwards as the words have it."""
+    """The concept as a formula about `name`, with negations moved inwards to match the English."""
     negated, body = _signed(concept)
     if isinstance(body, Noun):
         return literal(Term(body.word, negated), name)
@@ -34,7 +34,7 @@ def formula_of(concept: Concept, name: str) -> Formula:
 
 
 def as_rule(parts: Sequence[Concept]) -> tuple[list[Concept], Concept]:
-    """Nothing is all these parts, said as: whatever is all but one of them is not the last."""
+    """Turns "nothing is all these parts" into an implication, and gives its conditions and its conclusion."""
     *conditions, last = sorted(_nouns_first(parts), key=lambda part: isinstance(part, Negation))
     return conditions, opposite(last)
 
@@ -45,7 +45,7 @@ def rule_formula(parts: Sequence[Concept]) -> Formula:
     return ForAll("x", Implies(reduce(And, [formula_of(one, "x") for one in conditions]), body) if conditions else body)
 
 
-class Wording:
+class ProofText:
     """Each relative clause stands in parentheses, and `both` and `either` open what they join, so scope is plain."""
 
     def __init__(self, inflection: Inflection) -> None:
@@ -92,7 +92,7 @@ class Wording:
         return f"{name} {self._predicate(concept)}"
 
     def _predicate(self, concept: Concept) -> str:
-        """What can follow `that`."""
+        """The concept as a relative clause, without its `that`."""
         negated, body = _signed(concept)
         if isinstance(body, Conjunction):
             return _coordinated([self._predicate(opposite(part) if negated else part) for part in body.parts], negated)
@@ -106,8 +106,8 @@ class Wording:
             quantifier = "some"
         if body.filler.key not in self._noun_phrases:
             self._noun_phrases[body.filler.key] = self._noun_phrase(body.filler)
-        partner = f"{quantifier} {self._noun_phrases[body.filler.key]}"
-        return f"{partner} {verb}" if body.inverse else f"{verb} {partner}"
+        quantified = f"{quantifier} {self._noun_phrases[body.filler.key]}"
+        return f"{quantified} {verb}" if body.inverse else f"{verb} {quantified}"
 
     def _noun_phrase(self, filler: Concept) -> str:
         head, *clauses = _nouns_first(conjuncts(filler))

@@ -24,7 +24,7 @@ from dataset_builder.logic.axioms import VERBS
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.seeded_random import SeededRandom
 
-DEFAULT_SIZE, _FEWEST_ROWS, _GROUPS_PER_JOB, _BARREN_JOBS = 100_000, 20, 10, 200
+DEFAULT_SIZE, _FEWEST_ROWS, _GROUPS_PER_JOB, _MAX_FRUITLESS_JOBS = 100_000, 20, 10, 200
 
 Written = tuple[Entry, Entry, int]
 
@@ -93,34 +93,34 @@ CONFIGS = (
 def _fresh_groups(
     name: str, rows_left: int, language: Language, request: Request, taken: set[str]
 ) -> Iterator[list[Written]]:
-    """Those that share no meaning with an earlier split. Only training may have one meaning in several spellings."""
-    spellings: set[tuple[str, str]] = set()
-    done = barren = 0
+    """Draws groups of rows, and skips any that shares a pair with an earlier split. Training may repeat a meaning."""
+    seen_texts: set[tuple[str, str]] = set()
+    done = fruitless = 0
     while rows_left > 0:
         # A job gives up to this many rows. Asking for no more than may be needed wastes no worker's time.
         jobs = range(done, done := done + math.ceil(rows_left / (2 * _GROUPS_PER_JOB)))
         for drawn in request.workers.map(partial(draw_job, name, language.lexicon, request.seed), jobs):
-            barren += 1
+            fruitless += 1
             for group in drawn:
                 meanings = set(language.columns.pair_keys(_as_pairs(group), language.negation_is_a_leak))
                 texts = {(row[0].text, row[1].text) for row in group}
-                if rows_left > 0 and taken.isdisjoint(meanings) and spellings.isdisjoint(texts):
-                    barren, rows_left = 0, rows_left - len(group)
-                    spellings |= texts
+                if rows_left > 0 and taken.isdisjoint(meanings) and seen_texts.isdisjoint(texts):
+                    fruitless, rows_left = 0, rows_left - len(group)
+                    seen_texts |= texts
                     if PLANS[name].role != "train":
                         taken |= meanings
                     yield group
-            if barren == _BARREN_JOBS:
+            if fruitless == _MAX_FRUITLESS_JOBS:
                 raise TooFewPairsError(
                     f"The lexicon has too few different pairs for {name}. Add words, or lower --size."
                 )
 
 
 def draw_job(name: str, lexicon: Lexicon, seed: int, number: int) -> list[list[Written]]:
-    """Depends on its arguments alone, so any worker may do it."""
+    """Draws one batch of groups. It depends on its arguments alone, so any worker may do it."""
     plan, language = PLANS[name], Nested.over(lexicon)
     style = Style(plan.centre_embedding, None if plan.held_out_verb else row_samplers.held_out_verb(lexicon))
-    sampler = Sampler(lexicon, SeededRandom(seed, NAME, name, number), style)
+    sampler = Sampler(lexicon, SeededRandom(seed, NAME, name, number), style, screened=True)
     return [
         [
             (entry(language, NestedSentence(premise)), entry(language, NestedSentence(hypothesis)), label.value)
@@ -131,7 +131,7 @@ def draw_job(name: str, lexicon: Lexicon, seed: int, number: int) -> list[list[W
 
 
 def fresh_pairs(language: Language, key: int, depth: int | None) -> Iterator[Pairs]:
-    """As in training, but with every construction."""
+    """Pairs like those of the training split, but with no construction held out."""
     if depth is not None and depth > MAX_DEPTH:
         raise InputError(f"Pairs are drawn up to depth {MAX_DEPTH}, not {depth}.")
     sampler = Sampler(language.lexicon, SeededRandom(key))

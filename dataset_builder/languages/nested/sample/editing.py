@@ -21,11 +21,11 @@ _EXCHANGE, _RELATED_WORD = 0.06, 0.85
 
 
 def edited(statement: Statement, grower: Grower, depth: int) -> Statement:
-    """With another word or quantifier, a clause or conjunct more or fewer, or its subject and object exchanged."""
+    """One edit: another word or quantifier, a clause or conjunct more or fewer, or subject and object swapped."""
     rng = grower.rng
     if rng.chance(_EXCHANGE) and (exchanged := _exchanged(statement, grower)):
         return exchanged
-    site = rng.choice(list(sites(statement)))
+    site = rng.choice(sites(statement))
     node, kind = site.node, rng.below(10)
     new: Node
     if isinstance(node, NounPhrase):
@@ -47,7 +47,7 @@ def edited(statement: Statement, grower: Grower, depth: int) -> Statement:
 
 
 def one_word_changed(statement: Statement, grower: Grower, level: int | None) -> Statement | None:
-    """With one word replaced, or one `not` added or removed: at this level of nesting, or anywhere."""
+    """Replaces one word, or adds or removes one `not`, at this level of nesting or, without one, anywhere."""
     places = [
         (site, field)
         for site in sites(statement)
@@ -66,7 +66,7 @@ def one_word_changed(statement: Statement, grower: Grower, level: int | None) ->
 
 
 def without_clauses(statement: Statement, level: int) -> Statement:
-    """Without the relative clauses that lie at this level, counted from 1."""
+    """Removes the relative clauses at this level of nesting, counted from 1."""
     for node, path, own_level, _ in sites(statement):
         if isinstance(node, NounPhrase) and own_level == level - 1:
             statement = _replaced(statement, path, node._replace(clause=None))
@@ -85,7 +85,7 @@ def _replaced(node: Any, path: Sequence[int], new: Node) -> Any:
 
 
 def _related(term: Term, words: Sequence[str], table: str, grower: Grower) -> Term:
-    """Mostly a term that implies this one or follows from it, as another would seldom leave the pair related."""
+    """A replacement for a term. It is mostly one that implies it or follows from it, to keep the pair related."""
     theory = grower.lexicon.complete_axioms.theory(table, (term.word,))
     literal = theory.literal(term)
     plain = [theory.literal(Term(word)) for word in words if word != term.word]
@@ -97,7 +97,7 @@ def _related(term: Term, words: Sequence[str], table: str, grower: Grower) -> Te
 
 
 def _with_related_verb(action: Action, site: Site, grower: Grower) -> Action:
-    """A `not` that belongs to the verb alone, as in `love` → `fail to hate`, has to be said by the quantifier."""
+    """Replaces the verb. A verb cannot be negated alone, so for `love` → `not hate` the quantifier changes too."""
     verb = _related(Term(action.verb.word), grower.verbs(site.level), VERBS, grower)
     before, after = NEGATIONS[action.object.quantifier]
     quantifier = quantifier_with(before, after != verb.negated, grower.rng)

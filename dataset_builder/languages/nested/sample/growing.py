@@ -32,7 +32,7 @@ class Style:
 
 
 class Grower:
-    """For one pair. Sentences over all the words of a large lexicon would hardly ever be related."""
+    """Makes random phrases for one pair, over a few related words. Over many words, pairs are hardly ever related."""
 
     def __init__(self, lexicon: Lexicon, style: Style, rng: SeededRandom) -> None:
         self.lexicon, self.style, self.rng = lexicon, style, rng
@@ -71,7 +71,7 @@ class Grower:
 
 
 def _some_related(table: WordTable, count: int, rng: SeededRandom) -> list[str]:
-    """Words that are linked by declared relations, as far as there are such."""
+    """A few words of the table that are linked by declared relations, as far as that is possible."""
     if len(table.words) <= count:
         return list(table.words)
     chosen = [rng.choice(table.words)]

@@ -9,6 +9,7 @@ from dataset_builder.errors import TooFewPairsError
 from dataset_builder.languages.nested.pairs import NestedPair
 from dataset_builder.languages.nested.sample.editing import edited, one_word_changed
 from dataset_builder.languages.nested.sample.growing import Grower, Style
+from dataset_builder.languages.nested.sample.screening import ScreenedPair
 from dataset_builder.languages.nested.syntax.constructions import CENTRE_EMBEDDING, survey
 from dataset_builder.languages.nested.syntax.paraphrase import negation, paraphrased
 from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES
@@ -40,18 +41,19 @@ def always(row: Row) -> bool:
 
 @cache
 def _negations(start: Relation, goal: Relation) -> list[tuple[bool, ...]]:
-    """The ways to get from one relation to the other: whether to negate the premise, and the hypothesis."""
+    """Which of the premise and the hypothesis to negate, to turn the relation `start` into `goal`."""
     return [both for both in product((False, True), repeat=2) if start.negating(*both) is goal]
 
 
 class Sampler:
-    def __init__(self, lexicon: Lexicon, rng: SeededRandom, style: Style | None = None) -> None:
+    def __init__(self, lexicon: Lexicon, rng: SeededRandom, style: Style | None = None, screened: bool = False) -> None:
         self.lexicon, self._rng, self._style = lexicon, rng, style or Style()
+        self._screened = screened  # Screening takes half a second to set up for each lexicon.
         self._recent_pairs: dict[tuple[Statement, ...], NestedPair] = {}
         self._grower = Grower(lexicon, self._style, rng)
 
     def until_found(self, attempt: Callable[[], T | None]) -> T:
-        """Each attempt has words of its own."""
+        """Repeats an attempt until it succeeds, with a new choice of words each time."""
         for _ in range(_PATIENCE):
             self._grower = Grower(self.lexicon, self._style, self._rng)
             if (found := attempt()) is not None:
@@ -62,9 +64,10 @@ class Sampler:
         )
 
     def related(self, depth: int, label: Relation, wanted: Condition = always) -> Row | None:
-        """A pair with this label, whose sentences are a few edits apart and are spelt independently.
+        """A pair with this label: a sentence and a copy with a few edits, each then paraphrased. None if this try
+        fails.
 
-        `wanted` is also asked about the first sentence beside itself, to spare the work on one that will not do.
+        `wanted` is first asked about the sentence beside itself, to give up early on one that cannot do.
         """
         sides, same_meaning = [self._grower.statement(depth)] * 2, label in SAME_MEANING
         if not (self._fits(sides, depth) and wanted(Row(sides[0], sides[1], label))):
@@ -99,7 +102,7 @@ class Sampler:
         return self._labelled([paraphrased(side, self._rng) for side in sides], depth)
 
     def twin(self, row: Row, level: int | None, wanted: Condition = always) -> Row | None:
-        """The related row just drawn, with another label because of one word: at this level of nesting, or anywhere."""
+        """The row with one word changed, at this level of nesting or anywhere, so that its label is another."""
         for _ in range(_TRIES_FOR_A_TWIN):
             sides, side = [row.premise, row.hypothesis], self._rng.below(2)
             if changed := one_word_changed(sides[side], self._grower, level):
@@ -111,7 +114,7 @@ class Sampler:
         return None
 
     def _after_an_edit(self, sides: list[Statement], depth: int, same_meaning: bool) -> list[Statement]:
-        """One that leaves the first sentence entailing the second, if such an edit is found."""
+        """Edits one sentence so that the first still entails the second. Returns them unchanged if a few tries fail."""
         cases = (PREMISE_ONLY, HYPOTHESIS_ONLY) if same_meaning else (PREMISE_ONLY,)
         for _ in range(2 if same_meaning else _TRIES_FOR_AN_EDIT):
             new, side = list(sides), self._rng.below(2)
@@ -129,7 +132,11 @@ class Sampler:
         if (pair := self._recent_pairs.get(key := tuple(sides))) is None:
             if len(self._recent_pairs) == _PAIRS_KEPT:
                 del self._recent_pairs[next(iter(self._recent_pairs))]
-            pair = self._recent_pairs[key] = NestedPair(sides[0], sides[1], self.lexicon.complete_axioms)
+            if self._screened:
+                pair = ScreenedPair(sides[0], sides[1], self.lexicon)
+            else:
+                pair = NestedPair(sides[0], sides[1], self.lexicon.complete_axioms)
+            self._recent_pairs[key] = pair
         return pair
 
     def _labelled(self, sides: list[Statement], depth: int) -> Row | None:

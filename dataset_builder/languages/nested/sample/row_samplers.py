@@ -37,6 +37,8 @@ def twins(sampler: Sampler, number: int, depths: Sequence[int], wanted: Conditio
 def near_miss(
     sampler: Sampler, depth: int, label: Relation, level: int | None, first: Condition, second: Condition
 ) -> Sequence[Row]:
+    """A related pair that meets `first`, and its twin, which meets `second`."""
+
     def suits(twin: Row) -> bool:
         # Nearly every other twin is independent, which would make that half of all the labels.
         return (label not in SAME_MEANING or twin.label is not Relation.INDEPENDENCE) and second(twin)
@@ -50,7 +52,7 @@ def near_miss(
 
 
 def with_label(sampler: Sampler, depth: int, label: Relation, rng: SeededRandom) -> Row | None:
-    """One row, for telling in English. An independent one is the twin of a related one."""
+    """One row with this label, for a task. An independent pair is made as the twin of a related one."""
     for _ in range(_TRIES_FOR_A_LABEL):
         row = sampler.related(depth, rng.choice(_ONE_WAY) if label is Relation.INDEPENDENCE else label)
         if row and row.label is not label:

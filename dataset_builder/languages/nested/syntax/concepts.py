@@ -1,4 +1,4 @@
-"""The normal form that the decider works on: what a sentence says, with the choices of spelling taken out.
+"""The normal form that the decider works on. It is that of description logic.
 
 A concept is a property of one individual. `all`, `no` and `or` are written with "some", "and" and "not", and the parts
 of an "and" are sorted. So paraphrases by the duality of quantifiers, De Morgan's laws or order get the same `key`.
@@ -26,7 +26,7 @@ class Noun:
 
 
 class Phrase:
-    """Having a partner: some y is `filler`, and `verb` holds of (x, y), or of (y, x) if `inverse`."""
+    """An existential restriction: some y is `filler`, and `verb` holds of (x, y), or of (y, x) if `inverse`."""
 
     __slots__ = ("filler", "inverse", "key", "verb")
 
@@ -56,7 +56,7 @@ Concept = Noun | Phrase | Conjunction | Negation
 
 
 class Claim(NamedTuple):
-    """Something is `concept`, or nothing is."""
+    """A sentence in normal form: something is `concept`, or else nothing is."""
 
     something: bool
     concept: Concept
@@ -127,5 +127,5 @@ def with_terms(concept: Concept, terms: Mapping[Term, Term]) -> Concept:
 
 
 def _says_there_is(quantifier: Term) -> bool:
-    """`some`, `not no` and `not all` say that there is an example or a counter-example. The others deny it."""
+    """Whether the quantifier asserts a witness, as `some`, `not no` and `not all` do. The others deny one."""
     return (quantifier.word == "some") != quantifier.negated

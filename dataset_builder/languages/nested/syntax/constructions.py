@@ -1,6 +1,5 @@
 """Which constructions a sentence has. Splits hold some of them out."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,6 +21,8 @@ SUBJECT_RELATIVE, OBJECT_RELATIVE, CENTRE_EMBEDDING, COORDINATION = KINDS = (
 
 
 class Site(NamedTuple):
+    """A node of the syntax tree, and where it stands."""
+
     node: Node
     path: tuple[int, ...]
     """The fields that lead to it from the statement."""
@@ -30,10 +31,12 @@ class Site(NamedTuple):
     in_object_relative: bool
 
 
-def sites(statement: Statement) -> Iterator[Site]:
+@lru_cache(maxsize=8)  # One sentence is edited several times in a row.
+def sites(statement: Statement) -> list[Site]:
+    found = []
     waiting = [Site(statement.predicate, (1,), 0, False), Site(statement.subject, (0,), 0, False)]
     while waiting:
-        yield (site := waiting.pop())
+        found.append(site := waiting.pop())
         node, path, level, inside = site
         if type(node) is NounPhrase:
             if node.clause:
@@ -44,9 +47,12 @@ def sites(statement: Statement) -> Iterator[Site]:
             waiting.append(Site(node.subject, (*path, 0), level, True))
         elif type(node) is Coordination:
             waiting += [Site(node.right, (*path, 2), level, inside), Site(node.left, (*path, 1), level, inside)]
+    return found
 
 
 class Survey(NamedTuple):
+    """A sentence's depth, number of quantified phrases, and constructions."""
+
     depth: int
     phrases: int
     kinds: frozenset[str]

@@ -31,7 +31,9 @@ class English:
         return text[0].upper() + text[1:]
 
     def _opening(self, phrase: NounPhrase, own: int, unused: int) -> str:
-        """`own` numbers the phrase's letter, and `unused` the first that nothing around it has."""
+        """A quantifier with its restriction. `own` is the number of its variable, and `unused` that of the first free
+        one.
+        """
         head = f"{_denial(phrase.quantifier)}for {self._head(phrase)} {_letter(own)}"
         return f"{head} such that ({self._clause(phrase.clause, own, unused)})" if phrase.clause else head
 
@@ -42,10 +44,10 @@ class English:
         if isinstance(clause, ObjectRelative):
             act = f"{_letter(unused)} {self._words.third_person(clause.verb)} {_letter(about)}"
             return f"{self._opening(clause.subject, unused, unused + 1)}, {act}"
-        partner, act = clause.object, f"{_letter(about)} {self._words.third_person(Term(clause.verb.word))}"
-        if partner.clause:
-            return f"{_denial(clause.verb)}{self._opening(partner, unused, unused + 1)}, {act} {_letter(unused)}"
-        return f"{_denial(clause.verb)}{_denial(partner.quantifier)}{act} {self._head(partner)}"
+        object_, act = clause.object, f"{_letter(about)} {self._words.third_person(Term(clause.verb.word))}"
+        if object_.clause:
+            return f"{_denial(clause.verb)}{self._opening(object_, unused, unused + 1)}, {act} {_letter(unused)}"
+        return f"{_denial(clause.verb)}{_denial(object_.quantifier)}{act} {self._head(object_)}"
 
     def _head(self, phrase: NounPhrase) -> str:
         return f"{_QUANTIFIERS[phrase.quantifier.word]} {self._words.singular(phrase.noun)}"

@@ -1,4 +1,4 @@
-"""Spells a sentence afresh, with the same meaning and the same clauses.
+"""Random paraphrases, which have the same meaning and the same clauses.
 
 Every quantifier is "some" with or without a `not` before it and a `not` after it: `all A P` is `not some A not P`.
 Keeping those two negations, and choosing anew which words express them, gives a paraphrase.
@@ -28,12 +28,12 @@ NEGATIONS = {
 }
 """For each quantifier, whether it has a `not` before "some", and one after it."""
 
-_SPELLINGS = {both: [one for one in NEGATIONS if NEGATIONS[one] == both] for both in NEGATIONS.values()}
+_QUANTIFIERS_BY_NEGATIONS = {both: [one for one in NEGATIONS if NEGATIONS[one] == both] for both in NEGATIONS.values()}
 _OTHER_OPENER = {"both": "either", "either": "both"}
 
 
 def quantifier_with(before: bool, after: bool, rng: SeededRandom) -> Term:
-    return rng.choice(_SPELLINGS[before, after])
+    return rng.choice(_QUANTIFIERS_BY_NEGATIONS[before, after])
 
 
 def negation(statement: Statement) -> Statement:

@@ -68,6 +68,17 @@ class NestedSentence(Sentence):
     def formula(self) -> Formula:
         return _quantify(self.statement.subject, "x", _said_of("x", self.statement.predicate))
 
+    # A build writes these two for every row, so they are made without the tree and the formula. Tests compare both
+    # ways.
+
+    @property
+    def bracketed(self) -> str:
+        return _bracketed(self.statement)
+
+    @property
+    def formula_text(self) -> str:
+        return _quantified_text(self.statement.subject, "x", _clause_text("x", "y", self.statement.predicate))
+
     @property
     def words(self) -> tuple[str, ...]:
         return tuple(str(self).split())
@@ -168,7 +179,7 @@ def _quantify(phrase: NounPhrase, variable: str, scope: Formula) -> Formula:
 
 
 def _said_of(variable: str, clause: Clause) -> Formula:
-    """Two variables are enough, as a clause speaks only of the noun that it belongs to."""
+    """The clause as a formula about `variable`. Two variables are enough, as a clause has only one free."""
     other = "y" if variable == "x" else "x"
     if isinstance(clause, Coordination):
         return (And if clause.opener == "both" else Or)(
@@ -178,3 +189,36 @@ def _said_of(variable: str, clause: Clause) -> Formula:
         return _quantify(clause.subject, other, literal(clause.verb, other, variable))
     # The `not` before a verb takes scope over its object's quantifier.
     return negated_if(clause.verb.negated, _quantify(clause.object, other, Atom(clause.verb.word, (variable, other))))
+
+
+def _bracketed(node: Node | Term) -> str:
+    if type(node) is Term:
+        return f"( not {node.word} )" if node.negated else node.word
+    if type(node) is NounPhrase:
+        noun = (
+            f"( {_bracketed(node.noun)} ( that {_bracketed(node.clause)} ) )" if node.clause else _bracketed(node.noun)
+        )
+        return f"( {_bracketed(node.quantifier)} {noun} )"
+    if type(node) is Coordination:
+        return f"( ( {node.opener} {_bracketed(node.left)} ) ( {CONJUNCTIONS[node.opener]} {_bracketed(node.right)} ) )"
+    return f"( {_bracketed(node[0])} {_bracketed(node[1])} )"  # type: ignore[arg-type]
+
+
+def _quantified_text(phrase: NounPhrase, variable: str, scope: str) -> str:
+    (quantifier, denied), (noun, negated), clause = phrase
+    restriction = f"{'¬' * negated}{noun}({variable})"
+    if clause:
+        restriction = f"({restriction} ∧ {_clause_text(variable, 'y' if variable == 'x' else 'x', clause)})"
+    if quantifier == "all":
+        return f"{'¬' * denied}∀{variable}({restriction} → {scope})"
+    return f"{'¬' * (denied + (quantifier == 'no'))}∃{variable}({restriction} ∧ {scope})"
+
+
+def _clause_text(own: str, other: str, clause: Clause) -> str:
+    if isinstance(clause, Coordination):
+        left, right = _clause_text(own, other, clause.left), _clause_text(own, other, clause.right)
+        return f"({left} {'∧' if clause.opener == 'both' else '∨'} {right})"
+    verb, negated = clause.verb
+    if isinstance(clause, ObjectRelative):
+        return _quantified_text(clause.subject, other, f"{'¬' * negated}{verb}({other},{own})")
+    return "¬" * negated + _quantified_text(clause.object, other, f"{verb}({own},{other})")

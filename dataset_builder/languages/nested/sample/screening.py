@@ -1,0 +1,124 @@
+"""Settles most of a build's million cases without a search, by two tests that are sound but not complete.
+
+A case is satisfiable if one of a thousand random models of the lexicon has it, and unsatisfiable if natural logic
+proves so. The decider gets the rest, so no result changes.
+"""
+
+from functools import lru_cache
+
+from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
+from dataset_builder.languages.nested.pairs import NestedPair
+from dataset_builder.languages.nested.syntax.concepts import Claim, Concept, Negation, Noun, Phrase, conjuncts
+from dataset_builder.languages.nested.syntax.sentences import Statement
+from dataset_builder.logic.axioms import NOUNS, VERBS, Term
+from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.logic.relations import CASES, Case
+from dataset_builder.logic.theory import Theory
+from dataset_builder.seeded_random import SeededRandom
+
+_WORLDS, _INDIVIDUALS, _MAX_WORDS, _CONCEPTS_KEPT = 1024, 4, 16, 20_000
+_EVERYONE = (1 << _WORLDS * _INDIVIDUALS) - 1
+_PAIRS = [(x, y) for x in range(_INDIVIDUALS) for y in range(_INDIVIDUALS)]
+
+
+class ScreenedPair(NestedPair):
+    def __init__(self, premise: Statement, hypothesis: Statement, lexicon: Lexicon) -> None:
+        super().__init__(premise, hypothesis, lexicon.complete_axioms)
+        worlds, self._natural_logic = _screens(lexicon)
+        self._has_model = dict.fromkeys(worlds.cases(*self.claims) if worlds else (), True)
+
+    def has_model(self, case: Case) -> bool:
+        if case not in self._has_model:
+            self._has_model[case] = not self._natural_logic.rules_out(*self.claims, case) and super().has_model(case)
+        return self._has_model[case]
+
+
+class SmallWorlds:
+    """Random models, all evaluated at once.
+
+    A concept's extension is an integer with a block of bits for each individual, and in each block a bit for each
+    world.
+    """
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        nouns, verbs = (lexicon.complete_axioms.theory(table, lexicon[table].words) for table in (NOUNS, VERBS))
+        self._nouns = dict.fromkeys(nouns.words, 0)
+        # For a verb, a direction and a distance d, the individuals x that are so related to individual x + d.
+        self._verbs = {(verb, inverse): [0] * _INDIVIDUALS for verb in verbs.words for inverse in (False, True)}
+        self._models = 0
+        self._extensions: dict[str, int] = {}
+        self._truth = lru_cache(maxsize=16)(self._worlds_of)  # An edit changes only one sentence of a pair.
+        rng = SeededRandom("small worlds")
+        for world in range(_WORLDS):
+            kinds, acts = _random_words(nouns, _INDIVIDUALS, rng), _random_words(verbs, len(_PAIRS), rng)
+            if kinds and acts:
+                self._add(world, kinds, acts)
+
+    def _add(self, world: int, kinds: list[frozenset[str]], acts: list[frozenset[str]]) -> None:
+        self._models |= 1 << world
+        for x, nouns in enumerate(kinds):
+            for noun in nouns:
+                self._nouns[noun] |= 1 << x * _WORLDS + world
+        for (x, y), verbs in zip(_PAIRS, acts, strict=True):
+            for verb in verbs:
+                self._verbs[verb, False][(y - x) % _INDIVIDUALS] |= 1 << x * _WORLDS + world
+                self._verbs[verb, True][(x - y) % _INDIVIDUALS] |= 1 << y * _WORLDS + world
+
+    def cases(self, premise: Claim, hypothesis: Claim) -> list[Case]:
+        """Those that hold in one of the worlds."""
+        first, second = self._truth(premise), self._truth(hypothesis)
+        both, either = first & second, first | second
+        found = both, first ^ both, second ^ both, self._models ^ either
+        return [case for case, worlds in zip(CASES, found, strict=True) if worlds]
+
+    def _worlds_of(self, claim: Claim) -> int:
+        extension, inhabited = self._extension(claim.concept), 0
+        for x in range(_INDIVIDUALS):
+            inhabited |= extension >> x * _WORLDS
+        return self._models & (inhabited if claim.something else ~inhabited)
+
+    def _extension(self, concept: Concept) -> int:
+        if type(concept) is Noun:
+            return self._nouns[concept.word]
+        if type(concept) is Negation:
+            return _EVERYONE ^ self._extension(concept.body)
+        if (found := self._extensions.get(concept.key)) is not None:
+            return found
+        if type(concept) is Phrase:
+            fillers, found = self._extension(concept.filler), 0
+            fillers |= fillers << _WORLDS * _INDIVIDUALS  # So that a shift by whole blocks goes round.
+            for related in self._verbs[concept.verb.word, concept.inverse]:
+                found |= fillers & (_EVERYONE ^ related if concept.verb.negated else related)
+                fillers >>= _WORLDS
+        else:
+            found = _EVERYONE
+            for part in conjuncts(concept):
+                found &= self._extension(part)
+        if len(self._extensions) >= _CONCEPTS_KEPT:
+            self._extensions.clear()
+        self._extensions[concept.key] = found
+        return found
+
+
+@lru_cache(maxsize=2)
+def _screens(lexicon: Lexicon) -> tuple[SmallWorlds | None, NaturalLogic]:
+    """A lexicon of many words seldom has such small models."""
+    is_small = len(lexicon[NOUNS].words) + len(lexicon[VERBS].words) <= _MAX_WORDS
+    return SmallWorlds(lexicon) if is_small else None, NaturalLogic(lexicon)
+
+
+def _random_words(theory: Theory, count: int, rng: SeededRandom) -> list[frozenset[str]] | None:
+    """The words that are true of each of some individuals or pairs. None if the existential axioms did not fit in."""
+    descriptions = [0] * count
+    for demand in rng.shuffled(theory.demands):
+        fitting = [place for place, own in enumerate(descriptions) if theory.consistent(own | demand)]
+        if not fitting:
+            return None
+        descriptions[rng.choice(fitting)] |= demand
+    # A word that is true of nearly all pairs or of nearly none is what makes a universal sentence true.
+    for word in rng.shuffled(theory.words):
+        share = rng.choice((0.1, 0.5, 0.9))
+        for place, own in enumerate(descriptions):
+            if theory.consistent(more := own | theory.implied(theory.literal(Term(word, not rng.chance(share))))):
+                descriptions[place] = more
+    return list(map(theory.complete, descriptions))
