@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
 
-from dataset_builder.errors import SentenceError
+from dataset_builder.errors import InputError, SentenceError
 from dataset_builder.logic.lexicon import LexiconSource, as_lexicon
 from dataset_builder.logic.relations import Relation
 from dataset_builder.logic.semantics import Semantics
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from dataset_builder.provers.explanation import Explanation
 
 Text = Annotated[str, SentenceError]
+Texts = Annotated[Iterable[str], lambda message: InputError(f"{message} For one pair, use `relation`.")]
 
 
 @typechecked
@@ -33,9 +34,7 @@ def relation(premise: Text, hypothesis: Text, semantics: str = "complete", lexic
 
 
 @typechecked
-def relations(
-    premises: Iterable[str], hypotheses: Iterable[str], semantics: str = "complete", lexicon: LexiconSource = None
-) -> "Ints":
+def relations(premises: Texts, hypotheses: Texts, semantics: str = "complete", lexicon: LexiconSource = None) -> "Ints":
     """`relation` for many pairs at once, as an array of label ids. An error names the pair's index."""
     return labeller(semantics, lexicon).relations(premises, hypotheses)
 

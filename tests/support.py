@@ -1,9 +1,12 @@
 """Helpers that several test files share."""
 
+import json
 import os
 import random
 import subprocess
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -49,6 +52,29 @@ def python(*arguments, cwd=None, env=None, check=True, executable=sys.executable
     done = subprocess.run(
         [executable, *map(str, arguments)], cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True
     )
+    return _checked(done, check)
+
+
+def warm_python(*arguments, cwd=None, env=None, check=True):
+    """Like `python`, in a process that has torch imported already. See fork_server.py."""
+    if sys.platform != "linux":
+        return python(*arguments, cwd=cwd, env=env, check=check)
+    with tempfile.TemporaryDirectory() as folder:
+        outputs, server = [Path(folder, "out"), Path(folder, "err")], _fork_server()
+        request = {"arguments": list(map(str, arguments)), "cwd": cwd or Path.cwd(), "env": os.environ | (env or {})}
+        print(json.dumps(request | {"outputs": outputs}, default=str), file=server.stdin, flush=True)
+        status = int(server.stdout.readline())
+        texts = [path.read_text(encoding="utf-8") for path in outputs]
+    return _checked(subprocess.CompletedProcess(arguments, status, *texts), check)
+
+
+@cache
+def _fork_server():
+    command = [sys.executable, ROOT / "tests/fork_server.py"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT)
+
+
+def _checked(done, check):
     assert not check or done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
     return done
 

@@ -15,6 +15,7 @@ from dataset_builder.logic.relations import LABELS
 from dataset_builder.release.manifest import Audit, ConfigRecord, Overlap, SplitRecord
 from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.release.shortcuts import SURFACE, shortcuts, surface_table
+from dataset_builder.workers import Workers
 
 _COLUMNS = ("premise", "hypothesis", "label")
 
@@ -23,9 +24,11 @@ def label_counts(labels: Ints) -> dict[str, int]:
     return dict(zip(LABELS, np.bincount(labels, minlength=len(LABELS)).tolist(), strict=True))
 
 
-def audit_splits(language: Language, splits: Mapping[str, Split], train: Pairs) -> dict[str, Audit]:
+def audit_splits(
+    language: Language, splits: Mapping[str, Split], train: Pairs, workers: Workers | None = None
+) -> dict[str, Audit]:
     """Each of the splits against the training pairs, which may be those of one of them."""
-    columns, predictors = language.columns, shortcuts(language, train)
+    columns, predictors = language.columns, shortcuts(language, train, workers or Workers())
     overlap_with_training = _overlap_with(columns, train)
     audits = {name: Audit(labels=label_counts(split.pairs.labels)) for name, split in splits.items()}
     for name, split in splits.items():

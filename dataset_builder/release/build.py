@@ -105,7 +105,7 @@ def _write_config(
     files: dict[str, list[FileRecord]] = {name: [] for name in corpus}
     # The workers write while this process audits.
     with ThreadPoolExecutor(1) as beside:
-        audits = beside.submit(_audits, corpus, train)
+        audits = beside.submit(_audits, corpus, train, request.workers)
         for name, split in corpus.items():
             stem = f"{current.stage}/data/{config.name}/{name}"
             for file, rows in _write_split(config, split, current.folder, stem, request.workers):
@@ -141,9 +141,9 @@ def _write_config(
     )
 
 
-def _audits(corpus: Corpus, train: Pairs | None) -> dict[str, Audit]:
+def _audits(corpus: Corpus, train: Pairs | None, workers: Workers) -> dict[str, Audit]:
     if train is not None:
-        return audit_splits(next(iter(corpus.values())).language, corpus, train)
+        return audit_splits(next(iter(corpus.values())).language, corpus, train, workers)
     return audit_without_training(
         {name: Pairs.concatenate(map(_as_text, split.parts)) for name, split in corpus.items()}
     )

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from dataset_builder.arrays import Ints
@@ -13,6 +15,7 @@ from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.table import LANGUAGES
 from dataset_builder.logic.relations import LABELS
+from dataset_builder.workers import Workers
 
 Predictor = Callable[[Pairs], Ints]
 
@@ -24,9 +27,10 @@ _FEATURES: dict[str, Callable[[Columns, Pairs], Keys]] = {
     "word_overlap": lambda columns, pairs: columns.shared_places(pairs),
 }
 _WORDS_IN_THE_BAG, _ROWS_AT_ONCE, _RIDGE = 20, 10_000, 10.0
+_ROWS_IN_A_JOB = 2_000
 
 
-def shortcuts(language: Language, train: Pairs) -> dict[str, Predictor]:
+def shortcuts(language: Language, train: Pairs, workers: Workers) -> dict[str, Predictor]:
     columns = language.columns
     found = {name: _by_feature(partial(feature, columns), train) for name, feature in _FEATURES.items()}
     # Where a sentence has a fixed row of places, the look-ups above already see what a bag of words would.
@@ -35,7 +39,7 @@ def shortcuts(language: Language, train: Pairs) -> dict[str, Predictor]:
         found[SURFACE] = _by_feature(
             lambda p: surface_features(columns.texts(p.premises), columns.texts(p.hypotheses)), train
         )
-    return found | {one.__name__: partial(_solved, one, language) for one in GENERATORS[language.name].solvers}
+    return found | {one.__name__: partial(_solved, one, language, workers) for one in GENERATORS[language.name].solvers}
 
 
 def surface_table(train: Pairs) -> Predictor:
@@ -82,10 +86,7 @@ def _bag_of_words(columns: Columns, train: Pairs) -> Predictor:
 
     def features(pairs: Pairs) -> Iterator[tuple[NDArray[np.float32], Ints]]:
         for part in (pairs[start : start + _ROWS_AT_ONCE] for start in range(0, len(pairs), _ROWS_AT_ONCE)):
-            left, right = (
-                np.array([list(map(text.split().count, words)) for text in columns.texts(side)], np.float32)
-                for side in (part.premises, part.hypotheses)
-            )
+            left, right = (_counts(columns.texts(side), words) for side in (part.premises, part.hypotheses))
             lost, gained = left > right, right > left
             exchanged = (lost[:, :, None] & gained[:, None, :]).reshape(len(part), -1)
             yield np.hstack([np.ones((len(part), 1), np.float32), left, right, lost, gained, exchanged]), part.labels
@@ -99,5 +100,19 @@ def _bag_of_words(columns: Columns, train: Pairs) -> Predictor:
     return lambda pairs: np.concatenate([(inputs @ weights).round(9).argmax(axis=1) for inputs, _ in features(pairs)])
 
 
-def _solved(solver: Callable[..., int], language: Language, pairs: Pairs) -> Ints:
+def _counts(texts: list[str], words: list[str]) -> NDArray[np.float32]:
+    """How often each text has each of the words, with a row for each text."""
+    split = pc.split_pattern(pa.array(texts), " ")
+    found = pc.index_in(split.flatten(), pa.array(words)).fill_null(len(words)).to_numpy()
+    cells = pc.list_parent_indices(split).to_numpy() * (len(words) + 1) + found
+    counts = np.bincount(cells, minlength=len(texts) * (len(words) + 1)).reshape(len(texts), -1)
+    return counts[:, :-1].astype(np.float32)
+
+
+def _solved(solver: Callable[..., int], language: Language, workers: Workers, pairs: Pairs) -> Ints:
+    jobs = (pairs[start : start + _ROWS_IN_A_JOB] for start in range(0, len(pairs), _ROWS_IN_A_JOB))
+    return np.concatenate(list(workers.map(partial(_answers, solver, language), jobs)))
+
+
+def _answers(solver: Callable[..., int], language: Language, pairs: Pairs) -> Ints:
     return np.array([solver(language, premise, hypothesis) for premise, hypothesis, _ in language.columns.rows(pairs)])

@@ -4,14 +4,20 @@ import fol_nli
 from dataset_builder.logic.relations import LABELS
 from dataset_builder.release.manifest import Manifest
 from fol_nli.loading import SHIPPED
-from tests.support import ROOT, python, rows
+from tests.support import ROOT, rows, warm_python
 
 
 def test_the_bare_name_in_the_checkout():
     script = (
         "import datasets; data = datasets.load_dataset('fol_nli'); print(*data, *data['test'].features['label'].names)"
     )
-    assert python("-c", script, cwd=ROOT).stdout.split() == ["train", "validation", "test", "test_contrast", *LABELS]
+    assert warm_python("-c", script, cwd=ROOT).stdout.split() == [
+        "train",
+        "validation",
+        "test",
+        "test_contrast",
+        *LABELS,
+    ]
 
 
 @pytest.mark.parametrize("config", ["fol-unseen-words", "fol-longer", "monotonicity-set-out-two-all", "prompts"])

@@ -5,7 +5,7 @@ Each test starts a fresh process, since the races are in caches and imports that
 
 import pytest
 
-from tests.support import python
+from tests.support import warm_python
 
 RUNNER = """
 import sys
@@ -22,7 +22,7 @@ print([number for number, (found, wanted) in enumerate(zip(together, {expected},
 
 
 def differing(jobs, expected="(job() for job in jobs)", cwd=None):
-    return python("-c", RUNNER.format(jobs=jobs, expected=expected), cwd=cwd).stdout.strip()
+    return warm_python("-c", RUNNER.format(jobs=jobs, expected=expected), cwd=cwd).stdout.strip()
 
 
 def test_labels():

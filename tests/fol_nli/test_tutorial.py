@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support import ROOT, python
+from tests.support import ROOT, warm_python
 
 
 @pytest.mark.slow
@@ -12,6 +12,6 @@ def test_the_tutorial_runs_as_a_script(tmp_path):
     assert "size=1_000" in smaller
     assert "epochs=1)" in smaller
     (tmp_path / "tutorial.py").write_text(smaller, encoding="utf-8")
-    out = python("tutorial.py", cwd=tmp_path).stdout
+    out = warm_python("tutorial.py", cwd=tmp_path).stdout
     assert re.search(r"transformer +gru +test_held_out +[-+][\d.]+ +[-+][\d.]+ to [-+][\d.]+", out)
     assert out.count("The model said") == out.count("\nrelation  ") == 3

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.release.stored import assert_includes, assert_same_outputs, row_digests
-from tests.support import python
+from tests.support import warm_python
 
 RELEASE = Path(__file__).with_name("da2465a")
 EXPECTED = json.loads((RELEASE / "expected.json").read_bytes())
@@ -75,7 +75,7 @@ from transformers import pipeline
 classify = pipeline("text-classification", "tree", trust_remote_code=True, function_to_apply="none")
 print(classify(dict(text={expected["premises"][0]!r}, text_pair={expected["hypotheses"][0]!r}))["score"])
 """
-    assert float(python("-c", script).stdout) == pytest.approx(max(expected["logits"][0]), abs=1e-4)
+    assert float(warm_python("-c", script).stdout) == pytest.approx(max(expected["logits"][0]), abs=1e-4)
 
 
 def test_a_run_is_still_finished_and_gives_the_same_report(cli):

@@ -9,7 +9,7 @@ import pytest
 
 import fol_nli
 from tests.release.surface import JSON_COMMANDS, commands, json_keys, parameters
-from tests.support import ROOT, python
+from tests.support import ROOT, warm_python
 
 RELEASES = {path.parent.name: json.loads(path.read_bytes()) for path in Path(__file__).parent.glob("*/public.json")}
 PAGE = ROOT / "docs/public.md"
@@ -62,6 +62,6 @@ def test_the_page_lists_every_public_name_and_command():
 @pytest.mark.slow
 def test_the_readmes_python_example_runs():
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
-    printed = python("-c", example, cwd=ROOT).stdout.splitlines()
+    printed = warm_python("-c", example, cwd=ROOT).stdout.splitlines()
     assert printed[0] == "<"
     assert "'label': 'forward_entailment'" in printed[-1]

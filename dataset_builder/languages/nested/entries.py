@@ -18,12 +18,18 @@ from dataset_builder.languages.words import Words
 
 class Entry(NamedTuple):
     text: str
+    bracketed: str
+    formula: str
     paraphrase_key: str
     survey: Survey
 
 
 def entry(language: Language, sentence: Sentence) -> Entry:
-    return Entry(str(sentence), language.paraphrase_key(sentence), survey(statement_of(sentence)))
+    bracketed = sentence.bracketed
+    text = bracketed.replace("( ", "").replace(" )", "")
+    return Entry(
+        text, bracketed, sentence.formula_text, language.paraphrase_key(sentence), survey(statement_of(sentence))
+    )
 
 
 class NestedColumns(Columns):
@@ -48,8 +54,7 @@ class NestedColumns(Columns):
     def written(self, column: Column, substitution: Mapping[str, str]) -> list[list[str]]:
         if substitution:
             return super().written(column, substitution)
-        sentences = self.sentences(column)
-        return [self.texts(column), [one.bracketed for one in sentences], [one.formula_text for one in sentences]]
+        return [self.texts(column), [one.bracketed for one in column], [one.formula for one in column]]
 
     def patterns(self, pairs: Pairs) -> list[str]:
         return [pattern(premise.survey, hypothesis.survey) for premise, hypothesis, _ in pairs]

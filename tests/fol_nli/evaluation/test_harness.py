@@ -13,7 +13,7 @@ from transformers import PreTrainedTokenizerFast
 import fol_nli
 from fol_nli.evaluation import harness
 from fol_nli.evaluation.harness.functions import score_reply
-from tests.support import python, rows
+from tests.support import rows, warm_python
 
 FOLDER = Path(harness.__file__).parent
 
@@ -36,7 +36,7 @@ def test_a_reply_is_scored_by_its_answer(reply, right, answered):
 @pytest.mark.slow
 def test_lm_eval(tmp_path):
     tasks = "--tasks", "fol_nli_choice,fol_nli_generate", "--include_path", FOLDER, "--num_fewshot", 1
-    python(
+    warm_python(
         "-m", "lm_eval", "--model", "dummy", *tasks, "--limit", 2, "--log_samples", "--output_path", ".", cwd=tmp_path
     )
     logs = {path.name.split("_20")[0]: path for path in tmp_path.rglob("samples_*.jsonl")}
@@ -68,14 +68,14 @@ model = get_model("mockllm/model", custom_outputs=replies * 10)
 print(log.results.scores[0].metrics["accuracy"].value)
 """
     expected = sum(row["label"] == 0 for row in rows("prompts", "test_monotonicity")[:20]) / 20
-    assert float(python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout) == expected > 0
+    assert float(warm_python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout) == expected > 0
 
 
 @pytest.mark.skipif(not find_spec("lm_eval"), reason="The [llm] extra is not installed.")
 @pytest.mark.slow
 def test_lm_eval_on_graded_tasks(tmp_path):
     tasks = "--tasks", "fol_nli_graded,fol_nli_world_level0", "--include_path", FOLDER
-    python(
+    warm_python(
         "-m", "lm_eval", "--model", "dummy", *tasks, "--limit", 1, "--log_samples", "--output_path", ".", cwd=tmp_path
     )
     samples = {path.name.split("_20")[0]: json.loads(path.read_text()) for path in tmp_path.rglob("samples_*.jsonl")}
@@ -103,7 +103,7 @@ for task, kind in (("graded", "relation"), ("world", "world")):
     (log,) = eval(f"fol_nli/{task}", model, task_args={"level": 0}, limit=4, display="none")
     print(log.results.scores[0].metrics["accuracy"].value, log.plan.config.max_tokens, log.plan.config.temperature)
 """
-    printed = python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout
+    printed = warm_python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout
     assert printed.splitlines() == ["0.75 4096 0.0"] * 2
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from fol_nli.files import json_rows, table
+from fol_nli.files import json_rows, reading
 from tests.support import python
 
 CLEAN = "n,premise,hypothesis\n1,all dog bark,some dog bark\n2,some dog bark,no dog bark\n"
@@ -90,7 +90,7 @@ def test_text_stays_text_in_a_spreadsheet(label):
 
 
 def test_other_columns_keep_their_types_and_order(cli, label, tmp_path, monkeypatch):
-    monkeypatch.setattr(table, "BATCH_ROWS", 1)
+    monkeypatch.setattr(reading, "BATCH_ROWS", 1)
     extra = {"when": [datetime.date(2020, 1, 2), None], "tags": [["a"], []], "small": pa.array([1, 2], pa.int8())}
     given = pa.table({**extra, "a": ["all dog bark", "some dog bark"], "b": ["some dog bark", "no dog bark"]})
     pq.write_table(given, tmp_path / "in.parquet")

@@ -13,7 +13,7 @@ from dataset_builder.languages.configs import Request
 from dataset_builder.release.build import build
 from fol_nli.loading import SHIPPED, baselines
 from tests.loopback_hub import TOKEN, Hub, Repository
-from tests.support import python, rows
+from tests.support import rows, warm_python
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +33,7 @@ def hub(tmp_path):
                 "HF_HOME": str(tmp_path / "home"),
             }
             environment |= {"XDG_CACHE_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
-            done = python(*arguments, cwd=tmp_path, env=environment, check=check)
+            done = warm_python(*arguments, cwd=tmp_path, env=environment, check=check)
             assert not token or token not in done.stdout + done.stderr
             return done
 

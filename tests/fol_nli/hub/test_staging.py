@@ -15,7 +15,7 @@ from fol_nli.hub.staging import listing, staged_model
 from fol_nli.loading import SHIPPED, baselines
 from tests.fol_nli.training.test_own_models import STANDALONE, small_bert
 from tests.hub_specs import check_file
-from tests.support import python, rows
+from tests.support import rows, warm_python
 
 
 def test_the_shipped_files_meet_the_hubs_specs():
@@ -34,15 +34,15 @@ def test_a_users_own_code_is_staged_with_what_it_imports(small_build, tmp_path):
     (tmp_path / "mine/bag.py").write_text("from .sizes import SIZE\n" + STANDALONE.replace("(40,", "(SIZE,"))
     (tmp_path / "mine/sizes.py").write_text("SIZE = 40\n")
     training = f"fol_nli.train(Bag(BagConfig(num_labels=7)), data={str(small_build)!r}, epochs=1, out='model')"
-    python("-c", f"import fol_nli; from mine.bag import *; {training}", cwd=tmp_path)
+    warm_python("-c", f"import fol_nli; from mine.bag import *; {training}", cwd=tmp_path)
     (tmp_path / "model/secrets.py").touch()
     (tmp_path / "code-was-run").unlink()
     command = "-m", "fol_nli", "push", "model", "model", "me/bag", "--dry-run"
-    done = python(*command, cwd=tmp_path)
+    done = warm_python(*command, cwd=tmp_path)
     assert [name in done.stdout for name in ("bag.py", "sizes.py", "secrets.py")] == [True, True, False]
     assert ("--trust-remote-code" in done.stderr, (tmp_path / "code-was-run").exists()) == (True, False)
     (tmp_path / "model/sizes.py").unlink()
-    assert "sizes.py, which is not there" in python(*command, cwd=tmp_path, check=False).stderr
+    assert "sizes.py, which is not there" in warm_python(*command, cwd=tmp_path, check=False).stderr
 
 
 def test_a_tokenizers_own_files_are_staged(tmp_path):

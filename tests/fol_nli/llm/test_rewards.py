@@ -12,7 +12,7 @@ import fol_nli
 from benchmarks.tasks import lazy_rewards
 from fol_nli import llm
 from fol_nli.llm.rewards import MAX_REPLY_LENGTH
-from tests.support import PETS, ROOT, python, rows
+from tests.support import PETS, ROOT, rows, warm_python
 
 ROW = {
     "kind": "world",
@@ -207,5 +207,5 @@ def test_the_examples_of_the_docs_run_in_trl(tmp_path):
     code = code.replace("trainer = GRPOTrainer(", ALWAYS_COVER + "trainer = GRPOTrainer(")
     code += "print(trainer.state.global_step, [step['rewards/reward/mean'] for step in trainer.state.log_history[:2]])"
     (tmp_path / "examples.py").write_text(TINY_MODEL + code, encoding="utf-8")
-    lines = python("examples.py", cwd=tmp_path).stdout.splitlines()
+    lines = warm_python("examples.py", cwd=tmp_path).stdout.splitlines()
     assert ("True" in lines, lines[-1]) == (True, "2 [0.5, 0.5]")

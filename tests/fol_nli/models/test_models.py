@@ -15,7 +15,7 @@ from fol_nli.models.vectors import embedding_table
 from fol_nli.training.preparation import fresh_model
 from fol_nli.training.recipes import MODELS, recipe_for
 from fol_nli.training.runs import Run
-from tests.support import python, rows
+from tests.support import rows, warm_python
 
 WORDS = ["all", "some", "no", "most", "two", "three", *(w for table in builtin_lexicon().tables for w in table.words)]
 FOL_ROWS, MONOTONICITY_ROWS = rows("fol-random", "validation")[:12], rows("monotonicity-random", "validation")[:12]
@@ -205,7 +205,7 @@ classify = pipeline("text-classification", "model", **trust)
 print(AutoConfig.from_pretrained("model", **trust).encoder, type(tokenizer).__name__, *vectors.shape)
 print(classify({"text": "all dog bark", "text_pair": "no dog bark"})["score"])
 """
-    first, score = python("-c", script, cwd=tmp_path).stdout.splitlines()
+    first, score = warm_python("-c", script, cwd=tmp_path).stdout.splitlines()
     expected = model(**tokenizer("all dog bark", "no dog bark", return_tensors="pt")).logits.softmax(-1).max()
     assert (first, float(score)) == ("tree SiameseTokenizer 1 25", pytest.approx(expected.item()))
 

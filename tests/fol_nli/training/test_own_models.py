@@ -13,7 +13,7 @@ from fol_nli.training.data import VariedPairs, training_rows
 from fol_nli.training.preparation import fresh_model
 from fol_nli.training.runs import Run
 from fol_nli.training.trainer import make_trainer
-from tests.support import python
+from tests.support import warm_python
 
 ENCODER = """
 import pathlib
@@ -90,10 +90,10 @@ def test_a_saved_model_runs_its_code_only_when_trusted(module, small_build, tmp_
 
     (tmp_path / "code-was-run").unlink()
     command = "-m", "fol_nli", "evaluate", folder, "--data", small_build, "--json"
-    refusal = python(*command, check=False)
+    refusal = warm_python(*command, check=False)
     assert (refusal.returncode, "--trust-remote-code" in refusal.stderr) == (2, True), refusal.stderr
     assert not (tmp_path / "code-was-run").exists()
-    assert json.loads(python(*command, "--trust-remote-code").stdout) == expected
+    assert json.loads(warm_python(*command, "--trust-remote-code").stdout) == expected
     assert (tmp_path / "code-was-run").exists()
 
 

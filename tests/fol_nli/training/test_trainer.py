@@ -12,7 +12,7 @@ from fol_nli.training.preparation import fresh_model
 from fol_nli.training.runs import Run
 from fol_nli.training.trainer import make_trainer, train
 from tests.fol_nli.training.support import train_and_record
-from tests.support import python
+from tests.support import warm_python
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_two_processes_follow_one(small_build, tmp_path, free_port, launcher):
     run = Run("trntn", "fol-random", settings={"epochs": 2, "batch_size": 20}, data=small_build)
     train(run, tmp_path / "one")
     command = "train", "trntn", "--data", small_build, "--epochs", 2, "--batch-size", 20, "--out", tmp_path / "two"
-    python(
+    warm_python(
         "-m",
         *launcher,
         free_port,

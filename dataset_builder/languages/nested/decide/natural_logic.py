@@ -46,6 +46,8 @@ class NaturalLogic:
     def _entails(self, narrow: Concept, wide: Concept) -> bool:
         if narrow.key == wide.key:
             return True
+        if isinstance(narrow, Phrase) and isinstance(wide, Phrase):
+            return self._does(narrow.verb, narrow, wide) and self._entails(narrow.filler, wide.filler)
         if isinstance(wide, Conjunction):
             return all(self._entails(narrow, part) for part in wide.parts)
         if isinstance(narrow, Negation) and isinstance(narrow.body, Conjunction):
@@ -58,8 +60,6 @@ class NaturalLogic:
             return _implies(self._nouns, first, second)
         if isinstance(narrow, Negation) and isinstance(wide, Negation):
             return self._entails(wide.body, narrow.body)
-        if isinstance(narrow, Phrase) and isinstance(wide, Phrase):
-            return self._does(narrow.verb, narrow, wide) and self._entails(narrow.filler, wide.filler)
         if isinstance(narrow, Negation) and isinstance(every := narrow.body, Phrase) and isinstance(wide, Phrase):
             return self._does(~every.verb, every, wide) and self._overlap(every.filler, wide.filler)
         return False

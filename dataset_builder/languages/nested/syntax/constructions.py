@@ -59,6 +59,15 @@ class Survey(NamedTuple):
     relative_verbs: frozenset[str]
     """The verbs that it has inside a relative clause."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that the many surveys which workers send back share a few objects."""
+        return _shared_survey, tuple(self)
+
+
+@lru_cache(maxsize=1 << 12)
+def _shared_survey(depth: int, phrases: int, kinds: frozenset[str], relative_verbs: frozenset[str]) -> Survey:
+    return Survey(depth, phrases, kinds, relative_verbs)
+
 
 _PLAIN_PHRASE = Survey(0, 1, frozenset(), frozenset())
 

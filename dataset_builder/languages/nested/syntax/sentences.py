@@ -68,8 +68,7 @@ class NestedSentence(Sentence):
     def formula(self) -> Formula:
         return _quantify(self.statement.subject, "x", _said_of("x", self.statement.predicate))
 
-    # A build writes these two for every row, so they are made without the tree and the formula. Tests compare both
-    # ways.
+    # A build writes these two for every row, so they skip the tree and the formula. Tests compare both ways.
 
     @property
     def bracketed(self) -> str:

@@ -5,9 +5,10 @@ from itertools import product
 import pytest
 
 import fol_nli
-from dataset_builder.languages.nested import type_sets
+from dataset_builder.languages.nested.decide import type_sets
 from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.language import Nested
+from dataset_builder.languages.nested.sample.screening import ScreenedPair
 from dataset_builder.languages.nested.syntax.paraphrase import paraphrased_sentence
 from dataset_builder.languages.nested.syntax.sentences import statement_of
 from dataset_builder.languages.parser import parser_for
@@ -167,6 +168,16 @@ def test_natural_logic_is_sound(seed):
         assert impossible.isdisjoint(possible_cases(problem)), problem
         found += len(impossible)
     assert found > 50
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_screening_changes_no_case(seed):
+    lexicon = random_lexicon(seed) if seed else builtin_lexicon()
+    writer = Writer(seed, lexicon)
+    for depth in [1, 2, 3] * 70:
+        problem = writer.problem(depth)
+        screened = ScreenedPair(statement_of(problem.premise), statement_of(problem.hypothesis), lexicon)
+        assert possible_cases(screened) == possible_cases(problem), problem
 
 
 def test_a_pair_at_the_limit_with_a_noun_for_each_phrase():

@@ -3,7 +3,9 @@ import json
 import pytest
 
 import fol_nli
+from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES
+from dataset_builder.languages.sentence import Sentence
 from dataset_builder.logic.formulas import readable
 from dataset_builder.logic.lexicon import MAX_WORD_LENGTH, builtin_lexicon
 from tests.dataset_builder.languages.nested.support import Writer
@@ -107,3 +109,11 @@ def test_a_file_may_mix_the_languages(cli, tmp_path):
     (target,) = json.loads(cli("verify", tmp_path / "out.csv", "--json").out)["targets"]
     assert target["counts"]["confirmed"] == 3
     assert target["checked_with"].startswith("the proof checker and z3")
+
+
+def test_the_quick_texts_of_a_sentence_are_those_of_its_tree_and_formula():
+    writer, language = Writer(0, builtin_lexicon()), Nested.over(builtin_lexicon())
+    for depth in [0, 1, 2, 3] * 50:
+        sentence = writer.parser.parse(writer.sentence(depth), language)
+        expected = [[str(sentence)], [Sentence.bracketed.fget(sentence)], [readable(sentence.formula)]]
+        assert language.columns.written(language.columns.of([sentence]), {}) == expected
