@@ -1,10 +1,9 @@
-"""Regenerates the results page, its plots, the README's table and model_cards/ from docs/results.json.
+"""Regenerates the results page, its plots, the README's figures and model_cards/ from docs/results.json.
 
 A baseline that has been trained under runs/ replaces the shipped one, and is scored on the whole language.
 """
 
 import filecmp
-import re
 import shutil
 import sys
 from pathlib import Path
@@ -55,10 +54,10 @@ def main() -> None:
     for name, plot in results_page.plots(results).items():
         plot.draw(plot.title, plot.bars, ROOT / "docs" / "plots" / f"{name}.png")
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    headline = f"<!-- results -->\n{results_page.headline_table(results)}\n<!-- /results -->"
-    write_text(
-        ROOT / "README.md", re.sub(r"<!-- results -->.*<!-- /results -->", lambda _: headline, readme, flags=re.S)
-    )
+    for name, text in results_page.readme_parts(results).items():
+        opening, closing = f"<!-- {name} -->\n", f"<!-- /{name} -->"
+        readme = f"{readme.partition(opening)[0]}{opening}{text}\n{closing}{readme.partition(closing)[2]}"
+    write_text(ROOT / "README.md", readme)
 
 
 if __name__ == "__main__":

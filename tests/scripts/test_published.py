@@ -27,7 +27,8 @@ DRIFT = "Run `python scripts/publish_results.py`."
 
 def test_the_page_the_plots_and_the_headline_follow_the_results():
     assert (ROOT / "docs/results.md").read_text(encoding="utf-8") == results_page.results_page(RESULTS), DRIFT
-    assert results_page.headline_table(RESULTS) in (ROOT / "README.md").read_text(encoding="utf-8"), DRIFT
+    for text in results_page.readme_parts(RESULTS).values():
+        assert text in (ROOT / "README.md").read_text(encoding="utf-8"), DRIFT
     drawn = {path.stem: Image.open(path).info["Description"] for path in (ROOT / "docs/plots").iterdir()}
     expected = {name: fingerprint(plot.title, plot.bars) for name, plot in results_page.plots(RESULTS).items()}
     assert drawn == expected, DRIFT
