@@ -1,7 +1,7 @@
 """A benchmark that asks whether a neural network can learn logic. Importing it loads nothing heavy.
 
-This folder is both the Python package and the dataset. Its public functions are in pairs.py, loading.py, generating.py
-and modelling.py: start there, and follow one into the subpackages.
+This folder is both the Python package and the dataset. Its public functions are in pairs.py, arguments.py, loading.py,
+generating.py and modelling.py: start there, and follow one into the subpackages.
 """
 
 from importlib import import_module
@@ -10,6 +10,7 @@ from dataset_builder import __version__
 from dataset_builder.errors import InputError, LexiconError, NoRelationError, SentenceError
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import Relation
+from fol_nli.arguments import argument
 from fol_nli.generating import generate, hold_out
 from fol_nli.loading import baseline, load
 from fol_nli.modelling import compare, evaluate, train
@@ -23,6 +24,7 @@ __all__ = [
     "Relation",
     "SentenceError",
     "__version__",
+    "argument",
     "baseline",
     "compare",
     "evaluate",

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 _WORDS_LISTED = 12
+_PLAIN_ENGLISH = "For plain English, use `fol-nli argument`, or `fol_nli.argument` in Python."
 # Spelling is no guide to these: the quantifier that looks most like `every` is `some`.
 _ORDINARY_ENGLISH = {
-    ("every", "each"): "Write 'all'.",
+    ("every", "each"): f"Write 'all'. {_PLAIN_ENGLISH}",
     ("any",): "Write 'all' or 'some', whichever is meant.",
     ("a", "an", "one"): "Write 'some'.",
     ("none",): "Write 'no', or 'not some'.",
     ("who", "whom", "which"): "A relative clause opens with 'that'.",
     ("do", "does", "don't", "doesn't", "don’t", "doesn’t"): "Leave 'do' out: a plain 'not' negates the verb.",
-    ("is", "are", "the", "of"): "Leave it out.",
+    ("is", "are"): f"These languages have only verbs with objects. {_PLAIN_ENGLISH}",
+    ("the", "of"): "Leave it out.",
 }
 
 

@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 from dataset_builder.errors import NoRelationError
 from dataset_builder.languages.inflection import Inflection, builtin_inflection
 from dataset_builder.languages.sentence import Sentence
+from dataset_builder.languages.word_forms import WordForms
 from dataset_builder.languages.words import Words
 from dataset_builder.logic.axioms import Axiom
 from dataset_builder.logic.formulas import Formula, axiom_formula, negated_if, readable
-from dataset_builder.logic.lexicon import Lexicon, fold
+from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon, fold
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.relevance import Link, relevant_links
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.logic.theory import AxiomSet, Theory
-from dataset_builder.logic.worlds import World
+from dataset_builder.logic.worlds import Scene, World
 
 if TYPE_CHECKING:
     from dataset_builder.languages.columns import Columns
@@ -128,6 +129,21 @@ class Language(ABC):
     @cached_property
     def inflection(self) -> Inflection:
         return builtin_inflection()
+
+    @cached_property
+    def word_forms(self) -> WordForms:
+        """For evidence. Only the built-in nouns are known to be people."""
+        return WordForms(personal=self.lexicon == builtin_lexicon())
+
+    def scene(self, problem: "Problem", case: Case, world: World) -> Scene:
+        """A world of the case in words. This default lists them as they are, and gives no reasons."""
+        content = world.to_dict()
+        kinds = content["individuals"]
+        lines = [f"{name}: {', '.join(own) or 'none of these'}" for name, own in kinds.items()]
+        lines += [f"{verb}({subject}, {object_})" for subject, verb, object_ in content["facts"]]
+        return Scene(
+            list(kinds), list(kinds.values()), {pair: sorted(own) for pair, own in world.verbs.items()}, lines, ()
+        )
 
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         """The sentence in English that has one reading, with some words replaced."""

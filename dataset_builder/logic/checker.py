@@ -13,6 +13,7 @@ from dataset_builder.logic.formulas import (
     Not,
     Or,
     Quantified,
+    Truth,
     VerbQuantifier,
 )
 
@@ -54,6 +55,10 @@ class Checker:
         """The same individuals and nouns, with these facts in place of its own."""
         return Checker(self._everyone, self._are, _related(facts))
 
+    def without(self, noun: str, individual: int) -> "Checker":
+        """The same, but that this noun is false of this individual."""
+        return Checker(self._everyone, {**self._are, noun: self._are[noun] & ~(1 << individual)}, self._related)
+
     def described(self, terms: Iterable[Term]) -> int:
         """The individuals that are all these nouns."""
         found = self._everyone
@@ -83,6 +88,8 @@ class Checker:
             return ~(left & self._everyone and left & ~self.who(formula.right, variable, values))
         if type(formula) is Or:
             return self.who(formula.left, variable, values) | self.who(formula.right, variable, values)
+        if type(formula) is Truth:
+            return _ANYONE
         if not isinstance(formula, Quantified):
             raise TypeError(f"{formula!r} is not a formula.")
         if variable is None:

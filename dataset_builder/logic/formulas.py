@@ -17,6 +17,11 @@ class Atom:
 
 
 @dataclass(frozen=True, slots=True)
+class Truth:
+    """True of everything. It is what "someone" says of an individual."""
+
+
+@dataclass(frozen=True, slots=True)
 class Not:
     body: "Formula"
 
@@ -91,12 +96,12 @@ class Outnumbers(_Binder):
 
 
 Quantified = ForAll | Exists | Outnumbers
-Formula = Atom | Not | And | Or | Implies | Quantified
+Formula = Atom | Truth | Not | And | Or | Implies | Quantified
 _WITH_A_BODY = (Not, ForAll, Exists)
 
 
 def parts(formula: Formula) -> tuple[Formula, ...]:
-    if isinstance(formula, Atom):
+    if isinstance(formula, Atom | Truth):
         return ()
     return (formula.body,) if isinstance(formula, _WITH_A_BODY) else (formula.left, formula.right)
 
@@ -115,6 +120,8 @@ def free_variables(formula: Formula) -> tuple[str, ...]:
         return formula.free
     if isinstance(formula, Not):
         return free_variables(formula.body)
+    if isinstance(formula, Truth):
+        return ()
     return free_variables(formula.left) + free_variables(formula.right)
 
 
@@ -133,6 +140,8 @@ def with_words(formula: Formula, substitution: Mapping[str, str]) -> Formula:
     match formula:
         case Atom(word, variables):
             return Atom(substitution.get(word, word), variables)
+        case Truth():
+            return formula
         case Not() | ForAll() | Exists():
             return replace(formula, body=with_words(formula.body, substitution))
         case And() | Or() | Implies() | Outnumbers():
@@ -180,6 +189,8 @@ def readable(formula: Formula) -> str:
     match formula:
         case Atom(word, variables):
             return f"{word}({','.join(variables)})"
+        case Truth():
+            return "⊤"
         case Not(body):
             return f"¬{readable(body)}"
         case And(left, right):
@@ -198,4 +209,4 @@ def readable(formula: Formula) -> str:
 
 
 def _scope(body: Formula) -> str:
-    return f" {readable(body)}" if isinstance(body, Atom | Not) else readable(body)
+    return f" {readable(body)}" if isinstance(body, Atom | Truth | Not) else readable(body)

@@ -206,12 +206,16 @@ def _read_table(name: str, content: object) -> WordTable:
     return table
 
 
+def is_one_word(word: str) -> bool:
+    # Combining marks and the two joiners are part of ordinary spelling in many scripts.
+    spelt = word.isalnum() or all(unicodedata.category(one)[0] in "LMN" or one in "-_'’\u200c\u200d" for one in word)
+    return spelt and word[:1].isalnum() and len(word) <= MAX_WORD_LENGTH
+
+
 def _check_word(table: str, word: str) -> None:
     if fold(word) in RESERVED_WORDS:
         raise LexiconError(f"[{table}] lists {word!r}, which is reserved ({', '.join(RESERVED_WORDS)}).")
-    # Combining marks and the two joiners are part of ordinary spelling in many scripts.
-    spelt = all(unicodedata.category(character)[0] in "LMN" or character in "-_'’\u200c\u200d" for character in word)
-    if not (spelt and word[:1].isalnum() and len(word) <= MAX_WORD_LENGTH):
+    if not is_one_word(word):
         raise LexiconError(
             f"[{table}] lists {word[:MAX_WORD_LENGTH]!r}, which is not one word. A word has at most "
             f"{MAX_WORD_LENGTH} letters and digits of any script, and may hold - _ or ' after the first."

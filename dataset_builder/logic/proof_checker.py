@@ -1,13 +1,14 @@
 """Checks a proof step by step against the formulas that it refutes. It knows nothing of any decider.
 
-A step may take a "for all" of the steps that it uses, say it of the individuals that they name, and then reason with
-"and", "or" and "not". Nothing more is allowed, so checking always ends, and each step is small enough to follow.
+A step may take a witness for one "there is" of the steps that it uses, say their "for all"s of that and of the named
+individuals, and then reason with "and", "or" and "not".
+Nothing more is allowed, so checking always ends, and each step is small enough to follow.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Formula, Implies, Not, Or, free_variables
+from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Formula, Implies, Not, Or, Truth, free_variables
 from dataset_builder.logic.proofs import Proof, Rule, Step
 
 Node = tuple[Any, ...]
@@ -23,13 +24,17 @@ class ProofError(Exception):
 
 
 def check(proof: Proof, formulas: Collection[Formula]) -> None:
-    """Returns only if the proof shows that no world with an individual in it satisfies all the formulas."""
+    """Returns only if the proof shows that no world with an individual in it satisfies all the formulas.
+
+    A free variable of a formula is a proper name.
+    """
+    proper_names = _names_in(step for step in proof.steps if step.rule is Rule.GIVEN)
     in_force: dict[int, tuple[Step, Node]] = {}
     suppositions: list[int] = []
     for number, step in enumerate(proof.steps, 1):
         if not all(used in in_force for used in step.uses):
             raise ProofError(f"Step {number} uses a step that is not in force.")
-        named = {name for earlier, _ in in_force.values() for name in earlier.names} if _names_in([step]) else set()
+        named = proper_names.union(*(earlier.names for earlier, _ in in_force.values() if earlier.names))
         if step.names and (step.rule not in (Rule.NAME, Rule.SUPPOSE) or named & set(step.names)):
             raise ProofError(f"Step {number} may not introduce these names.")
         if not _names_in([step]) <= named | set(step.names):
@@ -55,6 +60,11 @@ def check(proof: Proof, formulas: Collection[Formula]) -> None:
         raise ProofError("The proof does not end in a contradiction that is free of suppositions.")
 
 
+def follows(step: Step, used: Sequence[Step]) -> bool:
+    """Whether the formula of a step follows in one step from those of the others."""
+    return _entails([_node(one.formula) for one in used], _node(step.formula), _names_in([step, *used]))
+
+
 def _names_in(steps: Iterable[Step]) -> set[str]:
     return {name for step in steps for name in (*step.names, *(free_variables(step.formula) if step.formula else ()))}
 
@@ -73,7 +83,7 @@ def _and(nodes: Iterable[Node]) -> Node:
 
 def _node(formula: Formula | None, bound: tuple[str, ...] = ()) -> Node:
     match formula:
-        case None:
+        case None | Truth():
             return _TRUE
         case Atom(word, variables):
             return "atom", word, tuple(bound.index(name) if name in bound else name for name in variables)
@@ -116,11 +126,24 @@ def _entails(premises: Sequence[Node], claim: Node, names: set[str]) -> bool:
     facts = [*premises, denial := _not(claim)]
     # To show a "for all", show it of individuals about which nothing is known.
     while denial[0] == "exists":
-        unknown = "?" * (1 + max(map(len, names), default=0))
-        names, denial = names | {unknown}, _instance(denial[1], unknown)
+        names, denial = _with_witness(denial, names)
         facts.append(denial)
-    facts += [lemma for fact in facts for lemma in _examples(fact, True, names)]
-    return _refute([(fact, frozenset()) for fact in facts], {}, []) is not None
+    if _contradictory(facts, names):
+        return True
+    conjuncts = (part for fact in facts for part in (fact[1] if fact[0] == "and" else (fact,)))
+    witnesses = (_with_witness(part, names) for part in conjuncts if part[0] == "exists")
+    return any(_contradictory([*facts, witness], more_names) for more_names, witness in witnesses)
+
+
+def _with_witness(exists: Node, names: set[str]) -> tuple[set[str], Node]:
+    """The names with a new one, and the body of the "exists" said of it."""
+    unknown = "?" * (1 + max(map(len, names), default=0))
+    return names | {unknown}, _instance(exists[1], unknown)
+
+
+def _contradictory(facts: list[Node], names: set[str]) -> bool:
+    instances = [lemma for fact in facts for lemma in _examples(fact, True, names)]
+    return _refute([(fact, frozenset()) for fact in facts + instances], {}, []) is not None
 
 
 def _examples(node: Node, asserted: bool, names: set[str]) -> Iterator[Node]:

@@ -34,6 +34,11 @@ class Step:
     """The individuals that it introduces."""
     text: str
 
+    @property
+    def citation(self) -> str:
+        numbers = (" to " if self.rule is Rule.DISCHARGE else ", ").join(map(str, self.uses))
+        return f"[{numbers}]" if numbers else ""
+
 
 @dataclass(frozen=True)
 class Proof:
@@ -66,6 +71,5 @@ class Proof:
     def __str__(self) -> str:
         width, lines = len(str(len(self.steps))), []
         for number, (step, level) in enumerate(zip(self.steps, self.levels(), strict=True), 1):
-            uses = (" to " if step.rule is Rule.DISCHARGE else ", ").join(map(str, step.uses))
-            lines.append(f"{number:>{width}}. {'    ' * level}{step.text}{f' [{uses}]' if uses else ''}")
+            lines.append(f"{number:>{width}}. {'    ' * level}{step.text} {step.citation}".rstrip())
         return "\n".join(lines)

@@ -15,6 +15,9 @@ class Case(NamedTuple):
     def __str__(self) -> str:
         return f"premise {self.premise}, hypothesis {self.hypothesis}".lower()
 
+    def about(self, side: int) -> str:
+        return f"The {self._fields[side]} is {str(self[side]).lower()}"
+
 
 BOTH, PREMISE_ONLY, HYPOTHESIS_ONLY, NEITHER = CASES = (
     Case(True, True),

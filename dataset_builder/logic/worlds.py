@@ -1,8 +1,9 @@
 """Finite worlds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import count, product
+from typing import Any, NamedTuple
 
 from dataset_builder.logic.checker import Checker, Fact
 from dataset_builder.logic.formulas import Formula
@@ -32,13 +33,14 @@ class World:
         return self.checker().satisfies(sentences)
 
     def keeping(self, individuals: Sequence[int]) -> "World":
-        number = {individual: index for index, individual in enumerate(individuals)}
-        verbs = {(number[x], number[y]): done for (x, y), done in self.verbs.items() if x in number and y in number}
+        """The world of these individuals, in this order. One that is listed twice is copied."""
+        pairs = product(enumerate(individuals), repeat=2)
+        verbs = {(new_x, new_y): self.verbs[x, y] for (new_x, x), (new_y, y) in pairs if (x, y) in self.verbs}
         return World([self.nouns[individual] for individual in individuals], verbs)
 
-    def to_dict(self) -> dict[str, Any]:
-        """With the individuals named a, b, c and so on."""
-        names = [individual_name(index) for index in range(len(self.nouns))]
+    def to_dict(self, names: Sequence[str] = ()) -> dict[str, Any]:
+        """By default, the individuals are named a, b, c and so on."""
+        names = names or [individual_name(index) for index in range(len(self.nouns))]
         return {
             "individuals": {name: sorted(nouns) for name, nouns in zip(names, self.nouns, strict=True)},
             "facts": [
@@ -47,5 +49,27 @@ class World:
         }
 
 
+class Scene(NamedTuple):
+    """A world in words, to print or to draw."""
+
+    names: Sequence[str]
+    kinds: Sequence[Sequence[str]]
+    """For each individual."""
+    acts: Mapping[tuple[int, int], Sequence[str]]
+    lines: Sequence[str]
+    """All that is true in it."""
+    reasons: Sequence[str]
+    """Why each sentence is true or false in it."""
+
+    def __str__(self) -> str:
+        return "\n".join([*self.lines, *([""] if self.reasons else []), *self.reasons])
+
+
 def individual_name(index: int) -> str:
     return f"{chr(ord('a') + index % 26)}{index // 26 or ''}"
+
+
+def unused_letters(words: Collection[str]) -> Iterator[str]:
+    """Names for individuals that cannot be mistaken for one of these words."""
+    taken = {word.casefold() for word in words}
+    return (name for name in map(individual_name, count()) if name not in taken)

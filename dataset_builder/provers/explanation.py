@@ -1,8 +1,7 @@
 """The evidence for a label: for each of the four cases, a small world or a proof that there is none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from textwrap import indent
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dataset_builder.errors import InputError, look_up
@@ -11,7 +10,8 @@ from dataset_builder.logic.axioms import Axiom
 from dataset_builder.logic.formulas import axiom_formula, readable
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import CASE_NAMES, CASES, Case, Relation
-from dataset_builder.logic.worlds import World
+from dataset_builder.logic.worlds import Scene, World
+from dataset_builder.provers.display import CLOSED_WORLDS, Row, Section, as_html, as_text
 from dataset_builder.provers.shrinking import needed_axioms, small_world
 from dataset_builder.provers.syntax import export
 from dataset_builder.typechecks import typechecked
@@ -26,6 +26,8 @@ class Evidence:
     """Without a world: axioms that rule the case out, none of which can be dropped. Logic alone may do it."""
     proof: Proof | None = None
     """Without a world: a contradiction from the case and those axioms. The monotonicity language gives none."""
+    scene: Scene | None = None
+    """The world in words, with the reason why each sentence is true or false in it."""
 
     @property
     def possible(self) -> bool:
@@ -34,16 +36,22 @@ class Evidence:
     def to_dict(self) -> dict[str, Any]:
         content: dict[str, Any] = {**self.case._asdict(), "possible": self.possible}
         if self.world:
-            return content | {"world": self.world.to_dict()}
+            return content | {
+                "world": self.world.to_dict(self.scene.names if self.scene else ()),
+                "reasons": list(self.scene.reasons if self.scene else ()),
+            }
         axioms = [{"formula": readable(axiom_formula(axiom)), "reason": axiom.reason} for axiom in self.axioms]
         return content | {"axioms": axioms, "proof": self.proof and self.proof.to_list()}
 
-    def __str__(self) -> str:
+    def section(self) -> Section:
         if self.world:
-            return "\n".join([f"{self.case}: possible, as in this world", *_describe(self.world)])
+            return Section(f"{self.case}: possible, as in this world", scene=self.scene)
         heading = f"{self.case}: impossible{', because' if self.axioms else ' by logic alone'}"
-        lines = (f"    {readable(axiom_formula(axiom))}    [{axiom.reason}]" for axiom in self.axioms)
-        return "\n".join([heading, *lines, *(["", indent(str(self.proof), "    ")] if self.proof else [])])
+        lines = [f"{readable(axiom_formula(axiom))}    [{axiom.reason}]" for axiom in self.axioms]
+        return Section(heading, lines, proof=self.proof)
+
+    def __str__(self) -> str:
+        return as_text([], [self.section()])
 
 
 @dataclass(frozen=True)
@@ -75,16 +83,24 @@ class Explanation:
         }
 
     def __str__(self) -> str:
-        heading = (
-            "premise     {premise}\n            {premise_formula}\n"
-            "hypothesis  {hypothesis}\n            {hypothesis_formula}\n"
-            "relation    {label} ({symbol})"
-        ).format(**self.to_dict())
-        return "\n\n".join([heading, *map(str, self.cases), "In each world, whatever is not listed is false."])
+        return as_text(*self._parts())
+
+    def _repr_html_(self) -> str:
+        return as_html(*self._parts())
+
+    def _parts(self) -> tuple[list[Row], list[Section]]:
+        sides = zip(Case._fields, (self.problem.premise, self.problem.hypothesis), strict=True)
+        rows = [Row(side, str(sentence), readable(sentence.formula)) for side, sentence in sides]
+        sections = [evidence.section() for evidence in self.cases]
+        return [*rows, Row("relation", f"{self.relation.label} ({self.relation.symbol})")], [*sections, CLOSED_WORLDS]
 
 
 def explain(problem: Problem) -> Explanation:
-    return Explanation(problem, problem.relation(), tuple(evidence_for(problem, case) for case in CASES))
+    relation, cases = problem.relation(), (evidence_for(problem, case) for case in CASES)
+    described = (
+        replace(one, scene=problem.language.scene(problem, one.case, one.world)) if one.world else one for one in cases
+    )
+    return Explanation(problem, relation, tuple(described))
 
 
 def evidence_for(problem: Problem, case: Case) -> Evidence:
@@ -92,12 +108,3 @@ def evidence_for(problem: Problem, case: Case) -> Evidence:
     if world is None:
         return Evidence(case, None, *needed_axioms(problem, case))
     return Evidence(case, small_world(world, problem, case))
-
-
-def _describe(world: World) -> list[str]:
-    content = world.to_dict()
-    lines = [f"    {name} is: {', '.join(nouns) or 'none of these'}" for name, nouns in content["individuals"].items()]
-    objects: dict[tuple[str, str], list[str]] = {}
-    for subject, verb, object_ in content["facts"]:
-        objects.setdefault((subject, verb), []).append(object_)
-    return lines + [f"    {subject} {verb} {', '.join(names)}" for (subject, verb), names in objects.items()]

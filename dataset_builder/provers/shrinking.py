@@ -20,11 +20,11 @@ def small_world(world: World, problem: Problem, case: Case) -> World:
     """A submodel from which no individual can be removed. If it has only a few, no fact can be removed either."""
     axioms = problem.cached(_axioms_by_kind)
     claims = [*problem.claims(case), *axioms.verb_examples]
-    world = _fewest_individuals(world, claims, axioms.noun_examples)
+    world = fewest_individuals(world, claims, axioms.noun_examples)
     if len(world.nouns) > _MAX_INDIVIDUALS_TO_TIDY:
         return world
     tidied = _fewest_facts(world, [*claims, *axioms.verb_rules])
-    return world if tidied is world else _fewest_individuals(tidied, claims, axioms.noun_examples)
+    return world if tidied is world else fewest_individuals(tidied, claims, axioms.noun_examples)
 
 
 class _AxiomsByKind(NamedTuple):
@@ -45,7 +45,7 @@ def _axioms_by_kind(problem: Problem) -> _AxiomsByKind:
     return axioms
 
 
-def _fewest_individuals(world: World, sentences: list[Formula], noun_examples: list[tuple[Term, ...]]) -> World:
+def fewest_individuals(world: World, sentences: list[Formula], noun_examples: list[tuple[Term, ...]]) -> World:
     checker = world.checker()
     witnesses = set(map(checker.described, noun_examples))
 

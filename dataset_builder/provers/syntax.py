@@ -19,6 +19,7 @@ from dataset_builder.logic.formulas import (
     Or,
     Outnumbers,
     Quantified,
+    Truth,
     parts,
     subformulas,
 )
@@ -44,6 +45,7 @@ class Notation:
     universal: str
     existential: str
     different: str
+    truth: str
     variable: Callable[[str], str] = str.lower
 
 
@@ -60,10 +62,11 @@ TPTP = Notation(
     "(! [{}] : {})",
     "(? [{}] : {})",
     "({} != {})",
+    "$true",
     str.upper,
 )
 LADR = Notation(
-    _applied, "-({})", "({} & {})", "({} | {})", "({} -> {})", "(all {} {})", "(exists {} {})", "({} != {})"
+    _applied, "-({})", "({} & {})", "({} | {})", "({} -> {})", "(all {} {})", "(exists {} {})", "({} != {})", "$T"
 )
 SMT = Notation(
     lambda name, arguments: f"({name} {' '.join(arguments)})",
@@ -74,6 +77,7 @@ SMT = Notation(
     "(forall (({} Thing)) {})",
     "(exists (({} Thing)) {})",
     "(distinct {} {})",
+    "true",
 )
 
 
@@ -93,6 +97,8 @@ def _render(formula: Formula, notation: Notation, names: dict[str, str], bound: 
     match formula:
         case Atom(_, variables):
             return notation.atom(symbol(formula), [names[variable] for variable in variables])
+        case Truth():
+            return notation.truth
         case Not() | And() | Or() | Implies():
             templates = {
                 Not: notation.negation,

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from dataset_builder.errors import InputError, look_up
-from dataset_builder.languages.inflection import Inflection
 from dataset_builder.languages.language import Problem
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.nested.sample.pair_sampler import Sampler
@@ -14,6 +13,7 @@ from dataset_builder.logic.relations import CASE_NAMES, CASES, Case, Relation
 from dataset_builder.provers.explanation import evidence_for
 from dataset_builder.seeded_random import SeededRandom
 from dataset_builder.tasks import prompts, solutions
+from dataset_builder.tasks.released import ReleasedNested
 from dataset_builder.tasks.taxonomies import random_taxonomy, worlds_of_the_facts
 
 LANGUAGE = Nested.name
@@ -68,8 +68,7 @@ class Series:
 
     def _problem(self, rng: SeededRandom, label: Relation) -> Problem:
         while True:
-            language = Nested(random_taxonomy(rng, self.for_test))
-            language.inflection = Inflection(language.table_of)
+            language = ReleasedNested(random_taxonomy(rng, self.for_test))
             if row := with_label(Sampler(language.lexicon, rng), self.level, label, rng):
                 return language.problem(NestedSentence(row.premise), NestedSentence(row.hypothesis))
 

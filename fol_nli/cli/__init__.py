@@ -1,7 +1,7 @@
 """The `fol-nli` command. Each command imports what it needs when it runs, so that start-up stays quick.
 
-The commands are in data.py, pairs.py, models.py, scoring.py and hub.py. The other modules hold their options and
-output.
+The commands are in data.py, pairs.py, arguments.py, models.py, scoring.py and hub.py. The other modules hold their
+options and output.
 """
 
 import os
@@ -13,6 +13,7 @@ import typer
 from dataset_builder import __version__
 from dataset_builder.errors import InputError
 from dataset_builder.workers import collect_garbage_seldom
+from fol_nli.cli import arguments as argument_commands
 from fol_nli.cli import data, hub, models, pairs, scoring
 from fol_nli.extras import MissingExtraError
 
@@ -25,6 +26,7 @@ app.command()(data.audit)
 app.command()(pairs.label)
 app.command()(pairs.explain)
 app.command()(pairs.verify)
+app.command()(argument_commands.argument)
 app.command()(models.train)
 app.command()(scoring.evaluate)
 app.command()(scoring.compare)

@@ -12,6 +12,7 @@ PAIR = {"premise": "all Germans love all Romans", "hypothesis": "all Germans lik
 CALLS = {
     fol_nli.relation: PAIR,
     fol_nli.explain: PAIR,
+    fol_nli.argument: {"premises": ["Socrates is a man."]},
     fol_nli.relations: {"premises": [], "hypotheses": []},
     fol_nli.parse: {"text": PAIR["premise"]},
     fol_nli.generate: {"size": 1},

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
+from dataset_builder.languages.inflection import with_article
 from dataset_builder.logic.axioms import Axiom, Term
+from dataset_builder.logic.theory import members
+from dataset_builder.logic.worlds import World, individual_name
 
 _QUANTIFIERS = {
     "all": "all",
@@ -30,6 +33,32 @@ def axiom(axiom: Axiom) -> str:
     if axiom.universal:
         return f"All things that {parts[0]} are things that {parts[1]}."
     return f"There are one or more things that {' and '.join(parts)}."
+
+
+def described(world: World) -> list[str]:
+    return [
+        f"{individual_name(number)} {' and '.join(_does(Term(word)) for word in sorted(words)) or 'is none of these'}."
+        for number, words in enumerate(world.nouns)
+    ]
+
+
+def counted(terms: Sequence[Term], world: World) -> str:
+    """Which individuals a sentence is about, and of which of them it holds. Every quantifier needs only that."""
+    _, first, second = terms
+    checker = world.checker()
+    about, holds = (checker.described(own) for own in ([first], [first, second]))
+
+    def names(individuals: int) -> str:
+        return ", ".join(map(individual_name, members(individuals))) or "none"
+
+    things = f"the things that {_do(first)} ({names(about)})"
+    return f"of {things}, those that {_do(second)} are {holds.bit_count()} of {about.bit_count()} ({names(holds)})"
+
+
+def _does(term: Term) -> str:
+    if term.word == "bark":
+        return "barks"
+    return f"is {with_article(term.word) if term.word in _COUNT_NOUNS else term.word}"
 
 
 def _do(term: Term) -> str:

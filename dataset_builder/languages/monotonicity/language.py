@@ -14,7 +14,7 @@ from dataset_builder.logic.axioms import PREDICATES, Axiom, existence_axioms
 from dataset_builder.logic.relations import Case, Relation
 from dataset_builder.logic.semantics import Semantics, pair_axioms
 from dataset_builder.logic.theory import AxiomSet
-from dataset_builder.logic.worlds import World
+from dataset_builder.logic.worlds import Scene, World
 
 if TYPE_CHECKING:
     from dataset_builder.languages.columns import Columns
@@ -61,6 +61,11 @@ class Monotonicity(SlotLanguage):
             return None
         literals = counting.argument_literals(theory, *pair)
         return World([theory.complete(theory.describe_region(literals, region)) for region in regions], {})
+
+    def scene(self, problem: Problem, case: Case, world: World) -> Scene:
+        sides = enumerate(map(terms_of, (problem.premise, problem.hypothesis)))
+        reasons = [f"{case.about(side)}: {english.counted(terms, world)}." for side, terms in sides]
+        return super().scene(problem, case, world)._replace(lines=english.described(world), reasons=reasons)
 
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         return english.sentence([term.substituted(substitution) for term in terms_of(sentence)])

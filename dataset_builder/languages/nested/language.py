@@ -9,7 +9,7 @@ from dataset_builder.languages.finite.slots import terms_of
 from dataset_builder.languages.first_order.language import FirstOrder
 from dataset_builder.languages.language import Language, Problem
 from dataset_builder.languages.nested.pairs import NestedPair
-from dataset_builder.languages.nested.proof.proof_text import ProofText
+from dataset_builder.languages.nested.proof.released_text import ReleasedText
 from dataset_builder.languages.nested.syntax.concepts import normal_form, with_terms
 from dataset_builder.languages.nested.syntax.constructions import pattern, survey
 from dataset_builder.languages.nested.syntax.english import NOTE, English
@@ -30,7 +30,7 @@ from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import Case, Relation
 from dataset_builder.logic.semantics import Semantics
 from dataset_builder.logic.theory import AxiomSet
-from dataset_builder.logic.worlds import World
+from dataset_builder.logic.worlds import Scene, World
 
 if TYPE_CHECKING:
     from dataset_builder.languages.columns import Columns
@@ -64,6 +64,7 @@ class Nested(Language):
     negation_is_a_leak = True
     card_notes = _CARD_NOTES
     prompt_note = NOTE
+    pair_class: ClassVar = NestedPair
 
     @classmethod
     def obstacle(cls, lexicon: Lexicon) -> str | None:
@@ -102,12 +103,15 @@ class Nested(Language):
     def proof(self, problem: Problem, case: Case) -> Proof | None:
         return problem.cached(_pair).proof(problem, case)
 
+    def scene(self, problem: Problem, case: Case, world: World) -> Scene:
+        return problem.cached(_pair).scene(problem, case, world)
+
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         assert not substitution, "No config replaces the words of nested sentences."
         return English(self.inflection).sentence(statement_of(sentence))
 
     def axiom_in_english(self, axiom: Axiom, substitution: Mapping[str, str]) -> str:
-        text = ProofText(self.inflection).axiom(axiom.substituted(substitution) if substitution else axiom)
+        text = ReleasedText(self.inflection).axiom(axiom.substituted(substitution) if substitution else axiom)
         return f"{text[0].upper()}{text[1:]}."
 
     def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
@@ -136,15 +140,19 @@ class Nested(Language):
 
 
 def _pair(problem: Problem) -> NestedPair:
-    return NestedPair(statement_of(problem.premise), statement_of(problem.hypothesis), problem.axioms)
+    assert isinstance(problem.language, Nested)
+    return problem.language.pair_class(statement_of(problem.premise), statement_of(problem.hypothesis), problem.axioms)
 
 
 class FirstOrderWithProofs(FirstOrder):
     """The first-order decider gives no reason that a person could follow. Its sentences are nested ones of depth 0,
-    so the nested decider supplies their proofs."""
+    so the nested decider supplies their proofs, and the words for their worlds."""
 
     def proof(self, problem: Problem, case: Case) -> Proof | None:
         return problem.cached(_flat_pair).proof(problem, case)
+
+    def scene(self, problem: Problem, case: Case, world: World) -> Scene:
+        return problem.cached(_flat_pair).scene(problem, case, world)
 
 
 def _flat_pair(problem: Problem) -> NestedPair:

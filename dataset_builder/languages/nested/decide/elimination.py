@@ -7,11 +7,12 @@ refutation can be told as a proof.
 from collections.abc import Sequence
 from functools import reduce
 from itertools import combinations
+from math import inf
 from operator import or_
 from typing import NamedTuple
 
 from dataset_builder.languages.nested.decide.encoding import Constraint, Encoding
-from dataset_builder.languages.nested.decide.type_sets import TypeSet
+from dataset_builder.languages.nested.decide.type_sets import OverBudget, TypeSet, refuse_if_large
 
 
 class Universal(NamedTuple):
@@ -54,42 +55,57 @@ class NoPair(NamedTuple):
     obstacles: list[list[Constraint]]
 
 
-class Branching(NamedTuple):
-    """A proof by cases: either the clash has no subject, or it has a subject and so no object."""
+class NoSubject(NamedTuple):
+    """A clash has no subject. If it had one it would have no object, and `otherwise` refutes that."""
 
     clash: Clash
-    without_subjects: "Refutation"
-    without_objects: "Refutation"
+    otherwise: "Refutation"
 
 
 class Refutation(NamedTuple):
-    eliminations: list[Elimination]
-    end: NoMember | NoPair | Branching
+    eliminations: list[Elimination | NoSubject]
+    end: NoMember | NoPair
+
+
+Values = Sequence[bool | None]
+"""A truth value for each claim, or None for one that is left out."""
+
+_STEPS_IN_A_BUDGET, _STEPS_BEFORE_COUNTING_NODES = 3_000, 40
 
 
 class Search:
     """For one assignment of truth values to the claims. `run` gives the types of a model, or a `Refutation`."""
 
-    def __init__(self, encoding: Encoding, values: Sequence[bool]) -> None:
-        self.encoding, self.nothing = encoding, encoding.nothing
-        self.initial, self.claimed = encoding.noun_axioms.allowed, []
+    def __init__(self, encoding: Encoding, values: Values) -> None:
+        self.encoding, self.nothing, self.values = encoding, encoding.nothing, values
+        self._steps_left = _STEPS_IN_A_BUDGET if encoding.budgeted else inf
+        self.excluded: dict[int, TypeSet] = {}
+        """By the position of each claim that says "nothing is": its types."""
+        claimed: dict[int | str, TypeSet] = {}
         # A phrase that occurs only positively needs no universal constraint, and one that occurs only negatively no
         # existential one: marking it wrongly in the other direction cannot make a claim fail.
         positive = negative = 0
-        for claim, value, examples, polarity in zip(
-            encoding.claims, values, encoding.examples, encoding.polarities, strict=True
-        ):
-            if claim.something == value:
-                self.claimed.append(examples)
-                positive, negative = positive | polarity.positive, negative | polarity.negative
+        for position, value in enumerate(values):
+            if value is None:
+                continue
+            (something, _, name), types = encoding.claims[position], encoding.examples[position]
+            polarity, asserted = encoding.polarities[position], something == value
+            positive |= polarity.positive if asserted else polarity.negative
+            negative |= polarity.negative if asserted else polarity.positive
+            if name:
+                own = types if asserted else encoding.everything ^ types
+                claimed[name] = claimed.get(name, encoding.everything) & own
+            elif asserted:
+                claimed[position] = types
             else:
-                self.initial &= encoding.everything ^ examples
-                positive, negative = positive | polarity.negative, negative | polarity.positive
+                self.excluded[position] = types
+        self.claimed = claimed
+        """By a name, or by the position of a claim that says "something is": that individual's possible types."""
         self.existentials = [one for one in encoding.constraints if one.bit & positive]
         self.universals = [one for one in encoding.constraints if one.bit & negative]
         implied = encoding.verb_theory.implied
-        self._opposed = [(one, self.against(implied(one.literal), one.phrase.inverse)) for one in self.existentials]
-        self._clashes = [
+        self.opposed = [(one, self.against(implied(one.literal), one.phrase.inverse)) for one in self.existentials]
+        self.clashes = [
             (first, second)
             for first, second in combinations(self.universals, 2)
             if implied(first.literal ^ 1) >> second.literal & 1
@@ -106,15 +122,17 @@ class Search:
         ]
 
     def run(self) -> TypeSet | Refutation:
-        return self._search(
-            self.initial, [*self.claimed, *self.encoding.noun_axioms.required, self.encoding.everything]
-        )
+        encoding = self.encoding
+        surviving = encoding.noun_axioms.allowed
+        for types in self.excluded.values():
+            surviving &= encoding.everything ^ types
+        return self._search(surviving, [*self.claimed.values(), *encoding.noun_axioms.required, encoding.everything])
 
     def _search(self, surviving: TypeSet, required: list[TypeSet]) -> TypeSet | Refutation:
         surviving, eliminations, end = self._eliminate(surviving, required)
         if end:
             return Refutation(eliminations, end)
-        for both in self._clashes:
+        for both in self.clashes:
             one, other = both
             subjects = surviving & one.subjects & other.subjects
             if subjects != self.nothing and (objects := surviving & one.objects & other.objects) != self.nothing:
@@ -126,22 +144,23 @@ class Search:
                 if type(second) is not Refutation:
                     return second
                 # A clash that failed both ways is likely to fail again, so from now on it is tried before the others.
-                self._clashes.sort(key=lambda others: others is not both)
-                return Refutation(eliminations, Branching(clash, first, second))
+                self.clashes.sort(key=lambda others: others is not both)
+                return Refutation([*eliminations, NoSubject(clash, second), *first.eliminations], first.end)
         return surviving
 
     def _eliminate(
         self, surviving: TypeSet, required: list[TypeSet]
-    ) -> tuple[TypeSet, list[Elimination], NoMember | NoPair | None]:
+    ) -> tuple[TypeSet, list[Elimination | NoSubject], NoMember | NoPair | None]:
         """Removes types that lack a witness until none does, or until something that must exist cannot."""
-        eliminations: list[Elimination] = []
+        eliminations: list[Elimination | NoSubject] = []
         settled = False
         while not settled:
             for types in required:
                 if types & surviving == self.nothing:
                     return surviving, eliminations, NoMember(types)
             settled = True
-            for one, universals in self._opposed:
+            self._spend(len(self.opposed), surviving)
+            for one, universals in self.opposed:
                 for group, why in self.without_witness(surviving & one.holders, surviving & one.fillers, universals):
                     eliminations.append(Elimination(one, why))
                     surviving, settled = surviving ^ group, False
@@ -185,7 +204,15 @@ class Search:
                     else:
                         group &= universal.unbound
             holders ^= group
+            self._spend(2, holders)
         return groups
+
+    def _spend(self, steps: int, types: TypeSet) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise OverBudget
+        if self._steps_left < _STEPS_IN_A_BUDGET - _STEPS_BEFORE_COUNTING_NODES:
+            refuse_if_large(types)
 
 
 def _allowed_by(universals: list[Universal], candidates: TypeSet) -> TypeSet:

@@ -1,12 +1,12 @@
 """Encodes some claims: each noun and phrase as a Boolean variable, and each concept and axiom as a set of types."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, reduce
 from operator import and_
 from typing import NamedTuple
 
 from dataset_builder.languages.nested.decide import type_sets
-from dataset_builder.languages.nested.decide.type_sets import TypeSet
+from dataset_builder.languages.nested.decide.type_sets import Algebra, TypeSet, refuse_if_large
 from dataset_builder.languages.nested.syntax.concepts import (
     Claim,
     Concept,
@@ -68,8 +68,19 @@ _NO_PHRASES = Polarity(0, 0, 0)
 
 
 class Encoding:
-    def __init__(self, claims: Sequence[Claim], axioms: AxiomSet) -> None:
-        self.claims = claims
+    """`algebra_over` gives sets of types over the keys of the nouns and phrases. By default they are bits or diagrams.
+
+    If `budgeted`, this and any `Search` of it raise `OverBudget` where they would be slow.
+    """
+
+    def __init__(
+        self,
+        claims: Sequence[Claim],
+        axioms: AxiomSet,
+        algebra_over: Callable[[list[str]], Algebra] | None = None,
+        budgeted: bool = False,
+    ) -> None:
+        self.claims, self.budgeted = claims, budgeted
         self._nouns: set[str] = set()
         self._phrases: list[Phrase] = []
         self._polarities: dict[str, Polarity] = {}
@@ -82,16 +93,18 @@ class Encoding:
         self.verb_projection = self.verb_theory.projection(verbs)
 
         names = [*self.nouns, *self._polarities]
-        if len(names) <= type_sets.MAX_VARIABLES_AS_BITS:
+        if not algebra_over and len(names) <= type_sets.MAX_VARIABLES_AS_BITS:
             algebra = type_sets.as_bits(len(names))
-            self._sets = dict(zip(names, algebra.variables, strict=True))
+            self.variables = dict(zip(names, algebra.variables, strict=True))
             self.noun_axioms = _noun_axioms_as_bits(self.noun_projection, len(names))
         else:
-            algebra = type_sets.as_diagrams(len(names))
-            self._sets = dict(zip(sorted(names, key=self._levels().__getitem__), algebra.variables, strict=True))
-            self.noun_axioms = _noun_axioms(
-                self.noun_projection, algebra.everything, [self._sets[noun] for noun in self.nouns]
-            )
+            if algebra_over:
+                algebra = algebra_over(names)
+            else:
+                algebra, names = type_sets.as_diagrams(len(names)), sorted(names, key=self._levels().__getitem__)
+            self.variables = dict(zip(names, algebra.variables, strict=True))
+            nouns = [self.variables[noun] for noun in self.nouns]
+            self.noun_axioms = _noun_axioms(self.noun_projection, algebra.everything, nouns, budgeted)
         self.nothing, self.everything = algebra.nothing, algebra.everything
         self.constraints = [Constraint(phrase, 1 << position, self) for position, phrase in enumerate(self._phrases)]
         self.examples = [self.types(claim.concept) for claim in claims]
@@ -105,7 +118,7 @@ class Encoding:
             for part in concept.parts:
                 found &= self.types(part)
             return found
-        return self._sets[concept.key]
+        return self.variables[concept.key]
 
     def _gather(self, concept: Concept) -> Polarity:
         """Lists the concept's nouns and phrases, each phrase after those inside it."""
@@ -153,10 +166,14 @@ def _noun_axioms_as_bits(projection: Projection, count: int) -> NounAxioms:
     return _noun_axioms(projection, algebra.everything, algebra.variables[: len(projection.words)])
 
 
-def _noun_axioms(projection: Projection, everything: TypeSet, nouns: Sequence[TypeSet]) -> NounAxioms:
+def _noun_axioms(
+    projection: Projection, everything: TypeSet, nouns: Sequence[TypeSet], budgeted: bool = False
+) -> NounAxioms:
     literals = [types for noun in nouns for types in (noun, everything ^ noun)]
     allowed = everything
     for first, second in projection.excluded:
         allowed &= literals[first ^ 1] | literals[second ^ 1]
+        if budgeted:
+            refuse_if_large(allowed)
     required = [reduce(and_, map(literals.__getitem__, members(demand))) for demand in projection.demands.values()]
     return NounAxioms(allowed, required)

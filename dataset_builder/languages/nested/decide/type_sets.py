@@ -1,7 +1,8 @@
 """Sets of types. A type gives a truth value to each of some variables, so a set of types is a Boolean function.
 
 With few variables a set is an integer that has one bit for each type. That doubles with each variable, so with many
-it is a binary decision diagram. The decider uses only `&`, `|`, `^` and `==`, which both have.
+it is a binary decision diagram, and where that grows too large a formula for a SAT solver (circuits.py). The decider
+uses only `==`, `&`, `|`, and `^` to take a subset away, which all three have.
 """
 
 import os
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 TypeSet = Any
 
 MAX_VARIABLES_AS_BITS = 16
-_MAX_VARIABLES = 128
+MAX_VARIABLES_AS_DIAGRAMS, _MAX_NODES_IN_A_SET = 128, 3_000
 _NODES, _CACHE_ENTRIES, _NODES_BETWEEN_SWEEPS = 1 << 24, 1 << 18, 1 << 19
 
 
@@ -20,6 +21,15 @@ class Algebra(NamedTuple):
     everything: TypeSet
     variables: tuple[TypeSet, ...]
     """For each variable, the types of which it is true."""
+
+
+class OverBudget(Exception):
+    """A search has done as much work as it was allowed. Work is counted in steps, never in seconds."""
+
+
+def refuse_if_large(types: TypeSet) -> None:
+    if type(types) is not int and types.node_count() > _MAX_NODES_IN_A_SET:
+        raise OverBudget
 
 
 @cache
@@ -44,7 +54,7 @@ class _Diagrams:
         # By default the manager's thread reserves 1 GiB for its stack, which fails under a limit on address space.
         os.environ.setdefault("OXIDD_STACK_SIZE", str(8 << 20))
         self._manager = BDDManager(_NODES, _CACHE_ENTRIES, 1)
-        self._variables = tuple(map(self._manager.var, self._manager.add_vars(_MAX_VARIABLES)))
+        self._variables = tuple(map(self._manager.var, self._manager.add_vars(MAX_VARIABLES_AS_DIAGRAMS)))
 
     def algebra(self, count: int) -> Algebra:
         if self._manager.approx_num_inner_nodes() > _NODES_BETWEEN_SWEEPS:

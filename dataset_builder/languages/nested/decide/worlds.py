@@ -38,7 +38,7 @@ class _Builder:
 
     def build(self) -> World:
         search, nouns = self._search, self._nouns
-        for types in search.claimed:
+        for types in search.claimed.values():
             self._someone(types, 0)
         for demand in sorted(nouns.demands, key=int.bit_count, reverse=True):
             self._someone(self._described(demand), demand)

@@ -1,5 +1,5 @@
-"""Turns a run of type elimination into a natural-deduction proof.
+"""Turns the decider's refutations into numbered proofs, which logic/proof_checker.py checks.
 
-Read proof_graph.py for what a draft is, proof_steps.py for the kinds of step, and proving.py, which chooses them.
-proof_text.py gives each step its formula and its English.
+Read proving.py, which follows a refutation, and by_cases.py, which reasons about one individual. They make the steps of
+proof_steps.py in a graph (proof_graph.py). A step's formula is from step_formulas.py, and its words from proof_text.py.
 """

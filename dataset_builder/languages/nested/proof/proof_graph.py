@@ -1,14 +1,14 @@
 """A proof while it is being built: a graph of steps that point to the steps they use, and have no numbers yet."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import count, islice
 from operator import attrgetter
 
 from dataset_builder.logic.axioms import Axiom
 from dataset_builder.logic.formulas import Formula
 from dataset_builder.logic.proofs import Proof, Rule, Step
-from dataset_builder.logic.worlds import individual_name
+from dataset_builder.logic.worlds import unused_letters
 
 Content = Callable[[], tuple[Formula | None, str]]
 """Gives a step's formula and text. It is called last of all, when the individuals have their names."""
@@ -16,7 +16,8 @@ _ASSUMING = (Rule.SUPPOSE, Rule.NAME)
 
 
 class Individual:
-    name = ""
+    def __init__(self, name: str = "") -> None:
+        self.name = name
 
 
 class Draft:
@@ -40,8 +41,11 @@ class Draft:
         return self._inherited | {self} if self.rule in _ASSUMING else self._inherited
 
 
-def finished(contradiction: Draft) -> Proof:
-    """Numbers the steps that the contradiction depends on. Each goes in the outermost block where it is valid."""
+def finished(contradiction: Draft, words: Collection[str] = ()) -> Proof:
+    """Numbers the steps that the contradiction depends on. Each goes in the outermost block where it is valid.
+
+    Individuals get letters that are none of `words`.
+    """
     blocks: dict[Draft | None, list[Draft]] = defaultdict(list)
     waiting, seen = [contradiction], {contradiction}
     while waiting:
@@ -53,22 +57,24 @@ def finished(contradiction: Draft) -> Proof:
 
     numbers: dict[Draft, int] = {}
     final = []
-    for step in _in_order(blocks, None, 0):
+    letters = list(islice(unused_letters(words), sum(len(step.introduces) for step in seen)))
+    cited = {used for step in seen if step.rule is not Rule.SUPPOSE for used in step.uses}
+    for step in _in_order(blocks, None, letters):
         numbers[step] = len(numbers) + 1
         formula, text = step.content()
-        uses, names = sorted(map(numbers.__getitem__, step.uses)), [one.name for one in step.introduces]
+        uses = sorted(numbers[used] for used in step.uses if step.rule is not Rule.SUPPOSE or used not in cited)
+        names = [one.name for one in step.introduces]
         final.append(Step(step.rule, formula, tuple(uses), tuple(names), text))
     return Proof(tuple(final), frozenset(step.axiom for step in numbers if step.axiom))
 
 
-def _in_order(blocks: Mapping[Draft | None, list[Draft]], block: Draft | None, names_taken: int) -> Iterator[Draft]:
+def _in_order(blocks: Mapping[Draft | None, list[Draft]], block: Draft | None, letters: list[str]) -> Iterator[Draft]:
     """The steps of a block and of its inner blocks. Individuals get their letters in order of introduction."""
     for step in sorted(blocks[block], key=lambda step: _place(step, block)):
         if step.rule is Rule.DISCHARGE:
-            yield from _in_order(blocks, step.uses[0], names_taken)
+            yield from _in_order(blocks, step.uses[0], letters)
         for individual in step.introduces:
-            individual.name = individual_name(names_taken).upper()
-            names_taken += 1
+            individual.name, letters = letters[0].upper(), letters[1:]
         yield step
 
 

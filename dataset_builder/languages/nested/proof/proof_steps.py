@@ -1,13 +1,14 @@
 """Each kind of step that a proof can have, with its formula and its words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
+from typing import NamedTuple
 
-from dataset_builder.languages.inflection import Inflection
-from dataset_builder.languages.language import Problem
 from dataset_builder.languages.nested.decide.encoding import Encoding
 from dataset_builder.languages.nested.proof.proof_graph import Draft, Individual
-from dataset_builder.languages.nested.proof.proof_text import ProofText, formula_of, listed, rule_formula
+from dataset_builder.languages.nested.proof.proof_text import ProofText
+from dataset_builder.languages.nested.proof.released_text import ReleasedText, listed
+from dataset_builder.languages.nested.proof.step_formulas import formula_of, rule_formula
 from dataset_builder.languages.nested.syntax.concepts import (
     Concept,
     Phrase,
@@ -19,13 +20,19 @@ from dataset_builder.languages.nested.syntax.concepts import (
 from dataset_builder.logic.axioms import Axiom, Term
 from dataset_builder.logic.formulas import And, Formula, axiom_formula, literal
 from dataset_builder.logic.proofs import Rule
-from dataset_builder.logic.relations import Case
 from dataset_builder.logic.theory import Theory
 
 
+class Given(NamedTuple):
+    """A sentence that the proof may cite, as it is given: true, or negated."""
+
+    formula: Formula
+    text: Callable[[], str]
+
+
 class Steps:
-    def __init__(self, problem: Problem, case: Case, encoding: Encoding, inflection: Inflection) -> None:
-        self._problem, self._case, self._encoding, self._words = problem, case, encoding, ProofText(inflection)
+    def __init__(self, givens: Sequence[Given], encoding: Encoding, words: ProofText | ReleasedText) -> None:
+        self._givens, self._encoding, self._words = givens, encoding, words
         self._shared: dict[object, Draft] = {}
 
     def forget(self) -> None:
@@ -36,17 +43,9 @@ class Steps:
 
     # What is given, and what follows from the axioms alone
 
-    def sentence(self, side: int) -> Draft:
-        def say() -> tuple[Formula, str]:
-            (something, concept), value = self._encoding.claims[side], self._case[side]
-            if something == value:
-                meaning = f"for some x, {self._words.about(concept, 'x')}"
-            else:
-                meaning = self._words.rule(conjuncts(concept))
-            text = f"The {('premise', 'hypothesis')[side]} is {str(value).lower()}: {meaning}."
-            return self._problem.claims(self._case)[side], text
-
-        return self._shared.setdefault(side, Draft(Rule.GIVEN, say))
+    def sentence(self, position: int) -> Draft:
+        formula, text = self._givens[position]
+        return self._shared.setdefault(position, Draft(Rule.GIVEN, lambda: (formula, text())))
 
     def axiom(self, axiom: Axiom) -> Draft:
         step = Draft(Rule.GIVEN, lambda: (axiom_formula(axiom), f"It is a fact that {self._words.axiom(axiom)}."))
@@ -76,8 +75,8 @@ class Steps:
     def anyone(self, who: Individual) -> Draft:
         return Draft(Rule.NAME, lambda: (None, f"Take any individual, and call it {who.name}."), (), [who])
 
-    def example(self, who: Individual, concept: Concept, side: int) -> Draft:
-        return self._example(who, concept, self.sentence(side))
+    def example(self, who: Individual, concept: Concept, position: int) -> Draft:
+        return self._example(who, concept, self.sentence(position))
 
     def noun_example(self, who: Individual, axiom: Axiom) -> tuple[Draft, list[tuple[Term, Draft]]]:
         """Names the witness of an existential axiom. Also gives a step for each noun literal that this makes true of
@@ -96,8 +95,7 @@ class Steps:
 
     def _example(self, who: Individual, concept: Concept, source: Draft) -> Draft:
         def say() -> tuple[Formula, str]:
-            text = f"Call such an individual {who.name}: {self._words.about(concept, who.name)}."
-            return formula_of(concept, who.name), text
+            return formula_of(concept, who.name), self._words.example(concept, who.name)
 
         return Draft(Rule.NAME, say, [source], [who])
 
@@ -112,9 +110,11 @@ class Steps:
     def witness(self, holder: Individual, phrase: Phrase, witness: Individual, uses: Sequence[Draft]) -> Draft:
         def say() -> tuple[Formula, str]:
             subject, object_ = (witness.name, holder.name) if phrase.inverse else (holder.name, witness.name)
-            formula = And(literal(phrase.verb, subject, object_), formula_of(phrase.filler, witness.name))
-            act, kind = self._words.act(subject, phrase.verb, object_), self._words.about(phrase.filler, witness.name)
-            return formula, f"So there is an individual, call it {witness.name}, such that {act}, and {kind}."
+            formula = literal(phrase.verb, subject, object_)
+            if conjuncts(phrase.filler):
+                formula = And(formula, formula_of(phrase.filler, witness.name))
+            act = self._words.act(subject, phrase.verb, object_)
+            return formula, self._words.witness(phrase.filler, witness.name, act)
 
         return Draft(Rule.NAME, say, uses, [witness])
 
@@ -146,21 +146,22 @@ class Steps:
 
         return Draft(Rule.CONTRADICTION, say, uses)
 
-    def suppose(self, who: Individual, concept: Concept, is_new: bool) -> Draft:
-        def say() -> tuple[Formula, str]:
-            opening = f"Suppose that for some individual {who.name}," if is_new else "Suppose that"
-            return formula_of(concept, who.name), f"{opening} {self._words.about(concept, who.name)}."
+    def suppose(self, who: Individual, concept: Concept, is_new: bool, naming: Sequence[Draft] = ()) -> Draft:
+        """`naming` is the step that must come first, since it introduces the individual."""
 
-        return Draft(Rule.SUPPOSE, say, (), [who] if is_new else [])
+        def say() -> tuple[Formula, str]:
+            return formula_of(concept, who.name), self._words.supposition(concept, who.name, is_new)
+
+        return Draft(Rule.SUPPOSE, say, naming, [who] if is_new else [])
 
     def discharge(
         self, supposition: Draft, contradiction: Draft, parts: Sequence[Concept], of: Individual | None
     ) -> Draft:
         def say() -> tuple[Formula, str]:
             if of is None:
-                return rule_formula(parts), f"So that cannot be: {self._words.rule(parts)}."
+                return rule_formula(parts), self._words.discharge(self._words.rule(parts))
             denial = opposite(conjunction(parts))
-            return formula_of(denial, of.name), f"So that cannot be: {self._words.about(denial, of.name)}."
+            return formula_of(denial, of.name), self._words.discharge(self._words.about(denial, of.name))
 
         return Draft(Rule.DISCHARGE, say, [supposition, contradiction])
 

@@ -60,14 +60,30 @@ class Claim(NamedTuple):
 
     something: bool
     concept: Concept
+    name: str = ""
+    """If it has one, the claim is that this individual is `concept`, and its denial is that the individual is not."""
+
+    def given(self, value: bool) -> "Claim":
+        """The claim itself, or its denial."""
+        if value:
+            return self
+        return self._replace(concept=opposite(self.concept)) if self.name else Claim(not self.something, self.concept)
 
     @property
     def key(self) -> str:
-        return f"{'+' if self.something else '-'}{self.concept.key}"
+        return f"{self.name}{'+' if self.something else '-'}{self.concept.key}"
 
 
 def opposite(concept: Concept) -> Concept:
     return concept.body if type(concept) is Negation else Negation(concept)
+
+
+def signed(concept: Concept) -> tuple[bool, Noun | Phrase | Conjunction]:
+    """Whether it is a negation, and what remains without that."""
+    if not isinstance(concept, Negation):
+        return False, concept
+    negated, body = signed(concept.body)
+    return not negated, body
 
 
 def conjuncts(concept: Concept) -> list[Concept]:
@@ -82,6 +98,10 @@ def conjunction(concepts: Iterable[Concept]) -> Concept:
     return part if len(distinct) == 1 else Conjunction(distinct)
 
 
+def disjunction(concepts: Iterable[Concept]) -> Concept:
+    return opposite(conjunction(map(opposite, concepts)))
+
+
 @lru_cache(maxsize=1 << 12)
 def noun_concept(term: Term) -> Concept:
     return Negation(Noun(term.word)) if term.negated else Noun(term.word)
@@ -91,10 +111,10 @@ def noun_concept(term: Term) -> Concept:
 def normal_form(statement: Statement) -> Claim:
     quantifier, predicate = statement.subject.quantifier, _meaning(statement.predicate)
     scope = opposite(predicate) if quantifier.word == "all" else predicate
-    return Claim(_says_there_is(quantifier), conjunction((_restriction(statement.subject), scope)))
+    return Claim(says_there_is(quantifier), conjunction((restriction(statement.subject), scope)))
 
 
-def _restriction(phrase: NounPhrase) -> Concept:
+def restriction(phrase: NounPhrase) -> Concept:
     noun = noun_concept(phrase.noun)
     return conjunction((noun, _meaning(phrase.clause))) if phrase.clause else noun
 
@@ -105,14 +125,14 @@ def _meaning(clause: Clause) -> Concept:
         left, right = _meaning(clause.left), _meaning(clause.right)
         if clause.opener == "both":
             return conjunction((left, right))
-        return opposite(conjunction((opposite(left), opposite(right))))
+        return disjunction((left, right))
     # The `not` of an object relative negates the verb alone. Any other negates the whole phrase.
     if isinstance(clause, ObjectRelative):
         phrase, verb, inverse, negated = clause.subject, clause.verb, True, False
     else:
         phrase, verb, inverse, negated = clause.object, Term(clause.verb.word), False, clause.verb.negated
-    concept = Phrase(~verb if phrase.quantifier.word == "all" else verb, inverse, _restriction(phrase))
-    return concept if _says_there_is(phrase.quantifier) != negated else Negation(concept)
+    concept = Phrase(~verb if phrase.quantifier.word == "all" else verb, inverse, restriction(phrase))
+    return concept if says_there_is(phrase.quantifier) != negated else Negation(concept)
 
 
 def with_terms(concept: Concept, terms: Mapping[Term, Term]) -> Concept:
@@ -126,6 +146,6 @@ def with_terms(concept: Concept, terms: Mapping[Term, Term]) -> Concept:
     return conjunction(with_terms(part, terms) for part in concept.parts)
 
 
-def _says_there_is(quantifier: Term) -> bool:
+def says_there_is(quantifier: Term) -> bool:
     """Whether the quantifier asserts a witness, as `some`, `not no` and `not all` do. The others deny one."""
     return (quantifier.word == "some") != quantifier.negated

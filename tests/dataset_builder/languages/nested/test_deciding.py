@@ -5,7 +5,9 @@ from itertools import product
 import pytest
 
 import fol_nli
-from dataset_builder.languages.nested.decide import type_sets
+from benchmarks.worst_pairs import FAMILIES
+from dataset_builder.languages.nested.decide import decider, type_sets
+from dataset_builder.languages.nested.decide.decider import Decider
 from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.nested.sample.screening import ScreenedPair
@@ -77,11 +79,14 @@ def test_it_agrees_with_the_first_order_decider_on_flat_pairs(seed):
         assert possible_cases(nested.problem(*(parser.parse(text, nested) for text in pair))) == possible_cases(flat)
 
 
-@pytest.mark.parametrize("diagrams", [False, True], ids=["integers", "diagrams"])
+@pytest.mark.parametrize("method", ["integers", "diagrams", "small models first", "lazy"])
 @pytest.mark.parametrize("seed", range(10))
-def test_every_case_has_a_true_world_or_a_valid_proof(seed, diagrams, monkeypatch):
-    if diagrams:
+def test_every_case_has_a_true_world_or_a_valid_proof(seed, method, monkeypatch):
+    if method == "diagrams":
         monkeypatch.setattr(type_sets, "MAX_VARIABLES_AS_BITS", 0)
+    elif method != "integers":
+        monkeypatch.setattr(Decider, "decide", Decider.decide_by_sat)
+        monkeypatch.setattr(decider, "_SIZES", () if method == "lazy" else (1, 2, 3, 4))
     writer = Writer(seed, random_lexicon(seed))
     for depth in [0, 1, 1, 2, 3] * 8:
         problem = writer.problem(depth)
@@ -189,3 +194,14 @@ def test_a_pair_at_the_limit_with_a_noun_for_each_phrase():
         for own in (nouns[:16], nouns[16:])
     )
     assert fol_nli.relation(premise, hypothesis, lexicon=lexicon).symbol == "<"
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_the_worst_known_pairs_have_a_world_or_a_proof_for_each_case(name):
+    premise, hypothesis, lexicon = FAMILIES[name]()
+    problem = parser_for(lexicon).problem(premise, hypothesis)
+    for case in CASES:
+        if world := problem.world(case):
+            assert world.satisfies(problem.formulas(case))
+        else:
+            check(problem.proof(case), set(problem.formulas(case)))
