@@ -14,7 +14,7 @@ from dataset_builder.arguments.reading import read
 from dataset_builder.logic.theory import AxiomSet
 from fol_nli.cli.output import print_table
 
-ARGUMENTS, RIVAL_SECONDS = 20, 5
+ARGUMENTS, RIVAL_SECONDS = 30, 2
 SIZES = ((100, 80, 0), (80, 16, 8))
 
 

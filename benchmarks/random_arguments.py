@@ -28,13 +28,13 @@ def _property(rng: random.Random, atom: tuple[str, ...], variable: str) -> Part:
 
 
 def random_argument(seed: int, premises: int, nouns: int, phrases: int, names: int = 0) -> list[Part]:
-    """The premises and then the conclusion. Each joins two or three properties, and one in eight is existential."""
+    """The premises and then the conclusion. Each joins two or three properties, and one in 16 is existential."""
     rng = random.Random(seed)
     kinds = [(f"n{number}",) for number in range(nouns)]
     possible = [(verb, quantifier, noun) for verb in VERBS for quantifier in ("some", "every") for (noun,) in kinds]
     atoms = kinds + rng.sample(possible, phrases)
-    # Two properties constrain more than three, which keeps many nouns from making every argument neutral.
-    short = 0.9 if nouns > premises / 2 else 0.15
+    # Two properties constrain more than three. These shares lie around the edge of consistency, so all verdicts occur.
+    short = rng.uniform(0.5, 1) if nouns > premises / 2 else 0
     sentences = []
     for _ in range(premises + 1):
         if names and rng.random() < 0.2:
@@ -42,10 +42,13 @@ def random_argument(seed: int, premises: int, nouns: int, phrases: int, names: i
             words, smt = _property(rng, rng.choice(atoms), name)
             sentences.append(Part(f"{name} {words}.", smt))
             continue
-        chosen = rng.sample(atoms, 2 if rng.random() < short else 3)
+        is_existential = rng.random() < 1 / 16
+        chosen = rng.sample(atoms, 2 if len(sentences) == premises or rng.random() < short else 3)
+        if len(chosen[0]) > 1:
+            chosen[0] = rng.choice([kind for kind in kinds if kind not in chosen])
         *conditions, last = (_property(rng, atom, "x") for atom in chosen)
         clause, given = " and who ".join(one.words for one in conditions), " ".join(one.smt for one in conditions)
-        if rng.random() < 1 / 8:
+        if is_existential:
             sentences.append(Part(f"Someone who {clause} {last.words}.", f"(exists ((x T)) (and {given} {last.smt}))"))
         else:
             smt = f"(forall ((x T)) (=> (and true {given}) {last.smt}))"

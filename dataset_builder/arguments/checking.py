@@ -20,7 +20,7 @@ from dataset_builder.logic.proof_checker import check
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.theory import AxiomSet
 
-MAX_EFFORT, MAX_CASES = 256_000, 20_000
+MAX_EFFORT, MAX_CASES = 4**9, 20_000
 
 
 def check_argument(

@@ -51,8 +51,7 @@ def counted(terms: Sequence[Term], world: World) -> str:
     def names(individuals: int) -> str:
         return ", ".join(map(individual_name, members(individuals))) or "none"
 
-    things = f"the things that {_do(first)} ({names(about)})"
-    return f"of {things}, those that {_do(second)} are {holds.bit_count()} of {about.bit_count()} ({names(holds)})"
+    return f"The things that {_do(first)}: {names(about)}. Of these, those that {_do(second)}: {names(holds)}"
 
 
 def _does(term: Term) -> str:

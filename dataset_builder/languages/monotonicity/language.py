@@ -64,7 +64,7 @@ class Monotonicity(SlotLanguage):
 
     def scene(self, problem: Problem, case: Case, world: World) -> Scene:
         sides = enumerate(map(terms_of, (problem.premise, problem.hypothesis)))
-        reasons = [f"{case.about(side)}: {english.counted(terms, world)}." for side, terms in sides]
+        reasons = [f"{case.about(side)}. {english.counted(terms, world)}." for side, terms in sides]
         return super().scene(problem, case, world)._replace(lines=english.described(world), reasons=reasons)
 
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:

@@ -15,6 +15,8 @@ from dataset_builder.logic.relations import CASES, Case, Relation
 from dataset_builder.logic.theory import AxiomSet
 from dataset_builder.logic.worlds import Scene, World
 
+_STEPS_IN_A_SHORT_PROOF = 16
+
 
 class NestedPair:
     def __init__(self, premise: Statement, hypothesis: Statement, axioms: AxiomSet) -> None:
@@ -62,4 +64,10 @@ class NestedPair:
             return f"{case.about(side)}: {english.claim(claim, subject)}."
 
         givens = [Given(formula, partial(text, side)) for side, formula in enumerate(problem.claims(case))]
-        return prove(refuted, givens, english, refuted.search.encoding.nouns)
+        proofs = [prove(refuted, givens, english, refuted.search.encoding.nouns)]
+        # Eliminating all types at once can take a detour, which a search from the goal backwards does not.
+        if len(proofs[0].steps) > _STEPS_IN_A_SHORT_PROOF and self._decider:
+            other = self._decider.decide_by_sat(case)
+            assert isinstance(other, Refuted)
+            proofs.append(prove(other, givens, english, other.search.encoding.nouns))
+        return min(proofs, key=lambda proof: len(proof.steps))

@@ -71,7 +71,8 @@ class Narrator:
                 yield from self._facts(part, individual)
         elif negated:
             fillers = self._who(body.filler)
-            yield f"{self._english.about(concept, name)} ({self._listed(fillers) if fillers else 'there is none'})"
+            which = ("there is none", "the only one is ", "they are ")[min(len(fillers), 2)]
+            yield f"{self._english.about(concept, name)} ({which}{self._listed(fillers) if fillers else ''})"
         else:
             for other in self._who(body.filler):
                 subject, object_ = (other, individual) if body.inverse else (individual, other)

@@ -56,5 +56,7 @@ def test_it_reads_as_text():
         "premise true, hypothesis false: impossible, because\n    ∀x∀y(love(x,y) → like(x,y))    [love < like]\n\n"
         in text
     )
-    assert "is: Europeans, Germans" in text
+    assert "b is a European and a German.\n" in text
+    assert "b loves a.\n" in text
+    assert "The premise is false: c is a German, c does not love a, and a is a Roman." in text
     assert "impossible by logic alone" in str(fol_nli.explain("some dog bark", "no dog bark"))

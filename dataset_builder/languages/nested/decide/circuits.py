@@ -15,7 +15,8 @@ class Circuit:
     def __init__(self) -> None:
         from pycryptosat import Solver
 
-        self._solver = Solver()
+        # On problems of our size, simplifying the clauses and local search take longer than solving does.
+        self._solver = Solver(options={"presimp": "0", "schedsimp": "0", "sls": "0"})
         self.size = 0
         self.inputs_of: dict[int, frozenset[int]] = {}
         """For each gate."""

@@ -1,7 +1,7 @@
 """Decides any claims, by whichever of three exact methods finishes first.
 
-`Search` is the quickest on nearly all pairs, but it works on all types at once, and has a budget. Past that, a search
-for a small model and `LazySearch` take turns, each with more work allowed than the time before.
+`Search` is the quickest on nearly all pairs, but it works on all types at once, and has a budget. Past that,
+`LazySearch` and a search for a small model take turns, each with more work allowed than the time before.
 """
 
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ from dataset_builder.languages.nested.syntax.concepts import Claim, Concept, Nou
 from dataset_builder.logic.theory import AxiomSet
 from dataset_builder.logic.worlds import World
 
-_SIZES, _FIRST_EFFORT, _GROWTH = (1, 2, 3, 4), 250, 4
+_SIZES, _FIRST_EFFORT, _GROWTH, _EFFORT_FOR_A_SMALLER_WORLD = (1, 2, 3, 4), 64, 4, 2_000
 
 
 class Satisfied(NamedTuple):
@@ -67,26 +67,34 @@ class Decider:
         circuit, encoding = self._as_circuit
         search = Search(encoding, values)
         lazy, effort = LazySearch(search, circuit), _FIRST_EFFORT
-        given = [claim.given(value) for claim, value in zip(self.claims, values, strict=True) if value is not None]
         while self._max_effort is None or effort <= self._max_effort:
-            for size in _SIZES:
-                worlds = self._finite(size)
-                worlds.circuit.max_conflicts = effort
-                with suppress(OverBudget):
-                    if assignment := worlds.circuit.solve(list(map(worlds.selector, given))):
-                        return Satisfied(partial(self._finite_world, worlds, assignment, values))
             circuit.max_conflicts = effort
             try:
                 found = lazy.run(effort)
             except OverBudget:
+                if small := self._small_model(values, effort):
+                    return small
                 effort *= _GROWTH
                 continue
             finally:
                 circuit.max_conflicts = self._max_effort
             if isinstance(found, Refutation):
                 return Refuted(search, found, lazy.claims_used)
-            return Satisfied(partial(self._world_of, found, values))
+            return Satisfied(partial(self._smallest_world, found, values))
         raise OverBudget
+
+    def _smallest_world(self, types: list[dict[str, bool]], values: Values) -> World:
+        small = self._small_model(values, _EFFORT_FOR_A_SMALLER_WORLD)
+        return small.world() if small else self._world_of(types, values)
+
+    def _small_model(self, values: Values, conflicts: int) -> Satisfied | None:
+        given = [claim.given(value) for claim, value in zip(self.claims, values, strict=True) if value is not None]
+        for worlds in map(self._finite, _SIZES):
+            worlds.circuit.max_conflicts = conflicts
+            with suppress(OverBudget):
+                if assignment := worlds.circuit.solve(list(map(worlds.selector, given))):
+                    return Satisfied(partial(self._finite_world, worlds, assignment, values))
+        return None
 
     @cached_property
     def _as_circuit(self) -> tuple[Circuit, Encoding]:

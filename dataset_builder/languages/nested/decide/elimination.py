@@ -70,7 +70,7 @@ class Refutation(NamedTuple):
 Values = Sequence[bool | None]
 """A truth value for each claim, or None for one that is left out."""
 
-_STEPS_IN_A_BUDGET, _STEPS_BEFORE_COUNTING_NODES = 3_000, 40
+_STEPS_IN_A_BUDGET = 2_000
 
 
 class Search:
@@ -132,6 +132,7 @@ class Search:
         surviving, eliminations, end = self._eliminate(surviving, required)
         if end:
             return Refutation(eliminations, end)
+        self._spend(5 + len(self.clashes) // 4, surviving)
         for both in self.clashes:
             one, other = both
             subjects = surviving & one.subjects & other.subjects
@@ -176,7 +177,8 @@ class Search:
     ) -> list[tuple[TypeSet, list[Constraint]]]:
         """The holders that have no witness among the candidates, in groups, each with a minimal set of reasons."""
         nothing, groups = self.nothing, []
-        if _allowed_by(universals, candidates) != nothing:
+        if (always_allowed := _allowed_by(universals, candidates)) != nothing:
+            self._spend(0, always_allowed)
             return []
         while holders != nothing:
             # Take holders under as many universal constraints as can be. A witness for them serves many others too.
@@ -205,13 +207,14 @@ class Search:
                         group &= universal.unbound
             holders ^= group
             self._spend(2, holders)
+            self._spend(0, left)
         return groups
 
     def _spend(self, steps: int, types: TypeSet) -> None:
         self._steps_left -= steps
         if self._steps_left < 0:
             raise OverBudget
-        if self._steps_left < _STEPS_IN_A_BUDGET - _STEPS_BEFORE_COUNTING_NODES:
+        if type(types) is not int and self.encoding.budgeted:
             refuse_if_large(types)
 
 

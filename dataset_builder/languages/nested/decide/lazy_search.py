@@ -8,7 +8,7 @@ A clash is decided as having a subject and no object. As in a SAT solver, each l
 on. So a refutation undoes only those, and what was learnt without them is kept.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -212,10 +212,11 @@ class LazySearch:
         claims = frozenset[int]().union(*(one.claims for one in uses))
         return _Lemma(next(self._serials), content, uses, decisions, claims)
 
-    def _claims_about(self, who: int | str) -> Iterator[int]:
-        for position, claim in enumerate(self._search.encoding.claims):
-            if who in (position, claim.name) and self._search.values[position] is not None:
-                yield position
+    def _claims_about(self, who: int | str) -> list[int]:
+        claims, values = self._search.encoding.claims, self._search.values
+        if isinstance(who, int):
+            return [who]
+        return [position for position, claim in enumerate(claims) if claim.name == who and values[position] is not None]
 
 
 def _allowed(candidates: Cube, binding: list[Universal]) -> frozenset[int]:

@@ -7,7 +7,7 @@ from math import inf
 from dataset_builder.languages.nested.decide.decider import Refuted
 from dataset_builder.languages.nested.decide.elimination import Search
 from dataset_builder.languages.nested.decide.type_sets import OverBudget
-from dataset_builder.languages.nested.proof.proof_graph import Draft
+from dataset_builder.languages.nested.proof.proof_graph import Draft, Individual
 from dataset_builder.languages.nested.proof.proof_steps import Given, Steps
 from dataset_builder.languages.nested.proof.proof_text import ProofText
 from dataset_builder.languages.nested.proof.proving import Fact, Known, Lemma, Prover, Requirement, ShortCut
@@ -22,10 +22,16 @@ def prove(
     refuted: Refuted, givens: Sequence[Given], english: PlainEnglish, words: Collection[str], max_cases: float = inf
 ) -> Proof:
     """`givens` go with the search's claims. Raises `OverBudget` if the proof would need more than `max_cases`."""
-    steps = Steps(givens, refuted.search.encoding, ProofText(english))
+    steps = _SharedSteps(givens, refuted.search.encoding, ProofText(english))
     for position in range(len(givens)):  # So that the proof lists them in their own order.
         steps.sentence(position)
     return shortened(_ByCases(refuted.search, steps, max_cases).prove(refuted.refutation, words))
+
+
+class _SharedSteps(Steps):
+    def about(self, who: Individual, concept: Concept, uses: Sequence[Draft]) -> Draft:
+        """An inference is made only once."""
+        return self._shared.setdefault((who, concept.key, frozenset(uses)), super().about(who, concept, uses))
 
 
 class _ByCases(Prover):
@@ -71,12 +77,15 @@ class _ByCases(Prover):
                 if not unknown and len(uses := self._showing(known, *lemma.parts)) <= 1:
                     return steps.contradiction([stated, *uses])
                 # A contradiction is easiest to see between two steps, so the newest fact's denial is spelt out.
-                part = unknown[0] if unknown else max(lemma.parts, key=lambda one: self._showing(known, one)[-1].serial)
+                part = unknown[0] if unknown else max(lemma.parts, key=lambda one: self._newest(known, one))
                 uses = self._showing(known, *(one for one in lemma.parts if one is not part))
                 step = steps.about(known.who, opposite(part), [stated, *uses])
             known.facts.append(Fact(step, self._encoding.types(opposite(part))))
         facts = minimal_subset(known.facts, lambda fewer: self._meet(fewer) == self._nothing)
         return steps.contradiction([fact.step for fact in facts])
+
+    def _newest(self, known: Known, part: Concept) -> int:
+        return max(step.serial for step in self._showing(known, part))
 
     def _case(
         self, known: Known, part: Concept, pending: list[Lemma], only_of_it: Sequence[Lemma]

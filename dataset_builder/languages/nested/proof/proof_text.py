@@ -21,7 +21,8 @@ class ProofText:
             return f"whenever {', '.join(acts)}" if axiom.universal else f"for some x and y, {' and '.join(acts)}"
         first, *others = map(noun_concept, axiom.terms)
         if axiom.universal:
-            return self._english.claim(Claim(False, conjunction([first, noun_concept(~axiom.terms[1])])), first)
+            claim = Claim(False, conjunction([first, noun_concept(~axiom.terms[1])]))
+            return self._english.claim(claim, None if axiom.terms[0].negated else first)
         return f"there is {self._english.noun_phrase('a', conjunction([first, *others]), is_subject=True)}"
 
     def act(self, subject: str, verb: Term, object_: str) -> str:
@@ -35,7 +36,7 @@ class ProofText:
         return f"Let {name} be {described}{',' * (described.count(' ') > 1)} such that {act}."
 
     def supposition(self, concept: Concept, name: str, is_new: bool) -> str:
-        return f"Suppose {f'of any individual {name} ' if is_new else ''}that {self.about(concept, name)}."
+        return f"Suppose {f'there is an individual {name} such ' if is_new else ''}that {self.about(concept, name)}."
 
     def discharge(self, conclusion: str) -> str:
         return f"So {conclusion}."

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from dataset_builder.logic.formulas import free_variables
 from dataset_builder.logic.proof_checker import follows
 from dataset_builder.logic.proofs import Proof, Rule, Step
 
@@ -16,7 +17,14 @@ def shortened(proof: Proof) -> Proof:
             cited = sorted({used for one in inside if one for used in one.uses if used < first})
             direct = replace(step, rule=Rule.FOLLOWS, uses=tuple(cited))
             is_flat = all(one and one.rule is not Rule.DISCHARGE for one in inside)
-            if is_flat and len(cited) <= _MAX_STEPS_CITED and follows(direct, [kept[one] for one in cited]):
+            # A general lemma that rests on facts about named individuals is no triviality.
+            generalises = not _has_names(step) and any(_has_names(kept[one]) for one in cited)
+            if (
+                is_flat
+                and not generalises
+                and len(cited) <= _MAX_STEPS_CITED
+                and follows(direct, [kept[one] for one in cited])
+            ):
                 step = direct
                 for one in range(first, number):
                     del kept[one]
@@ -24,3 +32,7 @@ def shortened(proof: Proof) -> Proof:
     numbers = {old: new for new, old in enumerate(kept, 1)}
     steps = (replace(step, uses=tuple(numbers[used] for used in step.uses)) for step in kept.values())
     return replace(proof, steps=tuple(steps))
+
+
+def _has_names(step: Step) -> bool:
+    return bool(step.names or (step.formula and free_variables(step.formula)))

@@ -20,7 +20,7 @@ from dataset_builder.languages.nested.syntax.concepts import (
 from dataset_builder.languages.word_forms import WordForms
 from dataset_builder.logic.axioms import Term
 
-_SOME, _ANY, _AT_LEAST_ONE = "some", "any", "at least one"
+_SOME, _ANY, AT_LEAST_ONE = "some", "any", "at least one"
 
 
 def listed(items: Sequence[str], joiner: str = "and") -> str:
@@ -32,8 +32,8 @@ def as_sentence(clause: str) -> str:
 
 
 class PlainEnglish:
-    def __init__(self, forms: WordForms) -> None:
-        self.forms = forms
+    def __init__(self, forms: WordForms, some_in_a_condition: str = _SOME) -> None:
+        self.forms, self._some_in_a_condition = forms, some_in_a_condition
         self._who, self._whom, self._one = ("who", "whom", "one") if forms.personal else ("that", "that", "thing")
 
     def claim(self, claim: Claim, subject: Concept | None = None) -> str:
@@ -80,12 +80,12 @@ class PlainEnglish:
             noun = Term(parts.pop(0).key)
             head = self.forms.indefinite(noun) if quantifier == "a" else f"{quantifier} {self.forms.singular(noun)}"
         else:
-            opening = _SOME if quantifier in ("a", _AT_LEAST_ONE) else quantifier
+            opening = _SOME if quantifier in ("a", AT_LEAST_ONE) else quantifier
             head = f"{opening}{' ' if (opening, self._one) == ('no', 'one') else ''}{self._one}"
         own = [part for part in parts if not _is_inverse(part)]
         clauses = [f"{self._whom} {self._acting_on(part)}" for part in parts if _is_inverse(part)]
         if own:
-            some = _AT_LEAST_ONE if quantifier in ("every", "no") else _SOME
+            some = self._some_in_a_condition if quantifier in ("every", "no") else _SOME
             clauses.append(f"{self._who} {self.verb_phrase(conjunction(own), some)}")
         if not clauses:
             return head
