@@ -64,7 +64,7 @@ class Narrator:
         if isinstance(body, Noun):
             yield self._english.about(concept, name)
         elif isinstance(body, Conjunction):
-            parts = sorted(body.parts, key=lambda part: not isinstance(signed(part)[1], Noun))
+            parts = self._english.in_order(body.parts)
             if negated:
                 parts = [next(opposite(part) for part in parts if individual not in self._who(part))]
             for part in parts:

@@ -93,7 +93,7 @@ def test_it_is_labelled_and_explained():
     assert fol_nli.relation("something dog bark", "nothing (bark dog)").symbol == "^"
     premises, hypotheses = ["something dog bark", "some dog bark"], ["something dog dog", "no dog bark"]
     assert fol_nli.relations(premises, hypotheses).tolist() == [0, 4]
-    assert "a is: bark, dog" in str(fol_nli.explain("something dog bark", "something dog dog"))
+    assert "a: bark, dog" in str(fol_nli.explain("something dog bark", "something dog dog"))
     with pytest.raises(fol_nli.SentenceError, match=r"(?s)'dgo'.*A toy sentence is"):
         fol_nli.relation("something bark dgo", "nothing bark dog")
     with pytest.raises(fol_nli.SentenceError, match="mixes two languages"):

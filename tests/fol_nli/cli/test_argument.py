@@ -1,9 +1,12 @@
 import json
+import re
+import shlex
 from html.parser import HTMLParser
 
 import pytest
 
 import fol_nli
+from tests.support import ROOT
 
 PREMISES, CONCLUSION = ["All men are mortal.", "Zoë is a man."], "Zoë is mortal."
 CLEAN = "All men are mortal.\nZoë is a man.\nTherefore, Zoë is mortal.\n"
@@ -21,7 +24,9 @@ def test_the_command_prints_the_functions_result(cli):
     result = fol_nli.argument(PREMISES, CONCLUSION)
     assert cli("argument", *PREMISES, "--therefore", CONCLUSION)[:2] == (0, f"{result}\n")
     assert "4. So Zoë is mortal. [1, 2]" in str(result)
-    assert json.loads(cli("argument", "All men are mortal", "--therefore", "Some men are mortal", "--nonempty", "--json").out)["needed"] == [0]
+    assert json.loads(
+        cli("argument", "All men are mortal", "--therefore", "Some men are mortal", "--nonempty", "--json").out
+    )["needed"] == [0]
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -54,7 +59,11 @@ def test_a_pair_in_plain_english_is_sent_here(cli, premise):
 
 
 def test_a_world_names_its_witnesses_and_exceptions():
-    text = str(fol_nli.argument(["Some cat chases every mouse.", "Jerry is a mouse.", "No mouse is a cat."], "Every cat is happy."))
+    text = str(
+        fol_nli.argument(
+            ["Some cat chases every mouse.", "Jerry is a mouse.", "No mouse is a cat."], "Every cat is happy."
+        )
+    )
     assert "    a chases Jerry.\n" in text
     assert "Premise 1 is true: a is a cat, and a chases every mouse (the only one is Jerry)." in text
     assert "The conclusion is false: a is a cat, and a is not happy." in text
@@ -84,8 +93,17 @@ def test_a_notebook_shows_pictures_and_numbered_steps():
 def test_users_words_stay_text():
     result = fol_nli.argument(PREMISES)
     hostile = "<script>alert('x')</script>"
-    scene = result.examples[0].scene._replace(names=[hostile], kinds=[[hostile]], acts={(0, 0): [hostile]}, lines=[hostile])
+    scene = result.examples[0].scene._replace(
+        names=[hostile], kinds=[[hostile]], acts={(0, 0): [hostile]}, lines=[hostile]
+    )
     result.examples[0] = result.examples[0]._replace(scene=scene)
     result.notes.append(hostile)
     assert "script" not in Page(result).tags
     assert Page(result).text.count(hostile) == 5
+
+
+def test_the_docs_show_what_the_commands_print(cli):
+    for page in ("arguments", "checking"):
+        text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
+        command, shown = re.search(r"```text\n\$ fol-nli (.*?)\n(.*?)…?\n```", text, re.S).groups()
+        assert cli(*shlex.split(command)).out.startswith(shown)

@@ -51,7 +51,7 @@ class PlainEnglish:
 
     def divided(self, claim: Claim, subject: Concept | None = None) -> tuple[Concept, list[Concept]]:
         """What the sentence is about, and the other parts of its concept. By default it has the fewest `not`s."""
-        parts = self._in_order(conjuncts(claim.concept))
+        parts = self.in_order(conjuncts(claim.concept))
         if subject:
             own = {part.key for part in conjuncts(subject)}
             return subject, [part for part in parts if part.key not in own]
@@ -62,12 +62,12 @@ class PlainEnglish:
     def about(self, concept: Concept, name: str) -> str:
         """For a reader only: it may have the name as an object."""
         negated, body = signed(concept)
-        if negated and isinstance(body, Conjunction) and body.parts and self._is_head(self._in_order(body.parts)[0]):
+        if negated and isinstance(body, Conjunction) and body.parts and self._is_head(self.in_order(body.parts)[0]):
             if len(body.parts) == 2 and all(isinstance(part, Noun) for part in body.parts):
                 return f"{name} is not both {self.verb_phrase(body).removeprefix('is ')}"
             if not all(isinstance(signed(part)[1], Noun) for part in body.parts):
                 return f"{name} is not {self.noun_phrase('a', body, is_subject=True)}"
-        parts = self._in_order(conjuncts(concept))
+        parts = self.in_order(conjuncts(concept))
         own, clauses = [part for part in parts if not _is_inverse(part)], []
         if own or not parts:
             clauses.append(f"{name} {self.verb_phrase(conjunction(own))}")
@@ -75,7 +75,7 @@ class PlainEnglish:
         return ", and ".join(clauses)
 
     def noun_phrase(self, quantifier: str, concept: Concept, closed: bool = False, is_subject: bool = False) -> str:
-        parts = self._in_order(conjuncts(concept))
+        parts = self.in_order(conjuncts(concept))
         if parts and self._is_head(parts[0]):
             noun = Term(parts.pop(0).key)
             head = self.forms.indefinite(noun) if quantifier == "a" else f"{quantifier} {self.forms.singular(noun)}"
@@ -107,7 +107,7 @@ class PlainEnglish:
         return f"{verb} {self.noun_phrase(quantifier, body.filler, closed)}"
 
     def _coordination(self, body: Conjunction, is_or: bool, some: str) -> str:
-        parts = self._in_order([opposite(part) if is_or else part for part in body.parts])
+        parts = self.in_order([opposite(part) if is_or else part for part in body.parts])
         joiner, items = "or" if is_or else "and", []
         for negated in (False, True):
             nouns = [part for part in parts if isinstance(signed(part)[1], Noun) and signed(part)[0] == negated]
@@ -127,7 +127,7 @@ class PlainEnglish:
         return f" {joiner} ".join(items)
 
     def _inner_coordination(self, body: Conjunction, is_or: bool, some: str, is_last: bool) -> str:
-        parts = self._in_order([opposite(part) if is_or else part for part in body.parts])
+        parts = self.in_order([opposite(part) if is_or else part for part in body.parts])
         if is_last and len(parts) == 2 and not any(isinstance(signed(part)[1], Conjunction) for part in parts):
             first, second = self.verb_phrase(parts[0], some, closed=True), self.verb_phrase(parts[1], some)
             return f"either {first} or {second}" if is_or else f"both {first} and {second}"
@@ -144,7 +144,7 @@ class PlainEnglish:
     def _is_head(self, part: Concept) -> bool:
         return isinstance(part, Noun) and part.word not in self.forms.adjectives
 
-    def _in_order(self, parts: Sequence[Concept]) -> list[Concept]:
+    def in_order(self, parts: Sequence[Concept]) -> list[Concept]:
         """Nouns, then phrases, then coordinations."""
 
         def place(part: Concept) -> tuple[bool, int, bool]:
