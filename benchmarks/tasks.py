@@ -11,20 +11,19 @@ from benchmarks.measuring import FOL_NLI, measure, verdict, z3_pairs_per_second
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.worlds import World
 from dataset_builder.release.shortcuts import surface_features
-from dataset_builder.tasks.items import KINDS
 from dataset_builder.tasks.prompts import CHOICES
+from dataset_builder.tasks.solutions import as_facts
 from dataset_builder.tasks.taxonomies import worlds_of_the_facts
 from fol_nli import llm
 from fol_nli.cli.output import print_table
 
 Row = dict[str, str]
+KINDS = ("relation", "world")
 ROUNDS, ITEMS_A_ROUND, TARGET = 9, 1_000, 200
 
 
 def as_answer(world: World) -> str:
-    content = world.to_dict()
-    kinds = (f"{noun}({name})" for name, nouns in content["individuals"].items() for noun in nouns or ["thing"])
-    return "Answer: " + ", ".join([*kinds, *(f"{verb}({one}, {other})" for one, verb, other in content["facts"])])
+    return f"Answer: {as_facts(world)}"
 
 
 def random_world_of_the_facts(row: Row) -> World:

@@ -22,9 +22,12 @@ from dataset_builder.release.audit import restore
 from dataset_builder.release.folder import transaction
 from dataset_builder.release.manifest import ConfigRecord, Manifest
 from dataset_builder.release.parquet import describe_change, rows_hash_of
+from dataset_builder.tasks.items import COUNTEREXAMPLE
 from dataset_builder.workers import Progress, Workers, silent
+from fol_nli.files.batches import ABSENT
 from fol_nli.files.pair_files import PairFile
 from fol_nli.files.schemes import SEVEN_WAY, Scheme, read_label, scheme_of
+from fol_nli.verifying_tasks import TASK_COLUMNS, Outcome, check_task
 
 FAULTS = ("wrong", "undecided", "unjudged")
 """A label that is refuted; a prover that gave no answer; a row that has no readable pair or label."""
@@ -42,6 +45,8 @@ class Claim(NamedTuple):
     hypothesis: Any
     label: Any
     lexicon: str | None = None
+    task: Mapping[str, Any] | None = None
+    """The columns of a counterexample task, which is no pair."""
 
     @property
     def question(self) -> Question:
@@ -69,9 +74,11 @@ class Report:
     def checked_with(self) -> str:
         return checkers_named(self.means)
 
-    def add(self, claim: Claim, findings: list[tuple[Semantics, Finding]]) -> None:
-        kind, details = _judge(claim, self.scheme, findings)
+    def judge(self, claim: Claim, findings: list[tuple[Semantics, Finding]]) -> Outcome:
         self.means.update(means for _, finding in findings for means in finding.means)
+        return _judge(claim, self.scheme, findings)
+
+    def add(self, claim: Claim, kind: str, details: dict[str, str]) -> None:
         self.counts[kind] += 1
         if details:
             where = {"place": claim.place, "line": claim.line, "premise": claim.premise, "hypothesis": claim.hypothesis}
@@ -86,7 +93,7 @@ def checkers_named(means: set[str]) -> str:
     return " and ".join(sorted(means)) or "the model checker"
 
 
-def _judge(claim: Claim, scheme: Scheme, findings: Iterable[tuple[Semantics, Finding]]) -> tuple[str, dict[str, str]]:
+def _judge(claim: Claim, scheme: Scheme, findings: Iterable[tuple[Semantics, Finding]]) -> Outcome:
     try:
         label = read_label(claim.label, scheme)
     except InputError as error:
@@ -121,8 +128,11 @@ class Verification:
         def lexicon(row: list[Any]) -> str | None:
             return row[column] if column is not None and is_lexicon_text(row[column]) else None
 
+        def task(row: list[Any]) -> Mapping[str, Any] | None:
+            return _task_in(dict(zip(table.columns, row, strict=False))) if "kind" in table.columns else None
+
         claims = (
-            Claim(table.place(line), line, _text(row[premise]), _text(row[hypothesis]), given, lexicon(row))
+            Claim(table.place(line), line, _text(row[premise]), _text(row[hypothesis]), given, lexicon(row), task(row))
             for batch in table.batches()
             for line, row, given in zip(batch.lines, batch.rows, table.labels(batch, label), strict=True)
         )
@@ -154,8 +164,14 @@ class Verification:
                     )
 
                 found.append((verifier.semantics, self._establish(verifier, batch, advance)))
+            tasks = [claim.task for claim in batch if claim.task]
+            outcomes = self.workers.map(check_task, tasks) if len(tasks) > _PAIRS_PER_JOB else map(check_task, tasks)
             for claim in batch:
-                report.add(claim, [(semantics, known[claim.question]) for semantics, known in found])
+                if claim.task:
+                    report.add(claim, *next(outcomes))
+                    self.progress(f"Verifying {report.target}", report.counts.total(), total)
+                else:
+                    report.add(claim, *report.judge(claim, [(one, known[claim.question]) for one, known in found]))
             self.progress(f"Verifying {report.target}", report.counts.total(), total)
         return report
 
@@ -165,7 +181,7 @@ class Verification:
         known = self._findings.setdefault(verifier, {})
         if len(known) > _MAX_REMEMBERED:
             known.clear()
-        new = [pair for pair in dict.fromkeys(claim.question for claim in batch) if pair not in known]
+        new = [pair for pair in dict.fromkeys(one.question for one in batch if not one.task) if pair not in known]
         jobs = [new[start : start + _PAIRS_PER_JOB] for start in range(0, len(new), _PAIRS_PER_JOB)]
         results = self.workers.map(verifier, jobs) if len(jobs) > 1 else map(verifier, jobs)
         for done, (pairs, findings) in enumerate(zip(jobs, results, strict=True), 1):
@@ -178,8 +194,15 @@ def _text(value: Any) -> str | None:
     return value if isinstance(value, str) else None
 
 
+def _task_in(row: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    if row.get("kind") != COUNTEREXAMPLE:
+        return None
+    return {name: row[name] for name in TASK_COLUMNS if row.get(name, ABSENT) is not ABSENT}
+
+
 def _config_claims(folder: Path, name: str, record: ConfigRecord, report: Report) -> Iterator[Claim]:
     columns = [*_COLUMNS, "lexicon"] if record.layout == "tasks" else _COLUMNS
+    wanted = None if record.layout == "tasks" else columns
     for split in record.splits.values():
         for file in split.files:
             path, found = folder / file.path, rows_hash_of(folder / file.path)
@@ -187,12 +210,11 @@ def _config_claims(folder: Path, name: str, record: ConfigRecord, report: Report
                 raise InputError(describe_change(folder, name, record, file))
             if found != file.rows_hash:
                 report.changed_files.append(file.path)
-            rows = chain.from_iterable(
-                batch.to_pylist() for batch in pq.ParquetFile(path).iter_batches(columns=columns)
-            )
+            rows = chain.from_iterable(batch.to_pylist() for batch in pq.ParquetFile(path).iter_batches(columns=wanted))
             for line, row in enumerate(rows, 1):
                 premise, hypothesis = (restore(_text(row[side]) or "", split) for side in ("premise", "hypothesis"))
-                yield Claim(f"{file.path}, row {line}", line, premise, hypothesis, row["label"], row.get("lexicon"))
+                place = f"{file.path}, row {line}"
+                yield Claim(place, line, premise, hypothesis, row["label"], row.get("lexicon"), _task_in(row))
 
 
 def advice_on_substitutes(report: Report, configs: Mapping[str, ConfigRecord]) -> str | None:

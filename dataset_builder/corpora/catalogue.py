@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dataset_builder.corpora.checks import check_promises
-from dataset_builder.corpora.graded import GRADED
+from dataset_builder.corpora.graded import COUNTEREXAMPLES, GRADED
 from dataset_builder.corpora.prompts import PROMPTS
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.languages.configs import Config, Corpus, Request
@@ -14,7 +14,7 @@ from dataset_builder.logic.lexicon import builtin_lexicon
 
 def all_configs() -> dict[str, Config]:
     configs = [config for generator in GENERATORS.values() for config in generator.configs]
-    return {config.name: config for config in (*configs, PROMPTS, GRADED)}
+    return {config.name: config for config in (*configs, PROMPTS, GRADED, COUNTEREXAMPLES)}
 
 
 def draw(config: Config, request: Request) -> Corpus:

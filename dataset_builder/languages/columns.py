@@ -64,7 +64,7 @@ class Columns:
         return list(column)
 
     def pairs(self, rows: Iterable[tuple[Sentence, Sentence, int]]) -> Pairs:
-        premises, hypotheses, labels = zip(*rows, strict=True)
+        premises, hypotheses, labels = list(zip(*rows, strict=True)) or ((), (), ())
         return Pairs(self.of(premises), self.of(hypotheses), np.array(labels, np.int64))
 
     def rows(self, pairs: Pairs) -> Iterator[tuple[Sentence, Sentence, Relation]]:

@@ -47,6 +47,9 @@ def audit_without_training(splits: Mapping[str, Pairs]) -> dict[str, Audit]:
     """For a config of prompts, whose sentences are given as text. The shortcut learns from the other splits."""
     audits = {}
     for name, pairs in splits.items():
+        if not len(pairs):  # Counterexample tasks are no pairs, and have no labels.
+            audits[name] = Audit(labels=dict.fromkeys(LABELS, 0))
+            continue
         predict = surface_table(Pairs.concatenate(other for other in splits.values() if other is not pairs))
         score = _percent(predict(pairs) == pairs.labels)
         audits[name] = Audit(labels=label_counts(pairs.labels), shortcuts={SURFACE: score})
@@ -58,7 +61,7 @@ def audit_config(folder: Path, name: str) -> dict[str, Audit]:
     record = checked_config(folder, name)
     training = checked_config(folder, record.source or name).first_split("train")
     if training is None:
-        tables = {key: read_split(folder, split, _COLUMNS) for key, split in record.splits.items()}
+        tables = {key: read_split(folder, split, _COLUMNS).drop_null() for key, split in record.splits.items()}
         return audit_without_training(
             {key: Pairs(*(column.to_numpy() for column in table.columns)) for key, table in tables.items()}
         )

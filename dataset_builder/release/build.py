@@ -156,7 +156,7 @@ def _as_text(split: Split) -> Pairs:
 
 
 def _row_count(split: Split) -> int:
-    return sum(len(part.pairs) for part in split.parts)
+    return len(split.written) or sum(len(part.pairs) for part in split.parts)
 
 
 def _write_split(
@@ -164,7 +164,7 @@ def _write_split(
 ) -> Iterator[tuple[FileRecord, int]]:
     """Each file as it is written, with its number of rows."""
     if config.layout != "pairs":
-        table = question_table(config.layout, split.written)
+        table = question_table(split.written)
         yield FileRecord(f"{stem}.parquet", write_table(table, root / f"{stem}.parquet")), len(table)
         return
     shards = [split.rows(start, start + SHARD_ROWS) for start in range(0, len(split.pairs), SHARD_ROWS)]

@@ -16,7 +16,7 @@ from dataset_builder.logic.relations import CASES, LABELS, Relation
 from dataset_builder.markdown import table
 from dataset_builder.release.manifest import ConfigRecord, Manifest, SplitRecord
 from dataset_builder.release.parquet import rows_hash_of
-from dataset_builder.release.prompt_rows import COLUMNS as QUESTION_COLUMNS
+from dataset_builder.release.prompt_rows import question_columns
 from dataset_builder.release.rows import COLUMNS, DEPTH_COLUMN
 from dataset_builder.release.shortcuts import SURFACE
 
@@ -73,6 +73,7 @@ def count_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
         (config, split, sum(audit["labels"].values()), *(audit["labels"][label] for label in LABELS))
         for config, splits in audits.items()
         for split, audit in splits.items()
+        if any(audit["labels"].values())
     ]
 
 
@@ -190,11 +191,13 @@ def _prompts(manifest: Manifest, locate: Callable[[str], Path]) -> str:
     sections = []
     for name, config in manifest.configs.items():
         if config.layout != "pairs" and (rows := _first_rows(config.first_split("test"), locate)):
-            first, described = rows[0], QUESTION_COLUMNS[config.layout]
+            first, described = rows[0], question_columns(rows[0].get("kind"))
             columns = table(("column", "content"), ((f"`{column}`", text) for column, text in described.items()))
+            label = first["label"]
+            answer = "Its first row's prompt" if label is None else f"The answer to its first row is `{LABELS[label]}`"
             sections.append(
                 f"\n\nThe `{name}` config has columns of its own:\n\n{columns}\n\n"
-                f"The answer to its first row is `{LABELS[first['label']]}`:\n\n```text\n{first['prompt']}\n```"
+                f"{answer}:\n\n```text\n{first['prompt']}\n```"
             )
     return "".join(sections)
 

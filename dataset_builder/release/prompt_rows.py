@@ -1,12 +1,13 @@
 """The columns of questions for language models, and the tables that users load."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
 
 from dataset_builder.logic.relations import LABELS
 from dataset_builder.release.rows import row_id, schema
+from dataset_builder.tasks.items import COUNTEREXAMPLE
 
 PROMPT_COLUMNS = {
     "id": "As in the other configs",
@@ -25,21 +26,37 @@ TASK_COLUMNS = {
     "hypothesis": "The second sentence, likewise",
     "lexicon": "The item's words and their relations, as the text of a lexicon file",
     "level": "The pair's depth",
-    "kind": "`relation`, or `world` for an item that asks for a world",
+    "kind": "`relation`, `world` or `counterexample`",
     "case": "For a world: which sentences must be true, as `both`, `premise-only`, `hypothesis-only` or `neither`",
     "answer": "What follows `Answer:` in the solution",
 }
-COLUMNS = {"prompts": PROMPT_COLUMNS, "tasks": TASK_COLUMNS}
-"""By a config's layout."""
+COUNTEREXAMPLE_COLUMNS = {
+    **TASK_COLUMNS,
+    "prompt": "The numbered premises, the conclusion, the assumptions, and how to write a world",
+    "solution": "A world, and why the conclusion fails there. It is generated, and no person wrote it",
+    "label": "Null, since the item is no pair",
+    **dict.fromkeys(("premise", "hypothesis", "lexicon", "case"), "Empty, likewise"),
+    "level": "From 0 to 7",
+    "answer": "What follows `Answer:` in the solution. Any other right world is as good",
+    "premises": "The premises, as `fol_nli.argument` reads them",
+    "conclusion": "The conclusion, which does not follow",
+}
 
-_TYPES = {"choices": pa.list_(pa.string()), "label": pa.int64(), "level": pa.int64()}
-_ID_COLUMNS = {"prompts": ("premise", "hypothesis"), "tasks": ("kind", "prompt")}
+_TEXTS = pa.list_(pa.string())
+_TYPES = {"choices": _TEXTS, "premises": _TEXTS, "label": pa.int64(), "level": pa.int64()}
 
 
-def question_schema(layout: str) -> pa.Schema:
-    return schema({name: _TYPES.get(name, pa.string()) for name in COLUMNS[layout]}, {"label": LABELS})
+def question_columns(kind: str | None) -> dict[str, str]:
+    """For a kind of task. The rows of the config `prompts` have no kind."""
+    return PROMPT_COLUMNS if kind is None else COUNTEREXAMPLE_COLUMNS if kind == COUNTEREXAMPLE else TASK_COLUMNS
 
 
-def question_table(layout: str, rows: Iterable[Mapping[str, Any]]) -> pa.Table:
-    with_ids = [{"id": row_id(*(row[name] for name in _ID_COLUMNS[layout])), **row} for row in rows]
-    return pa.Table.from_pylist(with_ids, question_schema(layout))
+def question_schema(kind: str | None) -> pa.Schema:
+    return schema({name: _TYPES.get(name, pa.string()) for name in question_columns(kind)}, {"label": LABELS})
+
+
+def question_table(rows: Sequence[Mapping[str, Any]]) -> pa.Table:
+    """The rows are of one kind."""
+    kind = rows[0].get("kind")
+    first, second = ("kind", "prompt") if kind else ("premise", "hypothesis")
+    return pa.Table.from_pylist([{"id": row_id(row[first], row[second]), **row} for row in rows], question_schema(kind))

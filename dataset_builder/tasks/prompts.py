@@ -1,5 +1,6 @@
 """The prompts of all our questions for language models. Shipped rows have these words, so they cannot change."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from dataset_builder.languages.language import Problem
@@ -69,6 +70,28 @@ End your reply with one line that lists all that is true in your world. Whatever
 words, a world in which a is a cat and a pet, a sees b, and c is none of these would be written:
 Answer: cat(a), pet(a), see(a, b), {ANYTHING}(c)"""
 
+_COUNTEREXAMPLE = f"""\
+The conclusion of this argument does not follow from its premises. Show this with a counterexample: a world in which \
+every premise is true and the conclusion is false.
+
+Premises:
+{{premises}}
+
+Conclusion: {{conclusion}}
+
+Assume nothing but the premises. The words have nothing to do with each other, so someone may be any number of these \
+things, or none, and may do a thing to anyone, themselves included. "Some" means at least one, and "or" allows both. \
+What is said of every or of no member of a kind is true if there is nobody of that kind.
+
+Three individuals are enough, and you may use up to {MAX_INDIVIDUALS}. End your reply with "Answer:" and all that is \
+true in your world, in the argument's words. Whatever you do not list is false. With other words, a world in which a \
+is a cat and a pet, a sees a and b, and b is none of these could be written in either of these two ways:
+Answer: cat(a), pet(a), see(a, a), see(a, b), {ANYTHING}(b)
+Answer:
+a: cat, pet; sees a, b
+b: {ANYTHING}"""
+_ITS_ARGUMENT = re.compile(r"\nPremises:\n(.*?)\n\nConclusion: (.*?)\n", re.DOTALL)
+
 
 def choice_prompt(problem: Problem, substitution: Mapping[str, str]) -> str:
     """For the config `prompts`, with some words replaced."""
@@ -83,8 +106,19 @@ def world_prompt(problem: Problem, case: Case) -> str:
     return _filled(_SETTING + _WORLD, problem, {}, case=case_in_words(case, ", and "))
 
 
+def counterexample_prompt(premises: Sequence[str], conclusion: str) -> str:
+    numbered = "\n".join(f"{number}. {premise}" for number, premise in enumerate(premises, 1))
+    return _COUNTEREXAMPLE.format(premises=numbered, conclusion=conclusion)
+
+
+def argument_in(prompt: str) -> list[str] | None:
+    """The premises and then the conclusion, if the prompt sets them out as `counterexample_prompt` does."""
+    found = _ITS_ARGUMENT.search(prompt.replace("\r\n", "\n"))
+    return [*(line.partition(". ")[2] for line in found[1].splitlines()), found[2]] if found else None
+
+
 def asks_for_a_world(prompt: str) -> bool:
-    return "Give a world of at most" in prompt
+    return "Give a world of at most" in prompt or "Show this with a counterexample" in prompt
 
 
 def case_in_words(case: Case, joiner: str) -> str:

@@ -1,6 +1,6 @@
 """The worked solutions of tasks, written from their worlds and proofs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from dataset_builder.languages.language import Problem
 from dataset_builder.logic.axioms import Term
@@ -29,11 +29,16 @@ def world_solution(evidence: Evidence, problem: Problem) -> str:
 def world_answer(evidence: Evidence, problem: Problem) -> str:
     if evidence.world is None:
         return IMPOSSIBLE
-    singular, content = problem.language.inflection.singular, evidence.world.to_dict()
+    return as_facts(evidence.world, lambda noun: problem.language.inflection.singular(Term(noun)))
+
+
+def as_facts(world: World, singular: Callable[[str], str] = str) -> str:
+    """Such as `cat(a), thing(b), see(a, b)`."""
+    content = world.to_dict()
     kinds = (
         f"{word}({name})"
         for name, nouns in content["individuals"].items()
-        for word in [singular(Term(noun)) for noun in nouns] or [ANYTHING]
+        for word in list(map(singular, nouns)) or [ANYTHING]
     )
     return ", ".join([*kinds, *(f"{verb}({subject}, {object_})" for subject, verb, object_ in content["facts"])])
 

@@ -5,13 +5,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
+from dataset_builder.errors import InputError, look_up
 from fol_nli.cli import options
 from fol_nli.cli.output import note, print_json, print_table
 from fol_nli.loading import data_folder
 from fol_nli.progress import progress_display
 from fol_nli.tables import Table, as_text
 
-_FEW_TASKS = 500
+_FEW_BATCHES = 10
 
 Configs = Annotated[list[str] | None, Argument(metavar="[CONFIG]...", help="Default: all of them.", show_default=False)]
 
@@ -40,20 +41,26 @@ def build(
 def tasks(
     size: Annotated[int, Option(min=1, metavar="N", help="How many items.")],
     out: Annotated[Path, Option(metavar="FILE", help="Its ending sets the format: jsonl, parquet, csv and so on.")],
-    level: Annotated[int, Option(metavar="N", help="The depth of the sentences, from 0 to 5.")] = 2,
-    kind: Annotated[str, Option(metavar="relation|world", help="What the items ask for.")] = "relation",
+    level: Annotated[int, Option(metavar="N", help="From 0 to 7 for counterexamples, and otherwise to 5.")] = 2,
+    kind: Annotated[str, Option(metavar="NAME", help="counterexample, relation or world.")] = "relation",
     seed: options.Seed = 0,
     workers: options.Workers = None,
+    format: Annotated[str, Option(metavar="plain|verl", help="Our columns, or those that verl trains on.")] = "plain",
 ) -> None:
     """Write questions for language models, with worked solutions."""
     from dataset_builder.release.prompt_rows import question_schema
     from dataset_builder.tasks.items import Series
     from dataset_builder.workers import Workers, core_count
     from fol_nli.files.writing import write_rows
+    from fol_nli.llm import verl
     from fol_nli.llm.drawing import task_tables
 
-    with Workers(workers or (core_count() if size > _FEW_TASKS else 1)) as pool:
-        write_rows(out, question_schema("tasks"), task_tables(Series(level, kind, seed), size, pool))
+    series, for_verl = Series(level, kind, seed), look_up({"plain": False, "verl": True}, format, "format")
+    if for_verl and out.suffix not in verl.SUFFIXES:
+        raise InputError(f"verl reads only files that end with one of: {', '.join(verl.SUFFIXES)}.")
+    with Workers(workers or (core_count() if size > _FEW_BATCHES * series.batch_size else 1)) as pool:
+        tables = task_tables(series, size, pool)
+        write_rows(out, *((verl.SCHEMA, verl.converted(tables)) if for_verl else (question_schema(kind), tables)))
     note(f"Wrote {size:,} tasks to {out}.")
 
 

@@ -20,7 +20,7 @@ def print_reports(reports: list["Report"]) -> None:
         if any(report.counts[kind] for report in reports):
             print(f"{heading}:")
             for fault in (fault for report in reports for fault in report.faults(kind)):
-                if kind == "wrong":
+                if "exact_label" in fault:
                     given, exact = (_spelt_out(fault[key]) for key in ("label", "exact_label"))
                     pair = " / ".join(" ".join(fault[side].split()) for side in ("premise", "hypothesis"))
                     print(f"{fault['place']}: {given} should be {exact}: {pair}")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from dataset_builder.logic.axioms import NOUNS, VERBS
 from dataset_builder.logic.lexicon import Lexicon, fold
 from dataset_builder.logic.worlds import World
 from dataset_builder.tasks.prompts import ANYTHING, CHOICES, IMPOSSIBLE, MAX_INDIVIDUALS
+from fol_nli.llm.compact import CompactNotation
 from fol_nli.llm.replies import Answer
 
 
@@ -20,6 +21,9 @@ class Names:
         self._by_letter = dict(zip(ascii_lowercase, names, strict=False)) if letters else {}
         letter = rf"|(?<!')[{''.join(self._by_letter)}](?= ?(?:$|[.!?):(–—]|, (?:because|since)))" if letters else ""
         self.part = re.compile(rf"\b(?:(?:{'|'.join(map(re.escape, names))})\b{letter})", re.MULTILINE)
+
+    def normalised(self, text: str) -> str:
+        return text
 
     def key(self, mention: str) -> Hashable:
         return self._by_letter.get(mention, mention)
@@ -46,16 +50,26 @@ _GOES_ON_IN_WORDS = re.compile(r" (?!and\b|not\b)[a-z]{1,101}\b(?! ?\()")
 class Worlds:
     """A list of all that is true in a world, on one line or on several, or else `impossible`."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._nouns = {
-            form: noun for noun in lexicon[NOUNS].words for form in (fold(noun), fold(noun).removesuffix("s"))
-        }
-        self._verbs = {form: verb for verb in lexicon[VERBS].words for form in (fold(verb), f"{fold(verb)}s")}
+    def __init__(self, nouns: Mapping[str, str], verbs: Mapping[str, str]) -> None:
+        """Each maps the spellings that a cleaned reply may have to their word."""
+        self._nouns, self._verbs, self._compact = nouns, verbs, CompactNotation(nouns, verbs)
         # A space before the bracket makes a fact only of a known word. After any other, the bracket opens a remark.
         known = "|".join(map(re.escape, [*self._nouns, *self._verbs, ANYTHING]))
         fact = rf"\b(?:(?:{known}) |\w{{1,101}}){_ARGUMENTS}"
         self.part = re.compile(rf"{fact}|\b{IMPOSSIBLE}\b")
         self._listed_fact = re.compile(rf"{_BETWEEN_FACTS}(?P<denied>not )?(?P<fact>{fact})")
+
+    @classmethod
+    def over(cls, lexicon: Lexicon) -> "Worlds":
+        """For invented words, which are all regular."""
+        return cls(
+            {form: noun for noun in lexicon[NOUNS].words for form in (fold(noun), fold(noun).removesuffix("s"))},
+            {form: verb for verb in lexicon[VERBS].words for form in (fold(verb), f"{fold(verb)}s")},
+        )
+
+    def normalised(self, text: str) -> str:
+        pieces = re.split(r"(?=\banswer\b)", text)  # An answer may name its individuals otherwise than the reasoning.
+        return "".join(self._compact.expanded(one, has_facts=bool(self.part.search(one))) for one in pieces)
 
     def key(self, mention: str) -> Hashable:
         if mention == IMPOSSIBLE:
@@ -74,6 +88,7 @@ class Worlds:
                 break
             (false if item["denied"] else true).add(self.key(item["fact"]))
             end = item.end()
+        true |= {_Fact(ANYTHING, (one,)) for fact in true if isinstance(fact, _Fact) for one in fact.individuals}
         return frozenset(true) if true and true.isdisjoint(false) else None, end
 
     def world(self, answer: Answer) -> World | None:

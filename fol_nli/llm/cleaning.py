@@ -34,12 +34,17 @@ _REWRITES = [
     )
 ]
 
-_QUESTION_START = re.compile(r"^(?:consider every possible world in which|sentence a:)", re.MULTILINE)
+_QUESTION_START = re.compile(
+    r"^(?:consider every possible world in which|sentence a:"
+    r"|the conclusion of this argument does not follow from its premises\. show this)",
+    re.MULTILINE,
+)
 _QUESTION_END = re.compile(
     r"which relation holds between a and b\?(?: end your reply with the relation's name\.)?"
     r"|which relation holds between the premise and the hypothesis\?"
     r"(?: end your reply with a line that has answer: and then the relation's name\.)?"
     r"|would be written:\nanswer: cat\(a\), pet\(a\), see\(a, b\), thing\(c\)"
+    r"|thing\(b\)\nanswer:\na: cat, pet; sees a, b\nb: thing"
 )
 
 

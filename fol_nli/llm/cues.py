@@ -8,7 +8,8 @@ MARKER = re.compile(
 )
 SENTENCE_START = re.compile(r"(?:\A|[.!?\n])(?=[ (]?\w)")
 _SUBJECT = (
-    r"(?:it|this|that|(?:the )?(?:correct |right |only |logical |final )?relation(?:ship)?"
+    r"(?:it|this|that|(?:the |my |a )?(?:world|counterexample)"
+    r"|(?:the )?(?:correct |right |only |logical |final )?relation(?:ship)?"
     r"(?: that holds)?(?: between (?:(?:sentences? )?a and (?:sentence )?b|the premise and the hypothesis)| here)?)"
 )
 LEAD_IN = re.compile(

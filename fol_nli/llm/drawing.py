@@ -17,14 +17,15 @@ from dataset_builder.typechecks import typechecked
 from dataset_builder.workers import Workers
 from fol_nli.progress import progress_display
 
-_ITEMS_AT_ONCE, _MOST_IN_MEMORY = 50, 5_000
+_MOST_BATCHES_IN_MEMORY = 100
 
 
 @typechecked
 def tasks(size: int, level: int = 2, kind: str = "relation", seed: int = 0) -> Any:
-    """A `datasets.Dataset` of questions with worked solutions. None of them is in `prompts-graded`.
+    """A `datasets.Dataset` of questions with worked solutions. None of them is in a shipped test set.
 
-    `level` is the depth of the sentences, from 0 to 5. `kind` is "relation" or "world".
+    For the `kind` "counterexample", `level` sets the number of premises, from 0 to 7. For "relation" and "world" it is
+    the depth of the sentences, from 0 to 5.
     """
     return as_dataset(Series(level, kind, seed), size)
 
@@ -33,12 +34,12 @@ def as_dataset(series: Series, size: int) -> Any:
     from datasets import Dataset
 
     tables = task_tables(series, size, Workers())
-    if size <= _MOST_IN_MEMORY:
+    if size <= _MOST_BATCHES_IN_MEMORY * series.batch_size:
         return Dataset(pa.concat_tables(tables))
     # `datasets` maps a file into memory as it is read, so that a large set costs no more than a small one.
     folder = tempfile.mkdtemp(prefix="fol-nli-tasks-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    with pa.ipc.new_stream(path := str(Path(folder, "tasks.arrow")), question_schema("tasks")) as writer:
+    with pa.ipc.new_stream(path := str(Path(folder, "tasks.arrow")), question_schema(series.kind)) as writer:
         for table in tables:
             writer.write_table(table)
     return Dataset.from_file(path)
@@ -49,14 +50,13 @@ def task_tables(series: Series, size: int, workers: Workers) -> Iterator[pa.Tabl
         raise InputError(f"The size must be at least 1, not {size!r}.")
 
     def tables() -> Iterator[pa.Table]:
-        parts = (range(start, min(start + _ITEMS_AT_ONCE, size)) for start in range(0, size, _ITEMS_AT_ONCE))
         with progress_display() as progress:
-            for number, table in enumerate(workers.map(partial(_drawn_table, series), parts)):
+            for number, table in enumerate(workers.map(partial(_drawn_table, series), series.batches(size))):
                 yield table
-                progress("Making tasks", number * _ITEMS_AT_ONCE + len(table), size)
+                progress("Making tasks", number * series.batch_size + len(table), size)
 
     return tables()
 
 
 def _drawn_table(series: Series, numbers: range) -> pa.Table:
-    return question_table("tasks", (series.item(number)[1] for number in numbers))
+    return question_table([series.item(number).row for number in numbers])

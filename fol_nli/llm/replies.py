@@ -25,6 +25,9 @@ class AnswerForm(Protocol):
     part: re.Pattern[str]
     """Matches a mention of one part."""
 
+    def normalised(self, text: str) -> str:
+        """With every answer in the one notation that the other methods know."""
+
     def key(self, mention: str) -> Hashable:
         """The same for two spellings of one part."""
 
@@ -52,7 +55,7 @@ def read_answer(reply: str, form: AnswerForm) -> Answer | None:
     >>> read_answer("Answer: cover. Or negation.", RELATIONS) is None
     True
     """
-    return next(filter(None, (_answer_in(text, form) for text in passages(reply))), None)
+    return next(filter(None, (_answer_in(form.normalised(text), form) for text in passages(reply))), None)
 
 
 def _answer_in(text: str, form: AnswerForm) -> Answer | None:

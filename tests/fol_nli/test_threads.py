@@ -57,7 +57,7 @@ def held_out(seed):
 
 kinds = [
     explained, rewarded, held_out,
-    lambda seed: fol_nli.argument(["All geese chase some mice.", f"Ann is a goose or a n{seed}."], "Ann is a goose.").to_dict(),
+    lambda seed: fol_nli.argument(["All geese chase some mice.", f"Ann is a n{seed}."], "Ann is a goose.").to_dict(),
     lambda seed: fol_nli.generate(200, seed=seed).to_dict(),
     lambda seed: fol_nli.generate(200, "monotonicity", seed).to_dict(),
     lambda seed: fol_nli.evaluate(fol_nli.relations, "fol-longer", sample=50 + seed).to_dict(),

@@ -1,16 +1,24 @@
-"""Keeps lm-evaluation-harness from cutting a prompt to make room for the reply, which it does with only a warning."""
+"""The classes of our lm-evaluation-harness tasks. They look at the model's arguments, which the harness passes on."""
 
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from lm_eval.api.task import ConfigurableTask
 
 from dataset_builder.errors import InputError
+from fol_nli.evaluation.harness.outcomes import outcome, seems_cut_off
+from fol_nli.llm.rewards import judge
 
 _CHARACTERS_A_TOKEN = 3
 """Invented words take many tokens, so this errs towards more room."""
+_NEARLY_ALL = 0.97
+"""Tokenising a reply again may give a few tokens fewer than the model made."""
 
 
 class GenerationTask(ConfigurableTask):
+    """Keeps the harness from cutting a prompt to make room for the reply, which it does with only a warning."""
+
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config={key: value for key, value in config.items() if key != "class"})
 
@@ -18,14 +26,53 @@ class GenerationTask(ConfigurableTask):
         request = super().construct_requests(doc, ctx, **options)
         model_arguments, settings = self.config.metadata, request.arguments[1]
         limit = settings["max_gen_toks"]
-        stated = model_arguments.get("max_length") or model_arguments.get("max_model_len")
-        if stated and len(str(ctx)) / _CHARACTERS_A_TOKEN + limit > int(stated):
+        if self._context and (self.tokens_in(str(ctx)) or len(str(ctx)) / _CHARACTERS_A_TOKEN) + limit > self._context:
             raise InputError(
-                f"A context of {stated} tokens has no room for the prompt beside max_gen_toks={limit}. "
+                f"A context of {self._context} tokens has no room for the prompt beside max_gen_toks={limit}. "
                 "Raise max_length in --model_args, or pass a smaller --gen_kwargs max_gen_toks=N."
             )
-        if not stated and ("base_url" in model_arguments or "model" in model_arguments):
+        if not self._context and ("base_url" in model_arguments or "model" in model_arguments):
             # An API backend assumes a context of 2,048 tokens, and takes `max_gen_toks` out of it. Under this other
             # name the limit goes straight to the server, which knows its own context and refuses what does not fit.
             settings.setdefault("max_tokens", settings.pop("max_gen_toks"))
         return request
+
+    def tokens_in(self, text: str) -> int | None:
+        """None if the model's arguments name no tokenizer."""
+        return None if self._tokenizer is None else len(self._tokenizer.encode(text, add_special_tokens=False))
+
+    @cached_property
+    def _context(self) -> int | None:
+        if stated := self.config.metadata.get("max_length") or self.config.metadata.get("max_model_len"):
+            return int(stated)
+        config = self._loaded("AutoConfig", "pretrained")
+        if config is None or config.is_encoder_decoder:  # There the prompt and the reply do not share a context.
+            return None
+        return getattr(config.get_text_config(), "max_position_embeddings", None)
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        return self._loaded("AutoTokenizer", "tokenizer" if "tokenizer" in self.config.metadata else "pretrained")
+
+    def _loaded(self, auto_class: str, argument: str) -> Any:
+        given = self.config.metadata
+        if isinstance(name := given.get(argument), str):
+            with suppress(ImportError, OSError, ValueError):  # Not every backend's models are those of `transformers`.
+                import transformers
+
+                trusted = bool(given.get("trust_remote_code"))
+                loader = getattr(transformers, auto_class).from_pretrained
+                return loader(name, revision=str(given.get("revision", "main")), trust_remote_code=trusted)
+        return None
+
+
+class LongReplyTask(GenerationTask):
+    """Tells cut-off replies from wrong ones. The harness gives only a reply's text, and not why it ended."""
+
+    def process_results(self, doc: dict[str, Any], results: list[str]) -> dict[str, float]:
+        reply, settings = results[0], self.config.generation_kwargs
+        verdict, tokens = judge(reply, doc), self.tokens_in(reply)
+        if tokens is None:
+            return outcome(verdict, reply, not verdict.answered and seems_cut_off(reply), None)
+        limit = int(settings.get("max_tokens") or settings["max_gen_toks"])
+        return outcome(verdict, reply, tokens >= _NEARLY_ALL * limit, tokens)

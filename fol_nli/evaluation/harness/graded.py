@@ -12,6 +12,6 @@ WORLD_ROWS = 200
 def graded_test(kind: str, level: int, data: str | None = None) -> Any:
     """World tasks are not shipped, but drawn: always the same ones, over words that `tasks` never uses."""
     series = Series(level, kind, for_test=True)
-    return (
-        as_dataset(series, WORLD_ROWS) if kind == "world" else load("prompts-graded", f"test_level{level}", data=data)
-    )
+    if kind == "world":
+        return as_dataset(series, WORLD_ROWS)
+    return load("prompts-graded" if kind == "relation" else "prompts-counterexample", f"test_level{level}", data=data)

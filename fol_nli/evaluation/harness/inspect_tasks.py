@@ -8,12 +8,27 @@ from typing import Any
 import yaml
 from inspect_ai import Task, solver, task
 from inspect_ai.dataset import Sample
+from inspect_ai.log import transcript
 from inspect_ai.model import GenerateConfig, ModelName, get_model
-from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, Score, Scorer, Target, accuracy, scorer, stderr
+from inspect_ai.scorer import (
+    CORRECT,
+    INCORRECT,
+    NOANSWER,
+    Metric,
+    SampleScore,
+    Score,
+    Scorer,
+    Target,
+    accuracy,
+    metric,
+    scorer,
+    stderr,
+)
 from inspect_ai.solver import TaskState
 
 from dataset_builder.errors import look_up
 from fol_nli.evaluation.harness.graded import graded_test
+from fol_nli.evaluation.harness.outcomes import mean_of_known, outcome
 from fol_nli.llm.answers import Names
 from fol_nli.llm.replies import read_answer
 from fol_nli.llm.rewards import judge
@@ -78,9 +93,44 @@ def world(level: int = 2) -> Task:
     return _from_rows(graded_test("world", level))
 
 
-def _from_rows(rows: Iterable[dict[str, Any]]) -> Task:
+@metric
+def outcomes() -> Metric:
+    def means(scores: list[SampleScore]) -> dict[str, float]:
+        found = [one.score.metadata or {} for one in scores]
+        names = ("wrong", "cut_off", "answered", "right_tokens", "right_characters")
+        return {name: mean_of_known(own[name] for own in found if own.get(name) is not None) for name in names}
+
+    return means
+
+
+@scorer(metrics=[accuracy(), stderr(), outcomes()])
+def long_reply() -> Scorer:
+    """Like `reward`, but tells cut-off replies from wrong ones. A reply's tokens include any hidden reasoning."""
+
+    async def score(state: TaskState, target: Target) -> Score:
+        output, verdict = state.output, judge(state.output.completion, state.metadata)
+        tokens = output.usage.output_tokens if output.usage else None
+        limit = next((one.config.max_tokens for one in reversed(transcript().events) if one.event == "model"), None)
+        # Not every provider says why a reply ended.
+        is_full = output.stop_reason in ("max_tokens", "model_length") or bool(tokens and limit and tokens >= limit)
+        value = CORRECT if verdict.right else INCORRECT if verdict.answered else NOANSWER
+        return Score(value=value, metadata=outcome(verdict, output.completion, is_full, tokens))
+
+    return score
+
+
+@task
+def counterexample(level: int = 2, data: str | None = None) -> Task:
+    """One level of prompts-counterexample. `data` is a folder made by `fol-nli build prompts-counterexample`."""
+    return _from_rows(graded_test("counterexample", level, data), long_reply(), "_counterexample_yaml", version=1)
+
+
+def _from_rows(
+    rows: Iterable[dict[str, Any]], judging: Scorer | None = None, template: str = "_tasks_yaml", version: int = 2
+) -> Task:
     samples = [Sample(row["prompt"], target=row["answer"], id=row["id"], metadata=row) for row in rows]
-    return Task(samples, solver=solver.generate(), scorer=reward(), config=_as_in_lm_eval("_tasks_yaml"), version=2)
+    config = _as_in_lm_eval(template)
+    return Task(samples, solver=solver.generate(), scorer=judging or reward(), config=config, version=version)
 
 
 def _as_in_lm_eval(template: str) -> GenerateConfig:

@@ -20,8 +20,8 @@ STALE = "The shipped data is not what the code builds. Run `fol-nli build --out 
 
 @pytest.mark.slow
 def test_the_shipped_data_is_what_the_code_builds(tmp_path):
-    """fol-nested takes minutes to draw, so its own tests draw only the start of each split again."""
-    names = [name for name in CONFIGS if name != "fol-nested"]
+    """Two configs take minutes to draw, so their own tests draw only a part of each split again."""
+    names = [name for name in CONFIGS if name not in ("fol-nested", "prompts-counterexample")]
     python("-m", "fol_nli", "build", *names, "--out", tmp_path, env={"PYTHONHASHSEED": "12345"})
     built, shipped = Manifest.load(tmp_path), Manifest.load(SHIPPED)
     assert list(shipped.configs) == list(CONFIGS), STALE
@@ -91,7 +91,7 @@ def test_each_column_follows_from_the_two_sentences():
 
 
 def test_audit_recomputes_what_the_manifest_records(cli):
-    names = ["fol-longer", "monotonicity-pair-out-two-all", "prompts"]
+    names = ["fol-longer", "monotonicity-pair-out-two-all", "prompts", "prompts-counterexample"]
     outcome, shipped = cli("audit", *names, "--json"), Manifest.load(SHIPPED).configs
     assert outcome.status == 0
     assert json.loads(outcome.out) == {n: {s: split.audit for s, split in shipped[n].splits.items()} for n in names}
@@ -100,7 +100,7 @@ def test_audit_recomputes_what_the_manifest_records(cli):
 def test_a_manifest_of_version_1_is_read_as_the_same_build(tmp_path):
     content = json.loads((SHIPPED / "manifest.json").read_bytes()) | {"format_version": 1}
     shipped = Manifest.load(SHIPPED)
-    for later in {"fol-nested", "prompts-graded"} & set(shipped.configs):
+    for later in {"fol-nested", "prompts-graded", "prompts-counterexample"} & set(shipped.configs):
         del content["configs"][later], shipped.configs[later]
     for config in content["configs"].values():
         for key in ("languages", "layout", "source", "never_shared"):

@@ -150,3 +150,57 @@ def test_an_api_backend_of_lm_eval_gets_the_whole_prompt(tmp_path):
             server.shutdown()
     sent = [(tokenizer.decode(request["prompt"][0]), request["max_tokens"]) for request in server.requests]
     assert sent == [(prompt, 4096), (prompt, 3000)]
+
+
+@pytest.mark.skipif(not find_spec("inspect_ai"), reason="The [llm] extra is not installed.")
+@pytest.mark.slow
+def test_inspect_tells_cut_off_replies_from_wrong_ones(tmp_path):
+    script = """
+import json, fol_nli
+from inspect_ai import eval
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+rows = fol_nli.load("prompts-counterexample", "test_level0")[:4]
+replies = [(rows["solution"][0], 90, "stop"), ("Answer: thing(a)", 5, "stop")]
+replies += [("So", 7, "max_tokens"), ("So", 32768, "stop")]
+def reply(messages, *_):
+    text, tokens, reason = replies[rows["prompt"].index(messages[-1].text)]
+    output = ModelOutput.from_content("mockllm/model", text, reason)
+    output.usage = ModelUsage(output_tokens=tokens)
+    return output
+model = get_model("mockllm/model", custom_outputs=reply)
+(log,) = eval("fol_nli/counterexample", model, task_args={"level": 0}, limit=4, display="none")
+print(json.dumps({name: one.value for name, one in log.results.scores[0].metrics.items()}))
+"""
+    found = json.loads(warm_python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout)
+    assert [found[name] for name in ("accuracy", "wrong", "cut_off", "right_tokens")] == [0.25, 0.25, 0.5, 90]
+
+
+@pytest.mark.skipif(not find_spec("lm_eval"), reason="The [llm] extra is not installed.")
+@pytest.mark.slow
+def test_lm_eval_tells_cut_off_replies_from_wrong_ones(tmp_path):
+    from lm_eval import simple_evaluate
+    from lm_eval.models.dummy import DummyLM
+    from lm_eval.tasks import TaskManager
+    from transformers import LlamaConfig
+
+    solution = rows("prompts-counterexample", "test_level0")[0]["solution"]
+
+    class Replying(DummyLM):
+        def generate_until(self, requests, **options):
+            replies = [solution, "Answer: thing(a)", "I give up.", "Let me think. " * 200 + "So"]
+            return [replies[request.doc_id] for request in requests]
+
+    def run(**arguments):
+        tasks = TaskManager(include_path=str(FOLDER), include_defaults=False, metadata=arguments)
+        options = {"task_manager": tasks, "limit": 4, "gen_kwargs": {"max_gen_toks": 2802}, "bootstrap_iters": 0}
+        (found,) = simple_evaluate(Replying(), tasks=["fol_nli_counterexample_level0"], **options)["results"].values()
+        return [found[f"{name},none"] for name in ("acc", "wrong", "cut_off", "right_characters", "right_tokens")]
+
+    by_byte = ByteLevelBPETokenizer()
+    by_byte.train_from_iterator([""], 256, show_progress=False)
+    PreTrainedTokenizerFast(tokenizer_object=by_byte._tokenizer).save_pretrained(tmp_path)
+    assert run()[:4] == [0.25, 0.5, 0.25, len(solution)]
+    assert run(tokenizer=str(tmp_path)) == [0.25, 0.5, 0.25, len(solution), len(solution)]
+    LlamaConfig(max_position_embeddings=3000).save_pretrained(tmp_path)
+    with pytest.raises(fol_nli.InputError, match="3000 tokens has no room"):
+        run(pretrained=str(tmp_path))

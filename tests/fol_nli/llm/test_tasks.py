@@ -9,7 +9,9 @@ import pytest
 import fol_nli
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.relations import CASES
+from dataset_builder.provers.explanation import evidence_for
 from dataset_builder.tasks.items import Series
+from dataset_builder.tasks.released import ReleasedNested
 from fol_nli import llm
 from fol_nli.evaluation.harness.graded import graded_test
 from fol_nli.llm import drawing
@@ -33,7 +35,7 @@ def test_the_prompt_reads_back_to_the_problem_that_was_labelled(level):
 
 def test_a_seed_gives_the_same_items_at_any_size_and_without_torch(monkeypatch):
     script = "import sys, fol_nli; print(*fol_nli.llm.tasks(7, seed=3)['id'], 'torch' in sys.modules)"
-    monkeypatch.setattr(drawing, "_MOST_IN_MEMORY", 10)
+    monkeypatch.setattr(drawing, "_MOST_BATCHES_IN_MEMORY", 1)
     items = llm.tasks(70, seed=3)
     assert python("-c", script, env={"PYTHONHASHSEED": "1"}).stdout.split() == [*items["id"][:7], "False"]
     assert Counter(items["label"]) == dict.fromkeys(range(7), 10)
@@ -51,9 +53,12 @@ def test_training_items_and_test_items_have_no_word_in_common():
     assert last_letters(tests).isdisjoint(last_letters(llm.tasks(200, 0)))
 
 
-def test_a_solution_has_the_worlds_and_proofs_of_explain():
+def test_a_solution_has_checked_worlds_and_proofs():
     for row in llm.tasks(28, 1):
-        cases = fol_nli.explain(row["premise"], row["hypothesis"], lexicon=row["lexicon"]).cases
+        language = ReleasedNested(fol_nli.Lexicon.from_toml(row["lexicon"]))
+        pair = (parser_for(language.lexicon).parse(row[side], language) for side in ("premise", "hypothesis"))
+        problem = language.problem(*pair)
+        cases = [evidence_for(problem, case) for case in CASES]
         for evidence, text in zip(cases, row["solution"].split("\n\nCase ")[1:], strict=True):
             if evidence.possible:
                 assert len(re.findall(r"^- \w+ is ", text, re.M)) == len(evidence.world.nouns)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from operator import neg
+from typing import Any
 
 from dataset_builder.languages.nested.decide.type_sets import Algebra, OverBudget
 
@@ -9,14 +10,23 @@ Assignment = Sequence[bool]
 """A truth value for each variable. Variables are numbered from 1, and a literal -v is the negation of v."""
 
 
+def _cryptominisat() -> Any:
+    from pycryptosat import Solver
+
+    # On problems of our size, simplifying the clauses and local search take longer than solving does.
+    return Solver(options={"presimp": "0", "schedsimp": "0", "sls": "0"})
+
+
+def is_true(literal: int, assignment: Assignment) -> bool:
+    return assignment[abs(literal)] == (literal > 0)
+
+
 class Circuit:
     """Inputs, and "and" gates over literals. The solver keeps what it learns from one question to the next."""
 
-    def __init__(self) -> None:
-        from pycryptosat import Solver
-
-        # On problems of our size, simplifying the clauses and local search take longer than solving does.
-        self._solver = Solver(options={"presimp": "0", "schedsimp": "0", "sls": "0"})
+    def __init__(self, solver: Any = None) -> None:
+        """`solver` is any with the methods of pycryptosat's."""
+        self._solver = solver or _cryptominisat()
         self.size = 0
         self.inputs_of: dict[int, frozenset[int]] = {}
         """For each gate."""

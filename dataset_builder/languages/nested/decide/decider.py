@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from dataset_builder.languages.nested.decide.circuits import Assignment, Circuit
+from dataset_builder.languages.nested.decide.circuits import Assignment, Circuit, is_true
 from dataset_builder.languages.nested.decide.elimination import Refutation, Search, Values
 from dataset_builder.languages.nested.decide.encoding import Encoding
 from dataset_builder.languages.nested.decide.finite_worlds import FiniteWorlds
@@ -119,9 +119,7 @@ class Decider:
         # The axioms have other words too, which the model must be extended to.
         concepts: list[Concept] = [*map(Noun, encoding.nouns), *(one.phrase for one in encoding.constraints)]
         literals = {concept.key: worlds.extension(concept) for concept in concepts}
-        types = [
-            {key: assignment[abs(own[x])] == (own[x] > 0) for key, own in literals.items()} for x in worlds.individuals
-        ]
+        types = [{key: is_true(own[x], assignment) for key, own in literals.items()} for x in worlds.individuals]
         return self._world_of(types, values)
 
     def _world_of(self, types: list[dict[str, bool]], values: Values) -> World:

@@ -21,8 +21,8 @@ from dataset_builder.logic.worlds import World
 
 
 class FiniteWorlds:
-    def __init__(self, size: int) -> None:
-        self.circuit, self.individuals = Circuit(), range(size)
+    def __init__(self, size: int, circuit: Circuit | None = None) -> None:
+        self.circuit, self.individuals = circuit or Circuit(), range(size)
         self._facts: dict[tuple[str, tuple[int, ...]], int] = {}
         self._concepts: dict[str, list[int]] = {}
         self._selectors: dict[str, int] = {}

@@ -152,7 +152,7 @@ class PlainEnglish:
             kind = 0 if isinstance(body, Noun) else 3 if isinstance(body, Conjunction) else 1 if body.inverse else 2
             return not self._is_head(part), kind, _sounds_negative(part)
 
-        return sorted(parts, key=place)
+        return sorted(parts, key=place) if len(parts) > 1 else list(parts)
 
 
 def _is_inverse(part: Concept) -> bool:

@@ -1,0 +1,130 @@
+"""Counterexample tasks: how fast they are made, what guesses earn, how much search they need, and their memory."""
+
+import random
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import mean, median
+
+import fol_nli
+from benchmarks.guesses import GUESSES, Guesser, Row, earnings
+from benchmarks.measuring import FOL_NLI, measure, verdict
+from benchmarks.z3_sat import Z3Sat
+from dataset_builder.languages.nested.decide.circuits import Circuit
+from dataset_builder.languages.nested.decide.finite_worlds import FiniteWorlds
+from dataset_builder.seeded_random import SeededRandom
+from dataset_builder.tasks.counterexamples import counterexample_row
+from dataset_builder.tasks.ordinary_words import FOR_TRAINING
+from dataset_builder.tasks.puzzles import INDIVIDUALS, SIZES, draw_puzzle
+from fol_nli.cli.output import print_table
+
+LEVELS = range(len(SIZES))
+TIMED_ITEMS, TARGETS = (300, 300, 150, 100, 40, 20, 10, 5), {1: 100, 3: 30, 5: 2}
+MORE_GUESSED_ROWS = {0: 1_900, 1: 900, 2: 900}
+
+
+def shipped(level: int) -> list[Row]:
+    return fol_nli.load("prompts-counterexample", f"test_level{level}").to_list()
+
+
+def speed() -> None:
+    """The two solvers take turns on each item, and must give the same row."""
+
+    def timed(level: int, number: int, new_circuit: Callable[[], Circuit]) -> tuple[float, Row]:
+        rng, started = SeededRandom(level, number), time.perf_counter()
+        row = counterexample_row(draw_puzzle(SIZES[level], FOR_TRAINING, rng, new_circuit), rng)
+        return time.perf_counter() - started, row
+
+    table = []
+    fol_nli.llm.tasks(1, 0, "counterexample")
+    for level, count in enumerate(TIMED_ITEMS):
+        runs = [[timed(level, n, new) for new in (Circuit, lambda: Circuit(Z3Sat()))] for n in range(count)]
+        assert all(ours[1] == theirs[1] for ours, theirs in runs), "The solvers gave different rows."
+        ours, theirs = (count / sum(seconds for seconds, _ in column) for column in zip(*runs, strict=True))
+        target = f"{TARGETS[level]}: {verdict(ours >= TARGETS[level])}" if level in TARGETS else ""
+        table.append((level, f"{ours:.2f}", f"{theirs:.2f}", ours / theirs, target))
+    print_table(("level", "items a second", "on z3", "ratio", "target"), table)
+
+
+def guesses() -> None:
+    columns = []
+    for level in LEVELS:
+        more = (
+            fol_nli.llm.tasks(MORE_GUESSED_ROWS[level], level, "counterexample") if level in MORE_GUESSED_ROWS else ()
+        )
+        rows = [*shipped(level), *more]
+        columns.append([len(rows), *(100 * share for share in earnings(rows).values())])
+    print_table(("% earned at level", *map(str, LEVELS)), zip(("Rows", *GUESSES), *columns, strict=True))
+
+
+def propagates(clauses: Sequence[Sequence[int]], choose: Callable[[list[list[int]]], int]) -> bool:
+    """Whether unit propagation finds a model, with `choose` picking a literal whenever none is forced."""
+    having: dict[int, list[int]] = defaultdict(list)
+    unmet = {number: list(own) for number, own in enumerate(clauses) if not any(-one in own for one in own)}
+    for number, own in unmet.items():
+        for literal in own:
+            having[literal].append(number)
+    forced = [own[0] for own in unmet.values() if len(own) == 1]
+    while unmet:
+        literal = forced.pop() if forced else choose(list(unmet.values()))
+        for number in having.pop(literal, ()):
+            unmet.pop(number, None)
+        for number in filter(unmet.__contains__, having.pop(-literal, ())):
+            own = unmet[number] = [one for one in unmet[number] if one != -literal]
+            if not own:
+                return False
+            forced += own if len(own) == 1 else ()
+    return True
+
+
+def most_helpful(unmet: list[list[int]]) -> int:
+    """Jeroslow and Wang's rule: the literal that is in most clauses, with short ones counting more."""
+    weights = Counter[int]()
+    for own in unmet:
+        weights.update(dict.fromkeys(own, 2.0 ** -len(own)))
+    return max(weights, key=lambda literal: weights[literal])
+
+
+def search() -> None:
+    rng, table = random.Random(0), []
+    for level in LEVELS:
+        found = []
+        for row in shipped(level):
+            worlds = FiniteWorlds(INDIVIDUALS, Circuit(solver := Z3Sat()))
+            for claim in Guesser(row).claims:
+                worlds.circuit.require(worlds.selector(claim))
+            assert worlds.circuit.solve(())
+            rules = (lambda unmet: rng.choice(rng.choice(unmet)), most_helpful)
+            found.append(
+                (len(row["premises"]) + 1, solver.conflicts, *(propagates(solver.clauses, one) for one in rules))
+            )
+        sentences, conflicts, *successes = zip(*found, strict=True)
+        table.append((level, median(sentences), median(conflicts), *(100.0 * mean(own) for own in successes)))
+    print_table(("level", "sentences", "z3's conflicts", "propagation %, at random", "by Jeroslow-Wang"), table)
+
+
+def memory() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        command = (
+            FOL_NLI,
+            "tasks",
+            "--kind",
+            "counterexample",
+            "--level",
+            1,
+            "--workers",
+            1,
+            "--out",
+            Path(folder, "t.jsonl"),
+        )
+        few, many = (measure(*command, "--size", size).megabytes for size in (2_000, 20_000))
+    print(f"{few:.0f} MB for 2,000 items, {many:.0f} MB for 20,000: {verdict(many <= 1.1 * few)}")
+
+
+if __name__ == "__main__":
+    parts = {"speed": speed, "guesses": guesses, "search": search, "memory": memory}
+    for part in sys.argv[1:] or parts:
+        parts[part]()

@@ -1,0 +1,23 @@
+"""Registers our tasks with reasoning-gym, which is no dependency."""
+
+from importlib.util import find_spec
+
+from dataset_builder.errors import InputError
+from dataset_builder.threads import LIBRARIES
+
+
+def register_with_reasoning_gym() -> None:
+    """Adds fol_nli_counterexample, fol_nli_relation and fol_nli_world, which take `level`, `seed` and `size`.
+
+    Calling it again does no harm. Each process that makes or scores them must call it.
+    """
+    if not find_spec("reasoning_gym"):
+        raise InputError("reasoning-gym is not installed. Run: pip install reasoning-gym")
+    with LIBRARIES:
+        from reasoning_gym.factory import DATASETS, register_dataset
+
+        from fol_nli.llm.gym_datasets import TaskConfig, Tasks
+
+        for dataset in Tasks.__subclasses__():
+            if (name := f"fol_nli_{dataset.kind}") not in DATASETS:
+                register_dataset(name, dataset, TaskConfig)
