@@ -23,7 +23,7 @@ from fol_nli.cli.output import print_table
 
 LEVELS = range(len(SIZES))
 TIMED_ITEMS, TARGETS = (300, 300, 150, 100, 40, 20, 10, 5), {1: 100, 3: 30, 5: 2}
-MORE_GUESSED_ROWS = {0: 1_900, 1: 900, 2: 900}
+MORE_GUESSED_ROWS = {0: 900, 1: 900, 2: 900}
 
 
 def shipped(level: int) -> list[Row]:

@@ -1,7 +1,7 @@
 """A benchmark that asks whether a neural network can learn logic. Importing it loads nothing heavy.
 
 This folder is both the Python package and the dataset. Its public functions are in pairs.py, arguments.py, loading.py,
-generating.py and modelling.py: start there, and follow one into the subpackages.
+generating.py, modelling.py and comparing.py: start there, and follow one into the subpackages.
 """
 
 from importlib import import_module
@@ -11,9 +11,10 @@ from dataset_builder.errors import InputError, LexiconError, NoRelationError, Se
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import Relation
 from fol_nli.arguments import argument
-from fol_nli.generating import generate, hold_out
+from fol_nli.comparing import compare
+from fol_nli.generating import generate, hold_out, overlap
 from fol_nli.loading import baseline, load
-from fol_nli.modelling import compare, evaluate, train
+from fol_nli.modelling import evaluate, train
 from fol_nli.pairs import explain, parse, relation, relations
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "generate",
     "hold_out",
     "load",
+    "overlap",
     "parse",
     "relation",
     "relations",

@@ -1,12 +1,13 @@
-"""The Python functions for your own data: fresh rows, and a split that holds out what you choose."""
+"""The Python functions for your own data: fresh rows, a split that holds out what you choose, and a leak check."""
 
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from dataset_builder.logic.lexicon import LexiconSource, as_lexicon
 from dataset_builder.typechecks import typechecked
-from fol_nli.loading import Folder
+from fol_nli.loading import Folder, data_folder
 
 if TYPE_CHECKING:
     from dataset_builder.languages.configs import Split
@@ -15,11 +16,15 @@ if TYPE_CHECKING:
 
 @typechecked
 def generate(
-    size: int, language: str = "first-order", seed: int = 0, depth: int | None = None, lexicon: LexiconSource = None
+    size: int,
+    language: str = "first-order",
+    seed: int = 0,
+    depth: int | Sequence[int] | None = None,
+    lexicon: LexiconSource = None,
 ) -> Any:
     """A `datasets.Dataset` of different labelled pairs, with the usual columns.
 
-    `language` is "first-order", "monotonicity" or "nested". Nested pairs have this `depth`, or else depths 0 to 2.
+    `language` is "first-order", "monotonicity" or "nested". Nested pairs have this `depth` or these, or else 0 to 2.
     """
     from dataset_builder.corpora.fresh_rows import sample
     from dataset_builder.languages.configs import Request
@@ -28,7 +33,7 @@ def generate(
 
     with progress_display() as progress:
         request = Request(seed, size, as_lexicon(lexicon), progress=progress)
-        return _dataset(sample(language_named(language, request.lexicon), request, depth))
+        return _dataset(sample(language_named(language, request.lexicon), request, _depths(depth)))
 
 
 @typechecked
@@ -40,11 +45,16 @@ def hold_out(
     seed: int = 0,
     lexicon: LexiconSource = None,
     out: Folder = None,
+    twins: bool = False,
+    depth: int | Sequence[int] | None = None,
 ) -> Any:
     """A `datasets.DatasetDict` of train, validation, test and test_held_out, with `size` training rows.
 
     `when` gets a premise and a hypothesis as `parse` gives them. Every pair of test_held_out meets it. No other pair
     does, either way round. With `out`, it is also written to that folder, as the config `name` of an ordinary build.
+
+    With `twins`, every test row has a twin, and test_matched is a control for test_held_out: it has the same depths,
+    lengths and labels, but does not meet the condition. `depth` is as for `generate`.
     """
     from datasets import DatasetDict
 
@@ -54,13 +64,55 @@ def hold_out(
     from dataset_builder.release.build import add_corpus
     from fol_nli.progress import progress_display
 
-    config = HeldOutConfig(name, "Only test_held_out has the pairs that meet its maker's condition", language, when)
+    description = "Only test_held_out has the pairs that meet its maker's condition"
+    config = HeldOutConfig(name, description, language, when, twins, _depths(depth))
     with progress_display() as progress:
         request = Request(seed, size, as_lexicon(lexicon), progress=progress)
         corpus = draw(config, request)
         if out is not None:
             add_corpus(Path(out), config, corpus, request)
     return DatasetDict({key: _dataset(split) for key, split in corpus.items()})
+
+
+@typechecked
+def overlap(
+    rows: Any, config: str, data: Folder = None, when: Callable[["Sentence", "Sentence"], object] | None = None
+) -> Any:
+    """A `datasets.Dataset` of the rows that give away a validation or test row of a config, or what it holds out.
+
+    `rows` have a `premise` and a `hypothesis`. The result has their columns, and the `split` and `reason` of the most
+    direct leak. For a config of `hold_out`, pass its `when` too.
+    """
+    import numpy as np
+    import pyarrow as pa
+    from datasets import Dataset
+
+    from dataset_builder.release.leaks import SIDES, LeakFinder
+    from fol_nli.own_rows import as_table
+    from fol_nli.progress import progress_display
+
+    table, finder = as_table(rows, SIDES), LeakFinder(data_folder(data), config, when)
+    if finder.lacks_condition:
+        warnings.warn(
+            f"{config} does not store its condition, so only its rows were checked. Pass `when`.", stacklevel=3
+        )
+    with progress_display() as progress:
+        found = finder.find(table, progress=progress)
+    first = np.full(len(table), -1)
+    for position, numbers in reversed(list(enumerate(found.values()))):
+        first[numbers] = position
+    leaking = table.drop_columns([name for name in ("split", "reason") if name in table.column_names]).filter(
+        first >= 0
+    )
+    for place, name in enumerate(("split", "reason")):
+        leaking = leaking.append_column(
+            name, pa.array([key[place] for key in found], pa.string()).take(first[first >= 0])
+        )
+    return Dataset(leaking)
+
+
+def _depths(depth: int | Sequence[int] | None) -> list[int] | None:
+    return None if depth is None else [depth] if isinstance(depth, int) else sorted(set(depth))
 
 
 def _dataset(split: "Split") -> Any:

@@ -1,9 +1,9 @@
-"""The Python functions for your own models: train, evaluate and compare. The commands are thin calls of these."""
+"""The Python functions for your own models: train and evaluate. The commands are thin calls of these."""
 
 import os
 import sys
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +16,6 @@ from fol_nli.loading import Folder, data_folder, model_location
 from fol_nli.progress import progress_display, without_library_bars
 
 if TYPE_CHECKING:
-    from fol_nli.evaluation.comparison import Comparison
     from fol_nli.evaluation.report import Report
 
 Warn = Callable[[str], None]
@@ -30,6 +29,7 @@ def train(
     *,
     recipe: str | None = None,
     tokenizer: Any = None,
+    rows: Any = None,
     train_size: int | None = None,
     data: Folder = None,
     out: Folder = None,
@@ -43,8 +43,12 @@ def train(
     `model` is one of our names, a folder or Hub name, a subclass of `SiameseForSequenceClassification`, or any
     `PreTrainedModel` with seven labels, which is trained in place. `settings` change the recipe, as in `epochs=5`.
     A finished run is not repeated, unless its model is a class or an object, whose edits cannot all be seen.
+
+    `rows` take the place of the config's training split. What they give away of its other splits is recorded.
     """
+    from fol_nli.training.leaks import described
     from fol_nli.training.recipes import default_config
+    from fol_nli.training.rows import OwnRows
     from fol_nli.training.runs import Run, is_finished
 
     require_models_extra("torch", "transformers", "accelerate")
@@ -59,7 +63,10 @@ def train(
         name = own.name if own else os.fspath(model)
         where = data_folder(data), None if vectors is None else Path(vectors)
         config = config or _first_config(data, default_config(name))
-        run = Run(name, config, seed, recipe, settings, *where, train_size, own, device, trust_remote_code)
+        own_rows = None if rows is None else OwnRows.of(rows)
+        run = Run(name, config, seed, recipe, settings, *where, train_size, own, device, trust_remote_code, own_rows)
+        if own_rows and run.overlap:
+            warnings.warn(f"These rows give away {config}'s {described(run.overlap)}.", stacklevel=3)
         folder = Path("runs", run.name) if out is None else Path(out)
         if not own and is_finished(run, folder):
             print(f"The run in {folder} is already finished.", file=sys.stderr)
@@ -91,32 +98,32 @@ def evaluate(
 ) -> "Report":
     """Score a model on a config's test splits, or on those that `split` names.
 
-    `model` is a baseline's name, a folder or Hub name, a model with its `tokenizer` (or the two as a tuple), or any
-    function `(premises, hypotheses) -> labels`. The default config is the one that a folder was trained on.
+    `model` is a baseline's name, a folder or Hub name, a model with its `tokenizer` (or the two as a tuple), a file
+    of predictions, or any function `(premises, hypotheses) -> labels`. The default config is a folder's own.
     """
     from fol_nli.evaluation.report import evaluate_config
+    from fol_nli.training.leaks import leak_warning
+    from fol_nli.training.records import read_record
 
     if sample is not None and sample < 1:
         raise InputError(f"The sample must be at least 1, not {sample}.")
-    config = config_to_score(model, config, data, warn)
+    config = config_to_score(model, config, data)
+    if isinstance(model, str | os.PathLike) and Path(model).is_file():
+        model, labels = prediction_file(Path(model), config, data, warn, labels=labels), None
     # A function may call us back from threads of its own, so only models take turns.
     is_function = callable(model) and not hasattr(model, "forward") and not hasattr(model, "tokenizer")
     with nullcontext() if is_function else LIBRARIES, progress_display() as progress:
         predictor = predictor_for(model, tokenizer, labels, vectors, device, trust_remote_code)
         splits = [split] if isinstance(split, str) else split or ()
         source = os.path.realpath(model_location(os.fspath(model))) if isinstance(model, str | os.PathLike) else None
-        return evaluate_config(predictor, data_folder(data), config, splits, sample, progress, source)
-
-
-@typechecked
-def compare(reports: Mapping[str, "Report | Sequence[Report]"]) -> "Comparison":
-    """Models by splits, from each model's report or from one report for each of its seeds.
-
-    Print the result, or call its `to_markdown`, `to_latex` or `to_dict`. Reports of different rows are refused.
-    """
-    from fol_nli.evaluation.comparison import Comparison
-
-    return Comparison(reports)
+        report = evaluate_config(predictor, data_folder(data), config, splits, sample, progress, source)
+        record = source and read_record(Path(source))
+        leak = (
+            source and record and leak_warning(Path(source), record, data_folder(data), config, report.splits, progress)
+        )
+    if leak:
+        warn(f"Warning: {model} {leak}")
+    return report
 
 
 def predictor_for(
@@ -151,20 +158,26 @@ def predictor_for(
         return Classifier.load(os.fspath(model), vectors, device, trust_remote_code)
 
 
-def config_to_score(model: Any, config: str | None, data: Folder, warn: Warn) -> str:
-    """Also warns when the model was trained on other rows, which may include these test pairs."""
-    from dataset_builder.release.manifest import Manifest
+def prediction_file(path: Path, config: str, data: Folder, warn: Warn, **columns: str | None) -> Any:
+    from fol_nli.evaluation.predictions import PredictionFile, ids_of
+
+    return PredictionFile(path, ids_of(data_folder(data), config), warn, **columns)
+
+
+def config_to_score(model: Any, config: str | None, data: Folder) -> str:
+    own = trained_on(model)
+    return config or own or _first_config(data, "fol-random")
+
+
+def trained_on(model: Any) -> str | None:
+    """The config in the record of a model's folder, if it has one. A run that is not finished is refused."""
     from fol_nli.training.records import read_record, require_finished
 
     folder = Path(model_location(os.fspath(model))) if isinstance(model, str | os.PathLike) else None
-    record = folder and read_record(folder)
-    if not folder or not record:
-        return config or _first_config(data, "fol-random")
+    if not folder or not (record := read_record(folder)):
+        return None
     require_finished(record, folder)
-    config = config or str(record["config"])
-    if Manifest.load(data_folder(data)).training_config(config).rows_hash != record["data_hash"]:
-        warn(f"Warning: {model} was trained on other data ({record['config']}), which may hold these test pairs.")
-    return config
+    return str(record["config"])
 
 
 def _first_config(data: Folder, usual: str) -> str:

@@ -1,7 +1,9 @@
 """A table as plain text, Markdown or LaTeX."""
 
 import re
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from dataset_builder import markdown
@@ -11,13 +13,19 @@ _LATEX = {
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"},
 }
+_PAGE_WIDTH, _PAGE_LINES, _NARROWEST, _GAP = 76, 44, 14, 3
+"""In characters and lines of \\footnotesize, for the text block of LaTeX's standard article."""
 _MARKUP = re.compile(r"[\\`*<>\[\]&~$]|(?<![^\W_])_|_(?![^\W_])")
+
+_Cells = list[list[str]]
 
 
 class Table(NamedTuple):
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
+    may_turn: bool = False
+    """Whether it still reads well with its rows as columns."""
 
 
 def as_text(table: Table) -> str:
@@ -41,18 +49,56 @@ def as_markdown(table: Table) -> str:
 
 
 def as_latex(table: Table) -> str:
-    def escaped(value: object) -> str:
-        return _show(value).translate(str.maketrans(_LATEX))
-
-    header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in (table.header, *table.rows))
-    opening = [
-        r"\begin{table}",
-        rf"\caption{{{escaped(table.caption)}}}",
-        rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
-    ]
-    return "\n".join(
-        [*opening, r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", r"\end{table}"]
+    """One or more tables that each fit a page: a wide one is turned, wrapped or divided, and a long one divided."""
+    cells = [[_show(value) for value in row] for row in (table.header, *table.rows)]
+    if table.may_turn and _width(cells, _NARROWEST) > _PAGE_WIDTH and len(cells) < len(cells[0]):
+        cells = list(map(list, zip(*cells, strict=True)))
+    across = (
+        _PAGE_WIDTH // (_NARROWEST + _GAP) - 1
+        if table.may_turn and _width(cells, _NARROWEST) > _PAGE_WIDTH
+        else len(cells[0])
     )
+    pieces = (
+        page
+        for start in range(1, len(cells[0]), across)
+        for page in _pages([[row[0], *row[start : start + across]] for row in cells])
+    )
+    return "\n\n".join(
+        _latex_float(f"{table.caption}{' (continued)' * bool(number)}", *piece) for number, piece in enumerate(pieces)
+    )
+
+
+def _width(cells: _Cells, cap: int = _PAGE_WIDTH) -> int:
+    return sum(min(max(map(len, column)), cap) + _GAP for column in zip(*cells, strict=True))
+
+
+def _pages(cells: _Cells) -> Iterator[tuple[_Cells, _Cells]]:
+    """The lines of the header and of the body. A cell that is too wide goes on in the next line."""
+    cap = next((cap for cap in range(_PAGE_WIDTH, 0, -1) if _width(cells, cap) <= _PAGE_WIDTH), 1)
+    header, *rows = (
+        [list(line) for line in zip_longest(*(textwrap.wrap(cell, cap) for cell in row), fillvalue="")] for row in cells
+    )
+    body: _Cells = []
+    for lines in rows:
+        if body and len(header) + len(body) + len(lines) > _PAGE_LINES:
+            yield header, body
+            body = []
+        body += lines
+    yield header, body
+
+
+def _latex_float(caption: str, header: _Cells, body: _Cells) -> str:
+    def lines(part: _Cells) -> list[str]:
+        return [" & ".join(cell.translate(str.maketrans(_LATEX)) for cell in line) + r" \\" for line in part]
+
+    opening = [
+        r"\begin{table}[htbp]",
+        r"\centering\footnotesize",
+        rf"\caption{{{_show(caption).translate(str.maketrans(_LATEX))}}}",
+        rf"\begin{{tabular}}{{l{'r' * (len(header[0]) - 1)}}}",
+    ]
+    ending = [r"\bottomrule", r"\end{tabular}", r"\end{table}"]
+    return "\n".join([*opening, r"\toprule", *lines(header), r"\midrule", *lines(body), *ending])
 
 
 def _show(value: object) -> str:

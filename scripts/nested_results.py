@@ -7,11 +7,11 @@ from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.markdown import table
 from dataset_builder.release.manifest import Manifest
+from fol_nli.evaluation.plots import Series
 from fol_nli.experiments.definitions import EXPERIMENTS
 from fol_nli.experiments.results import Results
 from fol_nli.experiments.summary import entry_name, mean_and_spread, values
 from fol_nli.loading import SHIPPED
-from scripts.results_plots import Bars
 
 _ENTRIES = EXPERIMENTS["nested"].entries
 _SPLITS = [figure.score for figure in _ENTRIES[0].figures if not figure.score.endswith(" twins")]
@@ -27,7 +27,7 @@ def tables(results: Results) -> str:
     return "\n\n".join(parts)
 
 
-def by_depth(results: Results) -> Bars:
+def by_depth(results: Results) -> Series:
     found = {split[-1]: _scores(f"{split} twins", results) for split in _SPLITS if "depth" in split}
     return {name: {depth: own[name] for depth, own in found.items()} for name in found["1"]}
 

@@ -6,6 +6,7 @@ from statistics import mean
 from typing import Any, NamedTuple
 
 from dataset_builder.markdown import table
+from fol_nli.evaluation.plots import Series
 from fol_nli.experiments.definitions import EXPERIMENTS, Experiment
 from fol_nli.experiments.reproduce import Plan
 from fol_nli.experiments.results import Results
@@ -13,7 +14,7 @@ from fol_nli.experiments.summary import HEADER, entry_name, mean_and_spread, sum
 from fol_nli.hub.model_card import model_card
 from fol_nli.training.runs import Run
 from scripts import nested_results
-from scripts.results_plots import Bars, plot_bars, plot_lines
+from scripts.results_plots import plot_bars, plot_lines
 
 BASELINES = {
     **{model: Run(model, "fol-random") for model in ("sumnn", "trnn", "trntn", "srn", "gru", "lstm")},
@@ -40,9 +41,9 @@ _OWN_TABLES = {"nested": nested_results.tables}
 
 class Plot(NamedTuple):
     title: str
-    bars: Bars
+    bars: Series
     caption: str = "Each seed's score"
-    draw: Callable[[str, Bars, Path], None] = plot_bars
+    draw: Callable[[str, Series, Path], None] = plot_bars
 
 
 def results_page(results: Results) -> str:

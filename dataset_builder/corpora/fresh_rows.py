@@ -8,7 +8,7 @@ import numpy as np
 
 from dataset_builder.errors import InputError
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import MAX_SIZE, Request, Role, Split
+from dataset_builder.languages.configs import MAX_SIZE, Depths, Request, Role, Split
 from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.language import Language
 from dataset_builder.permutations import shuffled
@@ -24,15 +24,13 @@ class Row(NamedTuple):
     hypothesis: Any
     label: int
     meaning: object
-    """The same for its mirror and their paraphrases."""
+    """Its `pair_keys`."""
 
 
-def sample(language: Language, request: Request, depth: int | None) -> Split:
+def sample(language: Language, request: Request, depths: Depths) -> Split:
     size = checked_size(request.size)
-    if depth is not None and (depth < 0 or (depth and not language.is_recursive)):
-        raise InputError(f"The {language.name} language has no sentences of depth {depth}.")
-    rows = []
-    for row in islice(distinct_rows(language, derive_key(request.seed, "generate", depth or 0), depth), size):
+    rows, key = [], derive_key(request.seed, "generate", *(depths or [0]))
+    for (row,) in islice(distinct_groups(language, key, checked_depths(language, depths)), size):
         rows.append(row)
         if len(rows) % REPORT_EVERY == 0:
             request.progress("Generating", len(rows), size)
@@ -47,26 +45,48 @@ def checked_size(size: int | None) -> int:
     return size
 
 
-def distinct_rows(language: Language, key: int, depth: int | None) -> Iterator[Row]:
-    """The language's pairs without repeats. It ends after so many repeats in a row that few new pairs can be left."""
-    columns, seen, repeats = language.columns, set(), 0
-    if not (fresh_pairs := GENERATORS[language.name].fresh_pairs):
-        raise InputError(f"The {language.name} language draws no pairs but those of its configs.")
-    for pairs in fresh_pairs(language, key, depth):
-        identities, meanings = columns.pair_identities(pairs).tolist(), columns.pair_keys(pairs).tolist()
-        for row, identity, meaning in zip(pairs, identities, meanings, strict=True):
-            repeats = repeats + 1 if identity in seen else 0
+def checked_depths(language: Language, depths: Depths) -> Depths:
+    if depths is not None and not depths:
+        raise InputError("Give at least one depth.")
+    for depth in depths or ():
+        if depth < 0 or (depth and not language.is_recursive):
+            raise InputError(f"The {language.name} language has no sentences of depth {depth}.")
+    return depths
+
+
+def distinct_groups(
+    language: Language, key: int, depths: Depths, twins: bool = False, up_to_negation: bool = False
+) -> Iterator[list[Row]]:
+    """Single rows or twins, without repeats. It ends after so many repeats in a row that few new pairs can be left."""
+    columns, generator, size = language.columns, GENERATORS[language.name], 2 if twins else 1
+    if not (batches := generator.fresh_twins if twins else generator.fresh_pairs):
+        raise InputError(
+            f"The {language.name} language draws no {'twins' if twins else 'pairs but those of its configs'}."
+        )
+    seen: set[object] = set()
+    repeats = 0
+    for pairs in batches(language, key, depths):
+        identities, meanings = (
+            columns.pair_identities(pairs).tolist(),
+            columns.pair_keys(pairs, up_to_negation).tolist(),
+        )
+        rows = [Row(*row, meaning) for row, meaning in zip(pairs, meanings, strict=True)]
+        for start in range(0, len(rows), size):
+            repeats = 0 if seen.isdisjoint(own := identities[start : start + size]) else repeats + 1
             if repeats == _REPEATS_IN_A_ROW:
                 return
             if not repeats:
-                seen.add(identity)
-                yield Row(*row, meaning)
+                seen.update(own)
+                yield rows[start : start + size]
 
 
 def as_column(entries: list[Any]) -> Any:
     return np.fromiter(entries, np.int64 if isinstance(entries[0], int) else object, len(entries))
 
 
-def as_split(language: Language, rows: list[Row], role: Role, seed: int) -> Split:
-    premises, hypotheses, labels, _ = map(list, zip(*shuffled(rows, derive_key(seed, "order")), strict=True))
-    return Split(language, Pairs(as_column(premises), as_column(hypotheses), as_column(labels)), role)
+def as_split(language: Language, rows: list[Row], role: Role, seed: int, twins: bool = False) -> Split:
+    """With `twins`, each row at an even place is followed by its twin."""
+    premises, hypotheses, labels, _ = map(list, zip(*rows, strict=True))
+    pairs = Pairs(as_column(premises), as_column(hypotheses), as_column(labels))
+    order = np.array(shuffled(list(range(len(rows))), derive_key(seed, "order")))
+    return Split(language, pairs[order], role, pairs[order ^ 1] if twins else None)

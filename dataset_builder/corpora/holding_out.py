@@ -1,14 +1,26 @@
 """A user's own config, whose split `test_held_out` alone has the pairs that meet a condition."""
 
 import re
+import warnings
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from statistics import mean
+from typing import NamedTuple
 
 from dataset_builder.corpora.catalogue import all_configs
-from dataset_builder.corpora.fresh_rows import REPORT_EVERY, Row, as_column, as_split, checked_size, distinct_rows
+from dataset_builder.corpora.fresh_rows import (
+    REPORT_EVERY,
+    Row,
+    as_column,
+    as_split,
+    checked_depths,
+    checked_size,
+    distinct_groups,
+)
+from dataset_builder.corpora.matching import Controls, Shape
 from dataset_builder.errors import InputError
-from dataset_builder.languages.configs import Config, Corpus, Request, Role
+from dataset_builder.languages.configs import Config, Corpus, Depths, Request, Role
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.languages.sentence import Sentence
@@ -16,9 +28,11 @@ from dataset_builder.seeded_random import derive_key
 
 Condition = Callable[[Sentence, Sentence], object]
 
-HELD_OUT = "test_held_out"
+HELD_OUT, MATCHED = "test_held_out", "test_matched"
 _PROBE, _LEAST_SHARE_LEFT = 5_000, 0.03
 _FULL_SIZE = 30_000
+_TRIES_FOR_A_CONTROL, _FEWEST_TRIES = 8, 1_000
+_LEAST_SHARE_MATCHED, _LENGTH_TOLERANCE = 0.9, 0.05
 _PLAN: dict[str, tuple[Role, int]] = {
     "test": ("test", 7_500),
     "validation": ("validation", 2_500),
@@ -31,6 +45,8 @@ _PLAN: dict[str, tuple[Role, int]] = {
 class HeldOutConfig(Config):
     language: str
     when: Condition
+    twins: bool = False
+    depths: Depths = None
 
     built_in = False
 
@@ -46,45 +62,132 @@ class HeldOutConfig(Config):
     def languages(self) -> tuple[str, ...]:  # type: ignore[override]
         return (self.language,)
 
+    def keeps_negations_apart(self, language: Language) -> bool:
+        """A call with neither twins nor depths keeps the rows that it has always given."""
+        return language.negation_is_a_leak and (self.twins or self.depths is not None)
+
     def draw(self, language: Language, request: Request) -> Corpus:
+        drawing = _Drawing(self, language, request)
+        if self.twins:
+            drawing.fill(["test", HELD_OUT], twins := drawing.groups(twins=True))
+            drawing.match(twins)
+        drawing.fill(["validation", "train"] if self.twins else list(_PLAN), drawing.groups(twins=False))
+        corpus = {}
+        for name in ("train", "validation", "test", HELD_OUT, MATCHED):
+            if groups := drawing.chosen[name]:
+                rows, role = [row for one in groups for row in one.rows], _PLAN.get(name, _PLAN["test"])[0]
+                split = as_split(language, rows, role, request.seed, len(rows) > len(groups))
+                corpus[name] = replace(split, matched_to=HELD_OUT if name == MATCHED else None)
+        return corpus
+
+
+class _Group(NamedTuple):
+    """A single row, or twins."""
+
+    rows: list[Row]
+    kind: str
+    """`met` if each row meets the condition, `unmet` if none does either way round, and otherwise `partly`."""
+    shape: Shape
+
+
+class _Drawing:
+    def __init__(self, config: HeldOutConfig, language: Language, request: Request) -> None:
+        self._config, self._language, self._request = config, language, request
         size = checked_size(request.size)
-        room = {name: max(full * min(size, _FULL_SIZE) // _FULL_SIZE, 2) for name, (_, full) in _PLAN.items()}
-        room["train"] = size
-        chosen: dict[str, list[Row]] = {name: [] for name in room}
-        owners: dict[object, str] = {}
-        counts: Counter[str] = Counter()
-        ordinary = [name for name in room if name != HELD_OUT]
+        self._room = {name: max(full * min(size, _FULL_SIZE) // _FULL_SIZE, 2) for name, (_, full) in _PLAN.items()}
+        self._room["train"] = size
+        for name in ("test", HELD_OUT) if config.twins else ():
+            self._room[name] //= 2
+        self.chosen: dict[str, list[_Group]] = {name: [] for name in (*_PLAN, MATCHED)}
+        self._owners: dict[object, str] = {}
+
+    def groups(self, twins: bool) -> Iterator[_Group]:
+        config, language = self._config, self._language
+        key = derive_key(self._request.seed, "hold out twins" if twins else "hold out")
+        depths = checked_depths(language, config.depths)
+        return map(self._judged, distinct_groups(language, key, depths, twins, config.keeps_negations_apart(language)))
+
+    def fill(self, names: list[str], groups: Iterator[_Group]) -> None:
+        """Gives each group to the first of these splits that it suits and that has room."""
+        ordinary, counts = [name for name in names if name != HELD_OUT], Counter[str]()
+        suited = {"met": [HELD_OUT] if HELD_OUT in names else [], "partly": [], "unmet": ordinary}
+        total = sum(self._room[name] for name in names)
         # A rare condition may leave its split short. The search for more goes on for a few times the other rows.
-        patience = max(2 * sum(room.values()), _PROBE)
-        for seen, row in enumerate(distinct_rows(language, derive_key(request.seed, "hold out"), None), 1):
-            counts[kind := self._kind(language, row)] += 1
-            for name in {"met": [HELD_OUT], "mirror": [], "unmet": ordinary}[kind]:
-                if len(chosen[name]) < room[name] and owners.setdefault(row.meaning, name) == name:
-                    chosen[name].append(row)
+        patience = max(2 * sum(self._room.values()), _PROBE)
+        for seen, group in enumerate(groups, 1):
+            counts[group.kind] += 1
+            for name in filter(self._has_room, suited[group.kind]):
+                if self._take(name, group):
                     break
             if seen == _PROBE:
-                _require_both_kinds(counts)
+                _require_both_kinds(counts, HELD_OUT in names)
             if seen % REPORT_EVERY == 0:
-                request.progress(f"{self.name}: drawing", sum(map(len, chosen.values())), sum(room.values()))
-            short = [name for name in room if len(chosen[name]) < room[name]]
+                done = sum(len(self.chosen[name]) for name in names)
+                self._request.progress(f"{self._config.name}: drawing {', '.join(names)}", done, total)
+            short = list(filter(self._has_room, names))
             if not short or (short == [HELD_OUT] and seen >= patience):
                 break
-        _require_both_kinds(counts)
-        if not chosen[HELD_OUT] or any(len(chosen[name]) < room[name] for name in ordinary):
-            got = ", ".join(f"{len(rows):,} for {name}" for name, rows in chosen.items())
+        _require_both_kinds(counts, HELD_OUT in names)
+        if not self.chosen[HELD_OUT] or any(map(self._has_room, ordinary)):
+            got = ", ".join(f"{sum(len(one.rows) for one in self.chosen[name]):,} for {name}" for name in _PLAN)
             raise InputError(f"The language ran out of pairs, with {got}. {_counted(counts)} Lower the size.")
-        order = ("train", "validation", "test", HELD_OUT)
-        return {name: as_split(language, chosen[name], _PLAN[name][0], request.seed) for name in order}
 
-    def _kind(self, language: Language, row: Row) -> str:
+    def match(self, groups: Iterator[_Group]) -> None:
+        targets = [one.shape for one in self.chosen[HELD_OUT]]
+        controls, tries = Controls[_Group](targets), max(_TRIES_FOR_A_CONTROL * len(targets), _FEWEST_TRIES)
+        for seen, group in enumerate(groups, 1):
+            if group.kind == "unmet" and self._is_free(MATCHED, group):
+                controls.offer(group.shape, group)
+            if seen % REPORT_EVERY == 0:
+                self._request.progress(f"{self._config.name}: drawing {MATCHED}", seen, None)
+            # Rare labels are worth a longer search, but only if nearly all the others have turned up.
+            lacking = controls.lacking.total() / len(targets)
+            patience = _FEWEST_TRIES if lacking == 1 else 4 * tries if 0 < lacking < 1 - _LEAST_SHARE_MATCHED else tries
+            if not controls.inexact or seen >= patience:
+                break
+        found = list(controls.chosen())
+        if len(found) < _LEAST_SHARE_MATCHED * len(targets):
+            return warnings.warn(
+                f"There is no {MATCHED}: only {len(found):,} of {len(targets):,} held-out twins have a control of the "
+                "same depth and labels that does not meet the condition.",
+                stacklevel=6,
+            )
+        for group in found:
+            self._take(MATCHED, group)
+        ratio = mean(one.shape.words for one in found) / mean(one.words for one in targets)
+        if abs(ratio - 1) > _LENGTH_TOLERANCE:
+            warnings.warn(
+                f"The pairs of {MATCHED} have {ratio:.0%} of the words of those of {HELD_OUT}. Too few pairs of the "
+                "right length do not meet the condition, so a difference in scores may be one of length.",
+                stacklevel=6,
+            )
+
+    def _has_room(self, name: str) -> bool:
+        return len(self.chosen[name]) < self._room[name]
+
+    def _is_free(self, name: str, group: _Group) -> bool:
+        return all(self._owners.get(row.meaning, name) == name for row in group.rows)
+
+    def _take(self, name: str, group: _Group) -> bool:
+        if is_free := self._is_free(name, group):
+            self._owners.update((row.meaning, name) for row in group.rows)
+            self.chosen[name].append(group)
+        return is_free
+
+    def _judged(self, rows: list[Row]) -> _Group:
         # A nested pair may have a first-order sentence, and the condition must see it as `parse` would give it.
-        sentences = language.columns.sentences(as_column([row.premise, row.hypothesis]))
-        premise, hypothesis = (parser_for(language.lexicon).parse(str(sentence)) for sentence in sentences)
-        return "met" if self.when(premise, hypothesis) else "mirror" if self.when(hypothesis, premise) else "unmet"
+        language, when = self._language, self._config.when
+        texts = language.columns.texts(as_column([side for row in rows for side in row[:2]]))
+        sentences = list(map(parser_for(language.lexicon).parse, texts))
+        pairs = list(zip(sentences[::2], sentences[1::2], strict=True))
+        meets = [when(premise, hypothesis) for premise, hypothesis in pairs]
+        kind = "met" if all(meets) else "partly" if any(meets) or any(when(h, p) for p, h in pairs) else "unmet"
+        stratum = max(one.depth for one in sentences), *sorted(row.label for row in rows)
+        return _Group(rows, kind, Shape(stratum, len(" ".join(texts).split())))
 
 
-def _require_both_kinds(counts: Counter[str]) -> None:
-    if not counts["met"]:
+def _require_both_kinds(counts: Counter[str], for_testing: bool) -> None:
+    if for_testing and not counts["met"]:
         raise InputError(f"No pair meets the condition, so there is nothing to test on. {_counted(counts)}")
     if counts["unmet"] < _LEAST_SHARE_LEFT * counts.total():
         raise InputError(f"Nearly every pair is held out, so there is too little to train on. {_counted(counts)}")
@@ -92,6 +195,6 @@ def _require_both_kinds(counts: Counter[str]) -> None:
 
 def _counted(counts: Counter[str]) -> str:
     return (
-        f"Of {counts.total():,} pairs drawn, {counts['met']:,} met the condition, {counts['mirror']:,} more met it "
-        f"when swapped, and {counts['unmet']:,} did not."
+        f"Of {counts.total():,} pairs drawn, {counts['met']:,} met the condition, {counts['partly']:,} more met it "
+        f"when swapped or in one twin only, and {counts['unmet']:,} did not."
     )

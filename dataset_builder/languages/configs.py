@@ -1,10 +1,11 @@
 """What a config is: a request goes in, and labelled splits come out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
+from dataset_builder.arrays import Bools
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.language import Language
 from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
@@ -14,6 +15,8 @@ from dataset_builder.workers import Progress, Workers, silent
 MAX_SIZE = 20_000_000
 
 Role = Literal["train", "validation", "test", "few_shot"]
+Depths = Sequence[int] | None
+"""Those to draw from, or None for the language's usual ones."""
 Layout = Literal["pairs", "prompts", "tasks"]
 
 
@@ -41,6 +44,8 @@ class Split:
     """Words to replace when the rows are written out."""
     within: str | None = None
     """The split that has all these rows too."""
+    matched_to: str | None = None
+    """The split whose depths, lengths and labels it was chosen to have."""
     more: "Split | None" = None
     """Further rows, in another language."""
     written: Sequence[Mapping[str, Any]] = ()
@@ -56,6 +61,14 @@ class Split:
 
 
 Corpus = dict[str, Split]
+
+
+class HeldOut(NamedTuple):
+    """Which of some pairs have something that a split tests, and that training must lack."""
+
+    split: str
+    reason: str
+    rows: Bools
 
 
 class Candidates(NamedTuple):
@@ -94,6 +107,14 @@ class Config(ABC):
     def shares_sentences(self) -> bool:
         """Whether training, validation and test may have a sentence in common. They never have a pair."""
         return True
+
+    def keeps_negations_apart(self, language: Language) -> bool:
+        """Whether two splits may not even have pairs that differ by the negation of a sentence."""
+        return language.negation_is_a_leak
+
+    def held_out(self, language: Language, pairs: Pairs, seed: int) -> Iterable[HeldOut]:
+        """Tries any pairs for the constructions that a build with this seed keeps out of training."""
+        return ()
 
     def obstacle(self, lexicon: Lexicon) -> str | None:
         """Why this config cannot be drawn from a lexicon that is enough for its languages, or None if it can."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import Candidates, Config, Request
+from dataset_builder.languages.configs import Candidates, Config, Depths, Request
 from dataset_builder.languages.finite.whole import WholeLanguage
 from dataset_builder.languages.first_order import configs as first_order
 from dataset_builder.languages.first_order import population, sampling
@@ -12,7 +12,7 @@ from dataset_builder.languages.monotonicity import configs as monotonicity
 from dataset_builder.languages.monotonicity import families
 from dataset_builder.languages.nested.sample import configs as nested
 from dataset_builder.languages.nested.sample.solvers import Solver, natural_logic, without_deepest
-from dataset_builder.languages.nested.syntax.paraphrase import paraphrased_sentence
+from dataset_builder.languages.nested.syntax.paraphrase import paraphrased_text
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.seeded_random import SeededRandom
 
@@ -21,22 +21,32 @@ class Generator(NamedTuple):
     """A function whose first argument is `Any` takes its own language."""
 
     configs: Sequence[Config] = ()
-    fresh_pairs: Callable[[Any, int, int | None], Iterator[Pairs]] | None = None
-    """From a random key and a depth: batches of labelled pairs like those of training. They may repeat, or run out."""
+    fresh_pairs: Callable[[Any, int, Depths], Iterator[Pairs]] | None = None
+    """From a random key and depths: batches of labelled pairs like those of training. They may repeat, or run out."""
     prompt_candidates: Callable[[Any, Request], Candidates] | None = None
     whole: Callable[[Any, int], WholeLanguage] | None = None
     """Lists all its sentences, and refuses if there are more than the given number."""
-    paraphrased: Callable[[Sentence, SeededRandom], Sentence] | None = None
-    """A random paraphrase that has the same constructions."""
+    paraphrased: Callable[[Sentence, SeededRandom], str] | None = None
+    """The words of a random paraphrase that has the same constructions."""
     solvers: Sequence[Solver] = ()
+    fresh_twins: Callable[[Any, int, Depths], Iterator[Pairs]] | None = None
+    """Like `fresh_pairs`, but each related pair is followed by its twin."""
 
 
 GENERATORS = {
     "first-order": Generator(
-        first_order.CONFIGS, sampling.fresh_pairs, sampling.prompt_candidates, population.whole_language
+        first_order.CONFIGS,
+        sampling.fresh_pairs,
+        sampling.prompt_candidates,
+        population.whole_language,
+        fresh_twins=sampling.fresh_twins,
     ),
     "monotonicity": Generator(monotonicity.CONFIGS, families.fresh_pairs, families.prompt_candidates),
     "nested": Generator(
-        nested.CONFIGS, nested.fresh_pairs, paraphrased=paraphrased_sentence, solvers=(without_deepest, natural_logic)
+        nested.CONFIGS,
+        nested.fresh_pairs,
+        paraphrased=paraphrased_text,
+        solvers=(without_deepest, natural_logic),
+        fresh_twins=nested.fresh_twins,
     ),
 }

@@ -2,12 +2,35 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import ClassVar, Union
+from typing import Any, ClassVar, NamedTuple, Union
 
 from dataset_builder.logic.axioms import Term
 from dataset_builder.logic.formulas import Formula, readable
 
 Tree = Union[str, tuple["Tree", ...]]  # noqa: UP007 (`|` cannot take a name in quotes.)
+
+
+class PhraseInfo(NamedTuple):
+    """A noun phrase and its place. Its words are given without any `not`."""
+
+    quantifier: str
+    noun: str
+    role: str
+    """`subject` or `object`, of its own clause."""
+    verb: str | None
+    """None for the subject of a coordination, which has several."""
+    depth: int = 0
+    """How many relative clauses it lies in."""
+    coordinators: tuple[str, ...] = ()
+    """Each `both` or `either` of its own clause that it lies under, outermost first."""
+    negated: tuple[str, ...] = ()
+    """Those of `quantifier`, `noun` and `verb` that have a `not`."""
+
+    @classmethod
+    def of(cls, quantifier: Term, noun: Term, role: str, verb: Term | None, *place: Any) -> "PhraseInfo":
+        terms = {"quantifier": quantifier, "noun": noun, "verb": verb}
+        negated = tuple(name for name, term in terms.items() if term and term.negated)
+        return cls(quantifier.word, noun.word, role, verb.word if verb else None, *place)._replace(negated=negated)
 
 
 class Sentence(ABC):
@@ -56,6 +79,11 @@ class Sentence(ABC):
     @property
     def object(self) -> str | None:
         return None
+
+    @property
+    def phrases(self) -> tuple[PhraseInfo, ...]:
+        """Every noun phrase at any depth, in the order of their quantifiers."""
+        return ()
 
     def __str__(self) -> str:
         return " ".join(self.words)

@@ -1,5 +1,6 @@
 """How much a split overlaps with training, and what shortcuts that ignore logic score on it."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from dataset_builder.languages.configs import Split
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.relations import LABELS
-from dataset_builder.release.manifest import Audit, ConfigRecord, Overlap, SplitRecord
+from dataset_builder.release.manifest import Audit, ConfigRecord, Overlap, Profile, Shared, SplitRecord
 from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.release.shortcuts import SURFACE, shortcuts, surface_table
 from dataset_builder.workers import Workers
@@ -37,6 +38,8 @@ def audit_splits(
         audits[name]["overlap"] = overlap_with_training(split.pairs)
         right = {key: predict(split.pairs) == split.pairs.labels for key, predict in predictors.items()}
         audits[name]["shortcuts"] = {key: _percent(hits) for key, hits in right.items()}
+        if split.role == "test" and any(one.matched_to for one in splits.values()):
+            audits[name]["profile"] = _profile(columns, split.pairs)
         if split.twins is not None:
             twins = _positions(columns.pair_identities(split.twins), columns.pair_identities(split.pairs))
             audits[name]["both_twins"] = {key: _percent(hits & hits[twins]) for key, hits in right.items()}
@@ -82,7 +85,7 @@ def audit_config(folder: Path, name: str) -> dict[str, Audit]:
         if split.twins:
             ids, related = read_split(folder, split, ["id", "related_id"]).columns
             twins = pairs[pc.index_in(related, ids).to_numpy()]
-        return Split(language, pairs, split.role or "test", twins)
+        return Split(language, pairs, split.role or "test", twins, matched_to=split.matched_to)
 
     train = read(training)
     return audit_splits(language, {key: as_split(split) for key, split in record.splits.items()}, train)
@@ -91,9 +94,13 @@ def audit_config(folder: Path, name: str) -> dict[str, Audit]:
 def breaks_promise(record: ConfigRecord, audits: Mapping[str, Audit]) -> bool:
     """Whether a split shares with training what the config promises that it does not."""
     overlaps = [audit["overlap"] for audit in audits.values() if "overlap" in audit]
-    leaks = any(overlap[kind] for overlap in overlaps for kind in record.never_shared)
+    return any(overlap[kind] for overlap in overlaps for kind in forbidden(record))
+
+
+def forbidden(record: ConfigRecord) -> list[Shared]:
+    """What no split of the config may share with training. A built-in config's record leaves negations unsaid."""
     no_negations = record.built_in and record.load_language().negation_is_a_leak
-    return leaks or (no_negations and any(overlap["negations"] for overlap in overlaps))
+    return [*record.never_shared, "negations"] if no_negations else record.never_shared
 
 
 def restore(text: str, split: SplitRecord) -> str:
@@ -125,6 +132,14 @@ def _overlap_with(columns: Columns, train: Pairs) -> Callable[[Pairs], Overlap]:
         )
 
     return count
+
+
+def _profile(columns: Columns, pairs: Pairs) -> Profile:
+    premises, hypotheses = (
+        round(len(" ".join(columns.texts(side)).split()) / len(pairs), 1) for side in (pairs.premises, pairs.hypotheses)
+    )
+    depths = {str(depth): count for depth, count in sorted(Counter(columns.depths(pairs)).items())}
+    return Profile(premise_words=premises, hypothesis_words=hypotheses, depths=depths)
 
 
 def _positions(wanted: Keys, keys: Keys) -> Ints:

@@ -121,10 +121,13 @@ def _write_config(
             one.role,
             one.twins is not None,
             one.within,
+            one.matched_to,
         )
         for name, one in corpus.items()
     }
     never_shared: list[Shared] = ["pairs", "mirrors", "paraphrases"]
+    if not config.built_in and config.keeps_negations_apart(corpus["train"].language):
+        never_shared.append("negations")
     return ConfigRecord(
         version=__version__,
         description=config.description,

@@ -23,7 +23,7 @@ MANIFEST = "manifest.json"
 FORMAT = "fol-nli-manifest"
 FORMAT_VERSION = 2
 
-Shared = Literal["pairs", "mirrors", "paraphrases", "sentences"]
+Shared = Literal["pairs", "mirrors", "paraphrases", "negations", "sentences"]
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
@@ -46,11 +46,18 @@ class Overlap(TypedDict):
     negations: NotRequired[NonNegativeInt]
 
 
+class Profile(TypedDict):
+    premise_words: float
+    hypothesis_words: float
+    depths: dict[str, NonNegativeInt]
+
+
 class Audit(TypedDict):
     labels: Annotated[dict[str, NonNegativeInt], AfterValidator(_has_every_label)]
     overlap: NotRequired[Overlap]
     shortcuts: NotRequired[dict[str, float]]
     both_twins: NotRequired[dict[str, float]]
+    profile: NotRequired[Profile]
 
 
 class Verification(TypedDict):
@@ -77,6 +84,8 @@ class SplitRecord:
     """Whether `related_id` names another row of the split, which differs by one word."""
     within: str | None = None
     """The split that has all these rows too."""
+    matched_to: str | None = None
+    """The split whose depths, lengths and labels it was chosen to have."""
 
 
 @dataclass

@@ -2,8 +2,8 @@
 
 Each sentence joins three properties, and says that somebody has them all or that nobody does. Two are of the first
 sort. Those of the second are added until one more would leave no world of three individuals. A set is dropped if
-one individual is enough, or if counting signs solves it. Only the solver's yes or no is ever used, and the world is the
-first in a fixed order, so any solver gives the same puzzle.
+too few individuals are enough, or if counting signs solves it. Only the solver's yes or no is used, and the world is
+the first in a fixed order, so any solver gives the same puzzle.
 """
 
 from collections import Counter
@@ -34,9 +34,11 @@ from dataset_builder.tasks.ordinary_words import Words
 class Size(NamedTuple):
     nouns: int
     phrases: int
+    too_few: int = 1
+    """A set is dropped if so many individuals are enough. With only four nouns, two are too easily guessed."""
 
 
-SIZES = (Size(4, 2), Size(6, 3), Size(10, 5), Size(16, 8), Size(30, 12), Size(50, 16), Size(75, 20), Size(100, 25))
+SIZES = (Size(4, 2, 2), Size(6, 3), Size(10, 5), Size(16, 8), Size(30, 12), Size(50, 16), Size(75, 20), Size(100, 25))
 """By level."""
 INDIVIDUALS, _VERBS = 3, 2
 
@@ -62,7 +64,8 @@ def draw_puzzle(size: Size, pool: Words, rng: SeededRandom, new_circuit: Callabl
             universal.append(claim)
         if len(universal) >= MAX_PREMISES or search.yields_to_counting_signs(existential, universal):
             continue
-        if not (search.may_share_a_witness(existential[1]) and _one_is_enough(existential + universal, new_circuit())):
+        surely_needs_more = size.too_few == 1 and not search.may_share_a_witness(existential[1])
+        if surely_needs_more or not _has_model(size.too_few, existential + universal, new_circuit()):
             return Puzzle(words, existential, universal, search.first_world(words))
 
 
@@ -85,8 +88,8 @@ def _triples(properties: Sequence[Concept], nouns: int, rng: SeededRandom) -> It
             yield triple
 
 
-def _one_is_enough(claims: list[Claim], circuit: Circuit) -> bool:
-    return circuit.solve(map(FiniteWorlds(1, circuit).selector, claims)) is not None
+def _has_model(individuals: int, claims: list[Claim], circuit: Circuit) -> bool:
+    return circuit.solve(map(FiniteWorlds(individuals, circuit).selector, claims)) is not None
 
 
 def _nouns_in(claim: Claim) -> list[Term]:

@@ -98,6 +98,7 @@ def audit(configs: Configs = None, data: options.Data = None, json: options.Json
             Table("Label counts", card.COUNTS_HEADER, card.count_rows(audits)),
             Table("Shared with training, and the accuracy of shortcuts", card.AUDIT_HEADER, card.audit_rows(audits)),
             Table("On twins: accuracy / both twins right", *card.twins_table(audits)),
+            Table("How well the control matches", card.MATCH_HEADER, card.match_rows(audits)),
             Table("On prompts, where chance is 14.3%", card.SURFACE_HEADER, card.surface_rows(audits)),
         )
         print("\n\n".join(as_text(table) for table in tables if table.rows))

@@ -17,7 +17,7 @@ from fol_nli.loading import data_folder
 from fol_nli.progress import LogProgress
 
 _MODEL_HELP = (
-    "sumnn, trnn, trntn, srn, gru, lstm, gru-glove, rntn, rntn-untied, rntn-deep, rntn-deeper, "
+    "sumnn, trnn, trntn, srn, gru, lstm, gru-glove, rntn, rntn-untied, rntn-deep, rntn-deeper, transformer, "
     "or a pretrained model's folder or Hub name."
 )
 
@@ -26,7 +26,7 @@ def train(
     model: Annotated[str, Argument(help=_MODEL_HELP, show_default=False)],
     config: Annotated[str | None, Option(metavar="NAME", help="Default: the one of the model's paper.")] = None,
     recipe: Annotated[
-        str | None, Option(metavar="NAME", help="paper (default), bowman-code, tuned, tuned-tree, gated-tree.")
+        str | None, Option(metavar="NAME", help="paper (default), bowman-code, tuned, tuned-tree, gated-tree, nested.")
     ] = None,
     seed: options.Seed = 0,
     epochs: Annotated[int | None, Option(metavar="N")] = None,

@@ -1,14 +1,13 @@
 """evaluate and compare."""
 
 import json as json_module
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from dataset_builder.errors import InputError, look_up
-from fol_nli import modelling
+from fol_nli import comparing, modelling
 from fol_nli.cli import options
 from fol_nli.cli.evaluate_output import print_report, print_whole_language
 from fol_nli.cli.output import note, print_json
@@ -67,7 +66,9 @@ def evaluate(
     else:
         source = model
         if predictions:
-            source = _prediction_file(predictions, config, data, id_column, prediction_column, encoding, labels)
+            columns = {"id_column": id_column, "prediction_column": prediction_column, "encoding": encoding}
+            config = modelling.config_to_score(None, config, data)
+            source = modelling.prediction_file(predictions, config, data, note, labels=labels, **columns)
         report = modelling.evaluate(source, config, split, data, sample=sample, warn=note, **loading)
         content = report.to_dict()
     (print_json if json else print_whole_language if exhaustive else print_report)(content)
@@ -101,52 +102,37 @@ def compare(
     labels: options.Labels = None,
     device: options.Device = None,
     trust_remote_code: options.Trust = False,
+    by_depth: Annotated[bool, Option("--by-depth", help="Also compare each depth of a split.")] = False,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Draw the scores: png, svg or pdf.")] = None,
 ) -> None:
     """Score several models on the same rows, and give each difference with its 95% interval."""
+    from dataset_builder.atomic import check_writable
     from fol_nli.evaluation.comparison import Comparison
 
     writers: dict[str, Any] = {"text": str, "markdown": Comparison.to_markdown, "latex": Comparison.to_latex}
     writers["json"] = lambda comparison: json_module.dumps(comparison.to_dict(), indent=1)
     write = look_up(writers, "json" if json else format, "format")
-    named = [pair for source in sources for pair in _named(source)]
-    if len({Path(source).resolve() for _, source in named}) < len(named):
-        raise InputError("A model is given twice, which would count as two seeds that agree.")
-    models = [source for _, source in named if not Path(source).is_file()]
-    configs = {modelling.config_to_score(source, config, data, lambda _: None) for source in models}
-    if len(configs) > 1:
-        raise InputError(f"These models belong to {' and '.join(sorted(configs))}. Choose the rows with --config.")
-    config = next(iter(configs), config)
+    if plot:
+        require_models_extra("matplotlib")
+        from fol_nli.evaluation.plots import image_format
+
+        image_format(plot)
+        check_writable(plot)
+    reading: dict[str, Any] = {"id_column": id_column, "prediction_column": prediction_column, "encoding": encoding}
     loading: dict[str, Any] = {"vectors": vectors, "device": device, "trust_remote_code": trust_remote_code}
-    reports: dict[str, list[Any]] = {}
-    for name, source in named:
-        columns = id_column, prediction_column, encoding, labels
-        model = source if source in models else _prediction_file(Path(source), config, data, *columns)
-        report = modelling.evaluate(model, config, split, data, sample=sample, warn=note, **loading)
-        reports.setdefault(name, []).append(report)
-    print(write(modelling.compare(reports)))
-
-
-def _named(source: str) -> list[tuple[str, str]]:
-    """The model's name with each of its seeds. A folder that `train --seeds` filled stands for them all."""
-    name, _, location = ("", "", source) if Path(source).exists() or "=" not in source else source.partition("=")
-    name = name or re.sub(r"[-_./]?seed\d+", "", location.rstrip("/")) or location
-    seeds = [] if Path(location, "config.json").exists() else sorted(Path(location).glob("seed*/run.json"))
-    return [(name, str(record.parent)) for record in seeds] or [(name, location)]
-
-
-def _prediction_file(path: Path, config: str | None, data: Path | None, *columns: str | None) -> Any:
-    from fol_nli.evaluation.predictions import PredictionFile, ids_of
-
-    return PredictionFile(
-        path, ids_of(data_folder(data), modelling.config_to_score(None, config, data, note)), note, *columns
+    comparison = comparing.compare(
+        sources, config, split, data, by_depth=by_depth, sample=sample, labels=labels, warn=note, **reading, **loading
     )
+    print(write(comparison))
+    if plot:
+        comparison.plot(plot)
 
 
 def _whole_language(model: str, config: str | None, data: Path | None, loading: dict[str, Any]) -> dict[str, Any]:
     from dataset_builder.release.manifest import Manifest
     from fol_nli.evaluation.exhaustive import score_whole_language
 
-    record = Manifest.load(data_folder(data)).config(modelling.config_to_score(model, config, data, note))
+    record = Manifest.load(data_folder(data)).config(modelling.config_to_score(model, config, data))
     classifier = modelling.predictor_for(model, None, None, **loading)
     with progress_display() as progress:
         return score_whole_language(classifier, record.load_lexicon(), progress)

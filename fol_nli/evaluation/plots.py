@@ -1,6 +1,6 @@
-"""The plot of a report. It draws on a figure of its own, and leaves matplotlib's global state alone."""
+"""The plots of reports and comparisons. Each has a figure of its own, and leaves matplotlib's global state alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,12 @@ from matplotlib.figure import Figure
 from dataset_builder.atomic import replacing
 from dataset_builder.errors import InputError, look_up
 from fol_nli.evaluation.label_names import NAMES
+
+Series = Mapping[str, Mapping[str, Sequence[float]]]
+"""For each model and each group, such as a split or a depth, the value of every seed."""
+
+_COLOURS = ("#1f5f99", "#e08a1e", "#8c8c8c", "#111111", "#2a9d6f", "#c2457e", "#56b4e9", "#8a5a2b")
+_MARKERS, _HATCHES = "os^Dv", ("", "//", "..", "xx", "--")
 
 
 def image_format(path: Path) -> str:
@@ -35,6 +41,58 @@ def plot_confusion(report: Mapping[str, Any], path: Path) -> None:
         axes.set_yticks(range(len(names)), names)
         axes.set(xlabel="predicted", ylabel="true", title=f"{split}: {scores['accuracy']:.1%}")
     save_figure(figure, path)
+
+
+def bar_figure(title: str, bars: Series, axis: str = "accuracy (%)") -> Figure:
+    """A bar for each mean, and a dot for each seed."""
+    groups = list(dict.fromkeys(group for series in bars.values() for group in series))
+    figure = Figure(figsize=(8, 1.2 + 0.26 * (len(groups) * (len(bars) + 0.6) + len(bars) // 3)), layout="constrained")
+    axes, height, handles = figure.add_subplot(), 0.84 / len(bars), []
+    for index, series in enumerate(bars.values()):
+        places = [groups.index(group) + (index - (len(bars) - 1) / 2) * height for group in series]
+        means, (rounds, turn) = [np.mean(values) for values in series.values()], divmod(index, len(_COLOURS))
+        handles.append(axes.barh(places, means, height, color=_COLOURS[turn], hatch=_HATCHES[rounds % len(_HATCHES)]))
+        for place, values in zip(places, series.values(), strict=True):
+            axes.text(101.5, place, f"{np.mean(values):.1f}", va="center", fontsize=8)
+            if len(values) > 1:
+                axes.plot(values, [place] * len(values), "k.", markersize=3, clip_on=False)
+    axes.set_yticks(range(len(groups)), groups)
+    axes.set(xlim=(0, 100), ylim=(len(groups) - 0.5, -0.5), xlabel=axis, title=title)
+    axes.spines[["top", "right"]].set_visible(False)
+    _add_legend(figure, handles, list(bars), loc="outside lower center", ncols=max(min(80 // _widest(bars), 3), 1))
+    return figure
+
+
+def depth_figure(panels: Mapping[str, Series], axis: str = "both twins right (%)") -> Figure:
+    """For each title, a line for each model's mean, and a band from its lowest seed to its highest."""
+    names = list(next(iter(panels.values())))
+    width = max(5.5, 3 * len(panels)) + 0.6 + 0.08 * _widest(names)
+    figure = Figure(figsize=(width, max(3.6, 0.25 * len(names))), layout="constrained")
+    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes, (title, lines) in zip(row, panels.items(), strict=True):
+        handles = []
+        for index, series in enumerate(lines.values()):
+            depths, values = list(map(int, series)), np.array(list(series.values()))
+            rounds, turn = divmod(index, len(_COLOURS))
+            style = _MARKERS[rounds % len(_MARKERS)] + ("-" if values.shape[1] > 1 else "--")
+            handles += axes.plot(depths, values.mean(1), style, color=_COLOURS[turn], markersize=4, clip_on=False)
+            axes.fill_between(depths, values.min(1), values.max(1), color=_COLOURS[turn], alpha=0.2, linewidth=0)
+        axes.set(ylim=(0, 100), xticks=depths, xlabel="depth of the test pairs", title=title)
+        axes.spines[["top", "right"]].set_visible(False)
+    row[0].set_ylabel(axis)
+    _add_legend(figure, handles, names, loc="outside right center")
+    return figure
+
+
+def _widest(names: Iterable[str]) -> int:
+    return max(map(len, names)) + 1
+
+
+def _add_legend(figure: Figure, handles: list[Any], names: list[str], **options: Any) -> None:
+    """Left to itself, matplotlib would drop a name that opens with `_`, and read one with `$` as a formula."""
+    legend = figure.legend(handles, ["name"] * len(names), frameon=False, **options)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=name, parse_math=False)
 
 
 def save_figure(figure: Figure, path: Path, metadata: dict[str, str] | None = None) -> None:

@@ -49,7 +49,7 @@ class Plan:
 
     def stacks(self, run: Run) -> bool:
         """A stack needs one of our models and fixed rows. Its trees must all have one shape, and plain layers."""
-        if not self.stacked or run.model not in MODELS or run.recipe.varies_pairs:
+        if not self.stacked or run.model not in MODELS or run.recipe.varies_pairs or run.recipe.is_stock:
             return False
         architecture = run.recipe.architecture
         is_plain = not run.language().is_recursive and architecture.get("composition") != "gated"
@@ -196,7 +196,7 @@ def _scores(run: Run, model: str | Path, sample: int | None, progress: Progress)
     classifier = Classifier.load(model, run.vectors, run.device)
     manifest = Manifest.load(run.data)
     record = manifest.config(run.config)
-    splits = list(record.splits) if classifier.is_siamese else []
+    splits = list(record.splits) if run.is_built_here else []
     several_twins = sum(split.twins for split in record.splits.values()) > 1
     scores = {}
 

@@ -9,6 +9,7 @@ from huggingface_hub import EvalResult, ModelCardData
 from dataset_builder.markdown import table
 from dataset_builder.release.manifest import Manifest
 from fol_nli.loading import SHIPPED
+from fol_nli.training.leaks import described
 from fol_nli.training.recipes import MODELS
 
 _USAGE = """\
@@ -29,11 +30,13 @@ _LIMITS = """\
 
 
 def training_command(record: dict[str, Any]) -> str:
-    if "model_hash" in record:
+    if _needs_python(record):
         options = {"recipe": _named_recipe(record), "train_size": record.get("train_size"), **record["settings"]}
         options |= {"data": "DIR"} if "own_data_example" in record else {}
         rest = "".join(f", {name}={value!r}" for name, value in options.items() if value is not None)
-        return f"fol_nli.train({record['model']}, {record['config']!r}, {record['seed']}{rest})"
+        rest += ", rows=ROWS" if "rows_hash" in record else ""
+        model = record["model"] if "model_hash" in record else repr(record["model"])
+        return f"fol_nli.train({model}, {record['config']!r}, {record['seed']}{rest})"
     words = ["fol-nli", "train", record["model"], "--config", record["config"], "--seed", str(record["seed"])]
     if recipe := _named_recipe(record):
         words += ["--recipe", recipe]
@@ -46,6 +49,10 @@ def training_command(record: dict[str, Any]) -> str:
     if "vectors_hash" in record:
         words += ["--vectors", "FILE"]
     return shlex.join(words)
+
+
+def _needs_python(record: dict[str, Any]) -> bool:
+    return "model_hash" in record or "rows_hash" in record
 
 
 def _named_recipe(record: dict[str, Any]) -> str | None:
@@ -80,7 +87,7 @@ def model_card(name: str, record: dict[str, Any], location: str, whole_language:
     if whole_language:
         sections.append(_whole_language(whole_language))
     sections += [
-        f"## Training\n\n```{'python' if 'model_hash' in record else 'sh'}\n{training_command(record)}\n```\n",
+        f"## Training\n\n```{'python' if _needs_python(record) else 'sh'}\n{training_command(record)}\n```\n",
         _provenance(record) + "\n",
         table(("setting", "value"), settings) + "\n",
         f"## Limits\n\n{_LIMITS}\n",
@@ -110,6 +117,13 @@ def _provenance(record: dict[str, Any]) -> str:
         sentences.append(
             "Each training sentence was respelt as a random paraphrase. That makes no test pair, since no split has a "
             "paraphrase of a training pair, and it adds no construction."
+        )
+    if "rows_hash" in record:
+        leaks = (
+            f"give away its {described(record['overlap'])}" if record["overlap"] else "give away none of its test rows"
+        )
+        sentences.append(
+            f"It was trained on {record['rows']:,} other rows (hash `{record['rows_hash'][:16]}`), which {leaks}."
         )
     if "own_data_example" in record:
         sentences.append("They came from `fol-nli build` and are not the shipped rows.")

@@ -16,6 +16,7 @@ _ITEM = re.compile(
 )
 _NOBODY = re.compile(r" (?:nobody|no ?one|none|nothing)\b")
 _SELF = r"(?:it|him|her|them)?sel(?:f|ves)"
+_MARKER = re.compile(r"answer ?:")
 _LIST_ENDS = re.compile(r"$| ?[.|]| \w{1,101} ?\(", re.MULTILINE)
 
 
@@ -31,19 +32,24 @@ class CompactNotation:
         return lettered if has_facts or lettered != text else self._with_names(text, _ANY_NAME)
 
     def _with_names(self, text: str, names: str) -> str:
-        pieces, done = [], 0
+        pieces, described = [], set()
+        done = marker.end() if (marker := _MARKER.match(text)) else 0
+        pieces.append(text[:done])
         for entry in re.finditer(rf"(?<![\w'])(?:(?:individual|person) )?({names}) ?:", text):
             if entry.start() < done:
                 continue
-            facts, end = self._entry(text, entry.end(), entry[1], names)
+            # `a: ok` is a remark, but not where a world begins or goes on.
+            goes_on = names == _LETTER and done > 0 and entry[1] not in described and entry.start() - done < 3
+            facts, end = self._entry(text, entry.end(), entry[1], names, goes_on)
             if facts or (names == _LETTER and _LIST_ENDS.match(text, end)):
                 pieces += [text[done : entry.start()], ", ".join(facts) or f"{ANYTHING}({entry[1]})"]
                 done = end
+                described.add(entry[1])
         return "".join([*pieces, text[done:]])
 
-    def _entry(self, text: str, start: int, name: str, names: str) -> tuple[list[str], int]:
+    def _entry(self, text: str, start: int, name: str, names: str, is_known: bool) -> tuple[list[str], int]:
         """Its facts and its end. An unknown word among known ones is a fact too, so that it is not overlooked."""
-        facts, at, end, is_known = [], start, start, False
+        facts, at, end = [], start, start
         while found := _ITEM.match(text, at):
             word, denial, at = found["word"] or ANYTHING, found["denial"] or "", found.end()
             if word == ANYTHING or word in self._nouns:
@@ -56,7 +62,7 @@ class CompactNotation:
             else:
                 break
             end, is_known = at, is_known or self._is_word(word)
-        return (facts or [f"{ANYTHING}({name})"], end) if is_known else ([], start)
+        return (facts or [f"{ANYTHING}({name})"], end) if is_known and end > start else ([], start)
 
     def _objects(self, text: str, at: int, subject: str, names: str) -> tuple[list[str], int] | None:
         if nobody := _NOBODY.match(text, at):

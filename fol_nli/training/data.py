@@ -1,6 +1,7 @@
 """A run's training pairs as batches of tensors."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -12,32 +13,18 @@ from dataset_builder.errors import InputError
 from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.relations import Relation
-from dataset_builder.permutations import shuffled_range
-from dataset_builder.release.parquet import checked_config, read_split
+from dataset_builder.permutations import shuffled, shuffled_range
 from dataset_builder.seeded_random import SeededRandom, derive_key
 from fol_nli.training.runs import Run
+from fol_nli.training.tokenising import PlainWordEncoder, encoded
 
 _CONVERSES = np.array([relation.converse.value for relation in Relation])
+_BATCHES_SORTED_TOGETHER = 50
 
 
 def training_rows(run: Run) -> tuple[list[str], list[str], list[int]]:
-    """Premises, hypotheses and labels. Any `train_size` is the start of one fixed order, so the subsets are nested."""
-    record = checked_config(run.data, run.config).first_split("train")
-    if record is None:
-        raise InputError(f"{run.config} has no training split.")
-    table = read_split(run.data, record, ["premise", "hypothesis", "label"])
-    if run.train_size:
-        table = table.take(np.sort(shuffled_range(record.rows, derive_key("train size"))[: run.train_size]))
-    premises, hypotheses, labels = table.to_pydict().values()
+    premises, hypotheses, labels = run.training_pairs.to_pydict().values()
     return premises, hypotheses, labels
-
-
-def _encoded(tokenizer: Any, premises: list[str], hypotheses: list[str]) -> dict[str, Tensor]:
-    try:
-        encoded = tokenizer(premises, hypotheses, padding=True, return_tensors="np")
-    except ValueError as error:
-        raise InputError(str(error)) from None
-    return {name: torch.from_numpy(array) for name, array in encoded.items()}
 
 
 class PairTensors(torch.utils.data.Dataset):
@@ -48,7 +35,7 @@ class PairTensors(torch.utils.data.Dataset):
         if run.recipe.mirror:
             premises, hypotheses = premises + hypotheses, hypotheses + premises
             labels += _CONVERSES[labels].tolist()
-        self.tensors = _encoded(tokenizer, premises, hypotheses) | {"labels": torch.tensor(labels)}
+        self.tensors = encoded(tokenizer, premises, hypotheses) | {"labels": torch.tensor(labels)}
 
     def __len__(self) -> int:
         return len(self.tensors["labels"])
@@ -61,14 +48,15 @@ class PairTensors(torch.utils.data.Dataset):
 
 
 class VariedPairs(torch.utils.data.Dataset, TrainerCallback):
-    """For a curriculum or respelling. It is a callback too, by which it learns the epoch.
+    """For a curriculum, respelling or batches of similar length. It is a callback too, by which it learns the epoch.
 
     Every epoch has equally many rows, so one that is kept to shallow pairs repeats them. A batch depends only on the
     seed, the epoch and its row numbers, so a resumed run sees what an unbroken one would.
     """
 
     def __init__(self, run: Run, tokenizer: Any) -> None:
-        self._recipe, self._seed, self._tokenizer, self._language = run.recipe, run.seed, tokenizer, run.language()
+        self._recipe, self._seed, self._language = run.recipe, run.seed, run.language()
+        self._encode = PlainWordEncoder(tokenizer)
         premises, hypotheses, self._labels = training_rows(run)
         parse = parser_for(self._language.lexicon).parse
         self._pairs = [
@@ -77,6 +65,8 @@ class VariedPairs(torch.utils.data.Dataset, TrainerCallback):
         ]
         depths = np.array([max(premise.depth, hypothesis.depth) for premise, hypothesis in self._pairs])
         self._stages = [np.flatnonzero(depths <= depth).tolist() for depth in np.unique(depths)]
+        self._lengths = np.array([f"{one} {other}".count(" ") for one, other in zip(premises, hypotheses, strict=True)])
+        self._orders: dict[int, list[int]] = {}
         self.epoch = 0
         self._paraphrased = GENERATORS[self._language.name].paraphrased if run.recipe.respell else None
         if run.recipe.respell and not self._paraphrased:
@@ -90,16 +80,30 @@ class VariedPairs(torch.utils.data.Dataset, TrainerCallback):
 
     def __getitems__(self, rows: Sequence[int]) -> dict[str, Tensor]:
         premises, hypotheses, labels = map(list, zip(*self.examples(rows), strict=True))
-        return _encoded(self._tokenizer, premises, hypotheses) | {"labels": torch.tensor(labels)}
+        return self._encode(premises, hypotheses) | {"labels": torch.tensor(labels)}
 
     def examples(self, rows: Sequence[int]) -> list[tuple[str, str, int]]:
-        last, curriculum = len(self._stages) - 1, self._recipe.curriculum
-        stage = self._stages[min(self.epoch // curriculum, last) if curriculum else last]
-        rng, examples = SeededRandom(self._seed, "respell", self.epoch, rows[0]), []
-        for row in rows:
+        stage, rng, examples = self._stage(), SeededRandom(self._seed, "respell", self.epoch, rows[0]), []
+        for row in map(self._order().__getitem__, rows) if self._recipe.group_by_length else rows:
             mirrored, place = divmod(row, len(self._pairs))
             chosen = stage[place % len(stage)]
             sides, label = self._pairs[chosen], self._labels[chosen]
-            first, second = (str(self._paraphrased(one, rng) if self._paraphrased else one) for one in sides)
+            first, second = [self._paraphrased(one, rng) for one in sides] if self._paraphrased else map(str, sides)
             examples.append((second, first, int(_CONVERSES[label])) if mirrored else (first, second, label))
         return examples
+
+    def _stage(self) -> list[int]:
+        last, curriculum = len(self._stages) - 1, self._recipe.curriculum
+        return self._stages[min(self.epoch // curriculum, last) if curriculum else last]
+
+    def _order(self) -> list[int]:
+        """The epoch's rows, for a Trainer that takes them in sequence: shuffled batches, each of similar lengths."""
+        if self.epoch not in self._orders:
+            size, key = self._recipe.batch_size, derive_key(self._seed, "batches", self.epoch)
+            rows, stage = shuffled_range(len(self), key), np.array(self._stage())
+            rows, rest = np.split(rows, [len(rows) // size * size])
+            lengths = self._lengths[stage[rows % len(self._pairs) % len(stage)]]
+            pools = np.arange(len(rows)) // (size * _BATCHES_SORTED_TOGETHER)
+            batches = rows[np.lexsort((lengths, pools))].reshape(-1, size)
+            self._orders = {self.epoch: [*chain.from_iterable(shuffled(batches.tolist(), key)), *rest.tolist()]}
+        return self._orders[self.epoch]

@@ -33,10 +33,10 @@ class OwnModel:
 
     def prepared(self, words: Mapping[str, str]) -> tuple[Any, Any]:
         """A ready model with its tokenizer. Without one, it gets a token for each word."""
-        tokenizer = self.tokenizer or SiameseTokenizer.from_words(words)
-        known = getattr(self.model.config, "vocab_size", None) or len(tokenizer)
         if self.tokenizer is None and self.model.name_or_path:
             raise InputError(f"{self.model.name_or_path} has a vocabulary of its own, so pass its tokenizer too.")
+        tokenizer = self.tokenizer or self._tokenizer_for(words)
+        known = getattr(self.model.config, "vocab_size", None) or len(tokenizer)
         if known < len(tokenizer):
             raise InputError(f"The model's vocab_size is {known}, but its tokenizer has {len(tokenizer)} tokens.")
         if _is_users(type(self.model)):  # Then its module is saved beside the weights, if it has one.
@@ -44,6 +44,17 @@ class OwnModel:
             if _is_users(type(self.model.config)):
                 self.model.config.register_for_auto_class()
         return self.model, tokenizer
+
+    def _tokenizer_for(self, words: Mapping[str, str]) -> SiameseTokenizer:
+        """A model that reads both sentences together needs a class token to pool on, and a separator."""
+        plain, marked = (SiameseTokenizer.from_words(words, class_token) for class_token in (False, True))
+        if isinstance(self.model, SiameseForSequenceClassification):
+            return plain
+        if len(plain) <= (getattr(self.model.config, "vocab_size", None) or 0) < len(marked):
+            if _is_users(type(self.model)):  # We cannot know all that depends on its vocabulary's size.
+                return plain
+            self.model.resize_token_embeddings(len(marked), mean_resizing=False)
+        return marked
 
     def _hash(self) -> str:
         """Of its methods and its first weights, so that a plainly different model does not take another's folder.

@@ -1,5 +1,6 @@
 """What any way of training starts from: a fresh model, its tokenizer and its optimiser."""
 
+import logging
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ from typing import Any
 import torch
 from huggingface_hub.errors import StrictDataclassError
 from safetensors import SafetensorError
-from transformers import set_seed
+from transformers import AutoConfig, AutoModelForSequenceClassification, set_seed
 
 from dataset_builder.atomic import writing_to
 from dataset_builder.errors import InputError, look_up
@@ -22,6 +23,10 @@ from fol_nli.training.recipes import MODELS, OPTIMIZERS, Recipe
 from fol_nli.training.runs import Run
 
 _SET_BY_THE_VOCABULARY = ("vocab_size", "pad_token_id", "not_token_id", "token_roles")
+_LABEL_NAMES: dict[str, Any] = {
+    "id2label": dict(enumerate(LABELS)),
+    "label2id": {name: n for n, name in enumerate(LABELS)},
+}
 MAX_WEIGHTS, MAX_EXTRA_LAYERS = 1_000_000_000, 1_000
 
 
@@ -31,22 +36,23 @@ def fresh_model(run: Run) -> tuple[Any, Any]:
     if run.own and not run.is_built_here:
         return run.own.prepared(run.word_roles())
     if not run.is_built_here:
-        names = {"id2label": dict(enumerate(LABELS)), "label2id": {name: index for index, name in enumerate(LABELS)}}
         hint = f"Our own models are: {', '.join(MODELS)}."
         return load_pretrained(
-            run.model, hint, to_train=True, trust_remote_code=run.trust_remote_code, dtype=torch.float32, **names
+            run.model, hint, to_train=True, trust_remote_code=run.trust_remote_code, dtype=torch.float32, **_LABEL_NAMES
         )
 
     roles = run.word_roles()
-    tokenizer = SiameseTokenizer.from_words(roles)
+    tokenizer = SiameseTokenizer.from_words(roles, class_token=run.recipe.is_stock)
+    if run.vectors and not run.recipe.frozen_embeddings:
+        raise InputError(f"{run.model} learns its own word vectors, so --vectors does not apply. Train `gru-glove`.")
+    if run.recipe.is_stock:
+        return _stock_model(run.recipe, tokenizer), tokenizer
     config = _config(run.recipe, ["padding", "not", *roles.values()])
     if config.untied and "verb" in roles.values():
         raise InputError(f"The untied model is defined for the monotonicity configs only, not for {run.config}.")
     model = (run.own.model if run.own else SiameseForSequenceClassification)(config)
     if config.frozen_embeddings:
         model.siamese.embeddings.weight.copy_(embedding_table(tokenizer.words, config.embedding_size, run.vectors))
-    elif run.vectors:
-        raise InputError(f"{run.model} learns its own word vectors, so --vectors does not apply. Train `gru-glove`.")
     return model, tokenizer
 
 
@@ -71,6 +77,20 @@ def saving(folder: Path, was_writing: Callable[[], bool] = lambda: True) -> Iter
         raise InputError(f"Cannot write to {folder}. Is the disk full? ({str(error).splitlines()[0]})") from None
 
 
+@contextmanager
+def without_warning_of_unsaved_code() -> Iterator[None]:
+    """A class from a script cannot be saved with its weights. Loading it says so in time, and in one line."""
+
+    def is_other(record: logging.LogRecord) -> bool:
+        return "defined in __main__" not in record.getMessage()
+
+    (logger := logging.getLogger("transformers.dynamic_module_utils")).addFilter(is_other)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_other)
+
+
 def _config(recipe: Recipe, token_roles: list[str]) -> SiameseConfig:
     known = [setting.name for setting in fields(Recipe) if setting.name != "architecture"]
     known += [name for name in SiameseConfig.__annotations__ if name not in _SET_BY_THE_VOCABULARY]
@@ -80,17 +100,39 @@ def _config(recipe: Recipe, token_roles: list[str]) -> SiameseConfig:
         config = SiameseConfig(vocab_size=len(token_roles), token_roles=token_roles, **recipe.architecture)
     except (ValueError, StrictDataclassError) as error:
         raise InputError(" ".join(str(error).split())) from None
-    if config.extra_layers > MAX_EXTRA_LAYERS or _weight_count(config) > MAX_WEIGHTS:
-        raise InputError(
-            f"These settings are past the limit of {MAX_WEIGHTS:,} weights and {MAX_EXTRA_LAYERS:,} extra layers."
-        )
+    _refuse_if_huge(config, config.extra_layers)
     return config
 
 
-def _weight_count(config: SiameseConfig) -> float:
+def _stock_model(recipe: Recipe, tokenizer: Any) -> Any:
+    fixed = {"vocab_size": len(tokenizer), "pad_token_id": tokenizer.pad_token_id, **_LABEL_NAMES}
+    try:
+        known = AutoConfig.for_model(recipe.architecture["model_type"]).to_dict().keys() - fixed.keys()
+        for name in recipe.architecture:
+            look_up(dict.fromkeys(sorted(known)), name, "setting")
+        config = AutoConfig.for_model(**recipe.architecture, **fixed)
+        _refuse_if_huge(config, config.num_hidden_layers)
+        model = AutoModelForSequenceClassification.from_config(config)
+        with torch.no_grad():  # Some sizes that do not go together show only now.
+            model.eval()(input_ids=torch.ones(1, 2, dtype=torch.long))
+    except InputError:
+        raise
+    except (ValueError, ZeroDivisionError, RuntimeError, StrictDataclassError) as error:
+        raise InputError(f"These settings make no model: {' '.join(str(error).split())[:300]}") from None
+    return model.train()
+
+
+def _refuse_if_huge(config: Any, layers: int) -> None:
+    if layers > MAX_EXTRA_LAYERS or _weight_count(config) > MAX_WEIGHTS:
+        raise InputError(
+            f"These settings are past the limit of {MAX_WEIGHTS:,} weights and {MAX_EXTRA_LAYERS:,} extra layers."
+        )
+
+
+def _weight_count(config: Any) -> float:
     """Counted on the meta device, which takes no memory and no random numbers."""
     try:
         with torch.device("meta"):
-            return float(SiameseForSequenceClassification(config).num_parameters())
+            return float(AutoModelForSequenceClassification.from_config(config).num_parameters())
     except (RuntimeError, TypeError):  # A size that does not fit in 64 bits.
         return math.inf

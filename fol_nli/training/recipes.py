@@ -29,11 +29,13 @@ class Recipe:
     mirror: bool = False
     """Whether each training pair is also shown swapped, with the converse label."""
     architecture: Mapping[str, Any] = field(default_factory=dict)
-    """Settings of `SiameseConfig`."""
+    """Settings of `SiameseConfig`, or with a `model_type`, those of that config of `transformers`."""
     curriculum: int = 0
     """Epochs on the shallowest pairs alone, and as many again each time that the next depth is added."""
     respell: bool = False
     """Whether each sentence is replaced by a random paraphrase whenever it is drawn."""
+    group_by_length: bool = False
+    """Whether each batch has pairs of similar length, so that little of it is padding."""
 
     def __post_init__(self) -> None:
         look_up(OPTIMIZERS, self.optimizer, "optimizer")
@@ -53,11 +55,17 @@ class Recipe:
 
     def to_dict(self) -> dict[str, Any]:
         """Settings that came after the first release are left out when unused, so that its runs still match."""
-        return {name: value for name, value in asdict(self).items() if value or name not in ("curriculum", "respell")}
+        later = ("curriculum", "respell", "group_by_length")
+        return {name: value for name, value in asdict(self).items() if value or name not in later}
 
     @property
     def varies_pairs(self) -> bool:
-        return self.respell or bool(self.curriculum)
+        return self.respell or bool(self.curriculum) or self.group_by_length
+
+    @property
+    def is_stock(self) -> bool:
+        """Whether the model is one of `transformers`' own, and not Siamese."""
+        return "model_type" in self.architecture
 
     @property
     def frozen_embeddings(self) -> bool:
@@ -100,6 +108,21 @@ _RNTN = Recipe(
     },
 )
 
+FINE_TUNING = Recipe("adamw", 1e-4, weight_decay=0.01, schedule="linear", warmup_steps=100, max_grad_norm=1.0, epochs=3)
+"""The recipe of any model that is not in the table: a pretrained classifier from the Hub or a folder."""
+
+# RoFormer is BERT with rotary positions. They are relative, so a sentence longer than any in training has no new ones.
+_TRANSFORMER = {
+    "model_type": "roformer",
+    "hidden_size": 64,
+    "num_hidden_layers": 3,
+    "num_attention_heads": 4,
+    "intermediate_size": 128,
+    "hidden_dropout_prob": 0.0,
+    "attention_probs_dropout_prob": 0.0,
+    "max_position_embeddings": 512,
+}
+
 MODELS = {
     "sumnn": _small(3e-4, encoder="sum"),
     "trnn": _small(1e-3, encoder="tree"),
@@ -112,11 +135,9 @@ MODELS = {
     "rntn-untied": _RNTN.overriding({"untied": True}),
     "rntn-deep": _RNTN.overriding({"extra_layers": 1}),
     "rntn-deeper": _RNTN.overriding({"extra_layers": 2}),
+    "transformer": replace(FINE_TUNING, learning_rate=2e-3, batch_size=128, epochs=20, architecture=_TRANSFORMER),
 }
-"""Each model with its paper's recipe."""
-
-FINE_TUNING = Recipe("adamw", 1e-4, weight_decay=0.01, schedule="linear", warmup_steps=100, max_grad_norm=1.0, epochs=3)
-"""The recipe of any model that is not in the table: a pretrained classifier from the Hub or a folder."""
+"""Each model with its default recipe, which is its paper's if it has one."""
 
 _TUNED = {
     "optimizer": "adamw",
@@ -130,6 +151,24 @@ _TUNED = {
     "comparison_size": 256,
     "extra_layers": 1,
     "initialization": "pytorch",
+}
+
+_NESTED = {
+    **_TUNED,
+    "learning_rate": 8e-3,
+    "weight_decay": 0.05,
+    "warmup_steps": 300,
+    "max_grad_norm": 1.0,
+    "batch_size": 128,
+    "epochs": 10,
+    "curriculum": 2,
+    "respell": True,
+    "group_by_length": True,
+    "embedding_size": 32,
+    "hidden_size": 96,
+    "backwards": True,
+    "comparison": "difference",
+    "comparison_size": 192,
 }
 
 RECIPES: dict[str, Mapping[str, Any]] = {
@@ -149,6 +188,11 @@ RECIPES: dict[str, Mapping[str, Any]] = {
         "composition": "gated",
         "comparison": "difference",
     },
+    "nested": _NESTED,
+    "nested-transformer": {**_NESTED, "learning_rate": 2e-3},
+    "nested-no-curriculum": {**_NESTED, "curriculum": 0},
+    "nested-no-respelling": {**_NESTED, "respell": False},
+    "nested-product-head": {**_NESTED, "comparison": "product"},
 }
 """What each named recipe changes in a model's own."""
 
@@ -158,9 +202,11 @@ def recipe_for(
 ) -> Recipe:
     """`siamese` says that a model which is not in the table is built from our config, and so takes its settings.
 
-    Any other comes ready built, and takes from a named recipe only how to train.
+    A model that is not Siamese takes from a named recipe only how to train.
     """
     named = look_up(RECIPES, name or "paper", "recipe")
+    if (own := MODELS.get(model)) and own.is_stock:
+        return replace(own.overriding(named), architecture=own.architecture).overriding(settings or {})
     if model in MODELS or siamese:
         return MODELS.get(model, Recipe()).overriding({**named, **(settings or {})})
     recipe = replace(Recipe().overriding(named), architecture={}) if name else FINE_TUNING

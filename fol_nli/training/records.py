@@ -14,6 +14,8 @@ from dataset_builder.formats import read_checked
 from dataset_builder.release.manifest import Hash
 
 RECORD = "run.json"
+TRAINING_PAIRS = "training_pairs.parquet"
+"""Kept beside a model that was not trained on shipped rows, so that any test can be checked against them."""
 FORMAT_VERSION = 1
 
 
@@ -34,6 +36,10 @@ class RunFacts(TypedDict):
     data_hash: Hash
     vectors_hash: NotRequired[Hash]
     train_size: NotRequired[int]
+    rows_hash: NotRequired[Hash]
+    rows: NotRequired[int]
+    overlap: NotRequired[dict[str, dict[str, int]]]
+    pairs_hash: NotRequired[Hash]
     model_hash: NotRequired[Hash]
     source_hash: NotRequired[Hash]
     recipe_name: str

@@ -10,16 +10,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import pyarrow as pa
+import pyarrow.parquet as pq
+
 from dataset_builder import __version__
-from dataset_builder.atomic import write_text
+from dataset_builder.atomic import replacing, write_text
 from dataset_builder.errors import InputError
 from dataset_builder.languages.language import Language
 from dataset_builder.release.manifest import Manifest
 from dataset_builder.release.parquet import checked_config, read_split
+from dataset_builder.release.rows import rows_hash
 from fol_nli.devices import choose_device
 from fol_nli.loading import SHIPPED
+from fol_nli.progress import progress_display
+from fol_nli.training.leaks import Counts, counted_leaks
 from fol_nli.training.recipes import MODELS, Recipe, recipe_for
-from fol_nli.training.records import FORMAT_VERSION, RECORD, lost_file, read_record
+from fol_nli.training.records import FORMAT_VERSION, RECORD, TRAINING_PAIRS, lost_file, read_record
+from fol_nli.training.rows import OwnRows, subset, training_split
 
 if TYPE_CHECKING:
     from fol_nli.training.own_models import OwnModel
@@ -46,6 +53,8 @@ class Run:
     """A user's Python object, of which `model` is only the name."""
     device: str | None = None
     trust_remote_code: bool = False
+    rows: OwnRows | None = None
+    """In place of the config's training split."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.seed < 2**32:
@@ -53,7 +62,7 @@ class Run:
 
     @property
     def is_built_here(self) -> bool:
-        """From a `SiameseConfig`, and not loaded or handed over."""
+        """From its recipe, and not loaded or handed over."""
         return self.own.is_class if self.own else self.model in MODELS
 
     @property
@@ -69,7 +78,18 @@ class Run:
         """Where the run goes by default, under a folder of runs."""
         model = re.sub(r"[^\w.-]+", "-", self.model).strip("-.")
         size = f"-size{self.train_size}" if self.train_size else ""
-        return f"{self.config}/{model}-{self.recipe_label}{size}-seed{self.seed}"
+        rows = f"-rows{self.rows.hash[:8]}" if self.rows else ""
+        return f"{self.config}/{model}-{self.recipe_label}{rows}{size}-seed{self.seed}"
+
+    @property
+    def training_pairs(self) -> pa.Table:
+        return subset(self.rows.table if self.rows else training_split(self.data, self.config), self.train_size)
+
+    @cached_property
+    def overlap(self) -> Counts:
+        """Of a user's own rows with the config. A row that is no pair over the config's words is an error."""
+        with progress_display() as progress:
+            return counted_leaks(self.training_pairs, self.data, self.config, strict=True, progress=progress)
 
     def language(self) -> Language:
         return Manifest.load(self.data).config(self.config).load_language()
@@ -110,10 +130,11 @@ class Run:
         if not (training := record.first_split("train")):
             advice = f" Train on {record.source}." if record.source else ""
             raise InputError(f"{self.config} has only test splits.{advice}")
-        if self.train_size is not None and not 0 < self.train_size <= training.rows:
-            raise InputError(
-                f"--train-size must be between 1 and {training.rows:,}, the rows of {self.config}'s train."
-            )
+        count, whose = (
+            (len(self.rows.table), "that were given") if self.rows else (training.rows, f"of {self.config}'s train")
+        )
+        if self.train_size is not None and not 0 < self.train_size <= count:
+            raise InputError(f"--train-size must be between 1 and {count:,}, the rows {whose}.")
         return {
             "model": self.model,
             "config": self.config,
@@ -121,6 +142,7 @@ class Run:
             "recipe": self.recipe.to_dict(),
             "data_hash": record.rows_hash,
             **({"train_size": self.train_size} if self.train_size else {}),
+            **({"rows_hash": self.rows.hash} if self.rows else {}),
             **({"model_hash": self.own.hash} if self.own else {}),
             **self._source_hash,
             **(self.frozen_vectors() if self.vectors else {}),
@@ -129,7 +151,7 @@ class Run:
 
 def differences(record: Mapping[str, Any], identity: Mapping[str, Any]) -> list[str]:
     """The parts of the identity that the record contradicts."""
-    always = [key for key in ("train_size", "model_hash") if (key in record) != (key in identity)]
+    always = [key for key in ("train_size", "rows_hash", "model_hash") if (key in record) != (key in identity)]
     return always + [key for key, value in identity.items() if record.get(key, value) != value]
 
 
@@ -159,11 +181,16 @@ def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
         "recipe_name": run.recipe_label,
         "settings": dict(run.settings),
         **_own_data(run),
+        **({"rows": len(run.rows.table), "overlap": run.overlap} if run.rows else {}),
         **_base_model(run),
         "finished": finished,
         **facts,
     }
     folder.mkdir(parents=True, exist_ok=True)
+    if finished and (run.rows or "own_data_example" in record):
+        record["pairs_hash"] = rows_hash(pairs := run.training_pairs.select(["premise", "hypothesis"]))
+        with replacing(folder / TRAINING_PAIRS) as partial:
+            pq.write_table(pairs, partial, compression="zstd")
     write_text(folder / RECORD, json.dumps(record, indent=1, allow_nan=False) + "\n")
 
 

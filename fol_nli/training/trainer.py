@@ -17,7 +17,7 @@ from dataset_builder.errors import InputError
 from dataset_builder.workers import Progress, silent
 from fol_nli.devices import choose_device
 from fol_nli.training.data import PairTensors, VariedPairs
-from fol_nli.training.preparation import all_finite, fresh_model, optimizer_for, saving
+from fol_nli.training.preparation import all_finite, fresh_model, optimizer_for, saving, without_warning_of_unsaved_code
 from fol_nli.training.records import RECORD
 from fol_nli.training.runs import Run, describe_hardware, is_finished, record_divergence, write_record
 
@@ -78,10 +78,11 @@ def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
         "lr_scheduler_type": recipe.scheduler_type,
         "warmup_steps": recipe.warmup_steps,
         "max_grad_norm": recipe.max_grad_norm,
+        "train_sampling_strategy": "sequential" if recipe.group_by_length else "random",  # Then the dataset shuffles.
         "use_cpu": on_cpu,
         "dataloader_pin_memory": False,
         # Our models use every weight in every step. Others, such as XLNet, may not.
-        "ddp_find_unused_parameters": run.own is not None or not run.is_built_here,
+        "ddp_find_unused_parameters": run.own is not None or not run.is_built_here or recipe.is_stock,
         "save_strategy": "no" if run.own else "epoch",  # It may be edited before it is resumed, so it starts again.
         "save_total_limit": 2,
         "logging_strategy": "epoch",
@@ -128,7 +129,7 @@ def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
             shutil.rmtree(folder / CHECKPOINTS, ignore_errors=True)
             raise record_divergence(run, folder, divergence.epoch)
         write_record(run, folder, finished=False)
-        with saving(folder):
+        with saving(folder), without_warning_of_unsaved_code():
             trainer.model.save_pretrained(folder)
             trainer.processing_class.save_pretrained(folder)
         losses = [round(entry["loss"], 5) for entry in trainer.state.log_history if "loss" in entry]

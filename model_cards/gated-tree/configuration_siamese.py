@@ -35,6 +35,7 @@ class SiameseConfig(PreTrainedConfig):
         encoder: `sum` of the word vectors, `tree`, or the last state of an `srn`, `gru` or `lstm`.
             A model class that has an `encoder_class` sets it to `custom`.
         hidden_size: The size of a recurrent or custom encoder's vector. The others keep `embedding_size`.
+        backwards: Whether a recurrent encoder reads each sentence from its last word to its first.
         composition: How a tree joins two phrases; see `Combiner` and `GatedComposition`.
         untied: Whether a tree has separate compositions for negation, first argument and second argument.
         comparison: How the two sentence vectors are joined; see `Combiner`.
@@ -53,6 +54,7 @@ class SiameseConfig(PreTrainedConfig):
     embedding_size: int = _at_least(1, default=25)
     encoder: Literal["sum", "tree", "srn", "gru", "lstm", "custom"] = "gru"
     hidden_size: int = _at_least(1, default=128)
+    backwards: bool = False
     composition: Literal["linear", "two_term", "tensor", "product", "gated"] = "linear"
     untied: bool = False
     comparison: Literal["linear", "two_term", "tensor", "product", "difference"] = "linear"

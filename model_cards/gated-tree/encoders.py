@@ -66,15 +66,23 @@ class RecurrentEncoder(Encoder):
     def forward(self, sentences: Sentences) -> Encoded:
         vectors, lengths = sentences.vectors, sentences.mask.sum(1)
         if sentences.wants_states or vectors.shape[1] <= _SHORT or not vectors.is_cpu:
-            return self._read(vectors, lengths)
+            return self._read(vectors, lengths, sentences.wants_states)
         # Nested sentences differ much in length, and a CPU would spend most of its time on the padding.
         order = lengths.argsort(stable=True)
         groups = [self._read(vectors[rows, : lengths[rows[-1]]], lengths[rows]) for rows in order.chunk(_GROUPS)]
         return Encoded(torch.cat([group.vectors for group in groups])[order.argsort()])
 
-    def _read(self, vectors: Tensor, lengths: Tensor) -> Encoded:
-        states, _ = self.rnn(vectors.transpose(0, 1))
-        return Encoded(states[lengths - 1, torch.arange(len(lengths), device=lengths.device)], states.transpose(0, 1))
+    def _read(self, vectors: Tensor, lengths: Tensor, wants_states: bool = False) -> Encoded:
+        states, _ = self.rnn(self._in_reading_order(vectors, lengths).transpose(0, 1))
+        last = states[lengths - 1, torch.arange(len(lengths), device=lengths.device)]
+        return Encoded(last, self._in_reading_order(states.transpose(0, 1), lengths) if wants_states else None)
+
+    def _in_reading_order(self, by_token: Tensor, lengths: Tensor) -> Tensor:
+        """Reverses each sentence, if the config says so, and leaves its padding at the end."""
+        if not self.config.backwards:
+            return by_token
+        places = (lengths[:, None] - 1 - torch.arange(by_token.shape[1], device=lengths.device)) % by_token.shape[1]
+        return by_token.gather(1, places[..., None].expand_as(by_token))
 
 
 class TreeEncoder(Encoder):

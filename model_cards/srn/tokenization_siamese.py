@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import BatchEncoding, PreTrainedTokenizerFast
 
-PAD = "[PAD]"
+PAD, CLS, SEP = "[PAD]", "[CLS]", "[SEP]"
 
 _WORD, _FULL_STOP = re.compile(r"[^\s()]+"), re.compile(r"\.\s*\Z")
 
@@ -20,21 +20,29 @@ class SiameseTokenizer(PreTrainedTokenizerFast):
     model_input_names: ClassVar = ["input_ids", "token_type_ids", "attention_mask"]
 
     @classmethod
-    def from_words(cls, words: Iterable[str]) -> "SiameseTokenizer":
-        """Padding gets id 0, `not` id 1, and the words follow in order."""
+    def from_words(cls, words: Iterable[str], class_token: bool = False) -> "SiameseTokenizer":
+        """Padding gets id 0, `not` id 1, and the words follow in order.
+
+        With `class_token`, a pair is written as BERT expects it, with two more tokens that come last in the vocabulary.
+        """
         normalizer = normalizers.Sequence([normalizers.Lowercase(), normalizers.NFC()])
-        tokens = dict.fromkeys([PAD, "not", *map(normalizer.normalize_str, words)])
-        backend = Tokenizer(models.WordLevel({token: index for index, token in enumerate(tokens)}))
+        special = {"cls_token": CLS, "sep_token": SEP} if class_token else {}
+        tokens = dict.fromkeys([PAD, "not", *map(normalizer.normalize_str, words), *special.values()])
+        ids = {token: index for index, token in enumerate(tokens)}
+        backend = Tokenizer(models.WordLevel(ids))
         backend.normalizer = normalizer
         backend.pre_tokenizer = pre_tokenizers.Split(Regex(r"[\s()]+"), "removed")
-        backend.post_processor = processors.TemplateProcessing(single="$A:0", pair="$A:0 $B:1")
-        return cls(tokenizer_object=backend, pad_token=PAD)
+        single, second = (f"{CLS} $A {SEP}", f"$B:1 {SEP}:1") if class_token else ("$A:0", "$B:1")
+        backend.post_processor = processors.TemplateProcessing(
+            single=single, pair=f"{single} {second}", special_tokens=[(one, ids[one]) for one in special.values()]
+        )
+        return cls(tokenizer_object=backend, pad_token=PAD, **special)
 
     @property
     def words(self) -> list[str]:
-        """The vocabulary in order, without the padding."""
+        """The vocabulary in order, without the special tokens."""
         vocabulary = self.get_vocab()
-        return [word for word in sorted(vocabulary, key=vocabulary.get) if word != PAD]
+        return [word for word in sorted(vocabulary, key=vocabulary.get) if word not in (PAD, CLS, SEP)]
 
     def unknown_words(self, texts: Iterable[str]) -> list[str]:
         known = {_fold(word) for word in self.words}
@@ -61,7 +69,7 @@ def _respelt(texts: Any, spellings: dict[str, str]) -> Any:
         if _fold(word[0]) in spellings:
             return spellings[_fold(word[0])]
         close = get_close_matches(_fold(word[0]), spellings, n=1)
-        known = sorted(set(spellings.values()) - {PAD})
+        known = sorted(set(spellings.values()) - {PAD, CLS, SEP})
         hint = f"Did you mean {spellings[close[0]]!r}?" if close else f"It knows: {', '.join(known[:50])}."
         raise ValueError(f"This model does not know the word {word[0]!r}. {hint}")
 

@@ -17,6 +17,7 @@ CALLS = {
     fol_nli.parse: {"text": PAIR["premise"]},
     fol_nli.generate: {"size": 1},
     fol_nli.hold_out: {"name": "mine", "when": max},
+    fol_nli.overlap: {"rows": {"premise": [], "hypothesis": []}, "config": "fol-random"},
     fol_nli.load: {},
     fol_nli.baseline: {"name": "gru"},
     fol_nli.train: {"model": "gru"},

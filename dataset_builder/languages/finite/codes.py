@@ -14,6 +14,9 @@ from dataset_builder.languages.sentence import Sentence
 from dataset_builder.logic.lexicon import WordTable
 from dataset_builder.logic.relations import Relation
 
+_FEW = 50
+"""For so few sentences, templates cost more than they save."""
+
 
 class CodeColumns(Columns, ABC):
     """Holds each sentence as its code, and works on the codes without making `Sentence` objects."""
@@ -51,6 +54,9 @@ class CodeColumns(Columns, ABC):
             for skeleton, *own in zip(skeletons.tolist(), *words, strict=True)
         ]
         return list(np.array(texts, object)[rows].T.tolist())
+
+    def texts(self, column: Ints) -> list[str]:
+        return super().texts(column) if len(column) > _FEW else list(map(str, self.sentences(column)))
 
     def _template(self, skeleton: int) -> str:
         """Sentences that differ only in their lexicon words are written from one template."""

@@ -1,15 +1,16 @@
 """The sampled configs of Mul and Zuidema's first-order language."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Request, Role, Split
+from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, HeldOut, Request, Role, Split
 from dataset_builder.languages.finite.codes import pair_codes
 from dataset_builder.languages.finite.slots import SlotLanguage, numbered
 from dataset_builder.languages.first_order.population import population_of
@@ -51,6 +52,11 @@ class FolConfig(Config):
     @property
     def semantics(self) -> tuple[Semantics, ...]:
         return tuple(Semantics) if self.agreed else (Semantics.COMPLETE,)
+
+    def held_out(self, language: Language, pairs: Pairs, seed: int) -> Iterator[HeldOut]:
+        if self.lengths:
+            unseen = partial(Lengths(self.lengths[1]).holds, numbered(language))
+            yield HeldOut("test", "held-out length", unseen(pairs.premises) | unseen(pairs.hypotheses))
 
     def plan(self, seed: int) -> dict[str, tuple[Pool, int]]:
         """Each split's sentences and full size, in drawing order. Training comes last, so its size changes no test."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from dataset_builder.arrays import Bools, Ints
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import Candidates, Request
+from dataset_builder.languages.configs import Candidates, Depths, Request
 from dataset_builder.languages.finite.codes import pair_codes, replace_one_word
 from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.languages.first_order.keys import meaning_count
@@ -133,7 +133,7 @@ class Stream:
         return self._read[:count]
 
 
-def fresh_pairs(language: SlotLanguage, key: int, depth: int | None) -> Iterator[Pairs]:
+def fresh_pairs(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pairs]:
     related, independent = (
         Source(language, False, Share(0, 100, 0), kind, derive_key(key, kind)) for kind in (True, False)
     )
@@ -142,6 +142,14 @@ def fresh_pairs(language: SlotLanguage, key: int, depth: int | None) -> Iterator
         count = len(first) * INDEPENDENT_PER_MILLE // (1000 - INDEPENDENT_PER_MILLE)
         both = Pairs.concatenate([first, independent.block(start)[:count]])
         yield both[shuffled_range(len(both), derive_key(key, start))]
+
+
+def fresh_twins(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pairs]:
+    source = Source(language, False, Share(0, 100, 0), True, key)
+    for start in range(0, source.size, _BLOCK):
+        twins = source.twins(related := source.block(start))
+        found = np.flatnonzero(twins.labels != NO_RELATION)
+        yield Pairs.concatenate([related, twins])[np.stack([found, found + len(related)], 1).ravel()]
 
 
 def prompt_candidates(language: SlotLanguage, request: Request) -> Candidates:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from dataset_builder.languages.finite.slots import Slot, SlotSentence
-from dataset_builder.languages.sentence import Tree, term_tree
+from dataset_builder.languages.sentence import PhraseInfo, Tree, term_tree
 from dataset_builder.logic.axioms import NOUNS, VERBS, Term
 from dataset_builder.logic.formulas import Atom, Formula, literal, negated_if, quantified
 
@@ -34,6 +34,11 @@ class FirstOrderSentence(SlotSentence):
     @property
     def object(self) -> str:
         return self.terms[4].word
+
+    @property
+    def phrases(self) -> tuple[PhraseInfo, ...]:
+        first, subject, verb, second, object_ = self.terms
+        return PhraseInfo.of(first, subject, "subject", verb), PhraseInfo.of(second, object_, "object", verb)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,5 +1,6 @@
 """Bowman's splits: ALL-SPLIT, and SET-OUT, SUBCLASS-OUT and PAIR-OUT for three targets."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -9,7 +10,7 @@ import numpy as np
 from dataset_builder.arrays import Bools
 from dataset_builder.errors import InputError, LeakError
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import Config, Corpus, Request, Role, Split
+from dataset_builder.languages.configs import Config, Corpus, HeldOut, Request, Role, Split
 from dataset_builder.languages.finite.slots import SlotLanguage, numbered
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.monotonicity.families import sub_datasets
@@ -59,6 +60,11 @@ class MonotonicityConfig(Config):
 
     languages = (NAME,)
     options = frozenset({"lexicon"})
+
+    def held_out(self, language: Language, pairs: Pairs, seed: int) -> Iterator[HeldOut]:
+        if self.hold_out:
+            argument = sub_datasets(language := numbered(language), seed)[0].second_arguments[0]
+            yield HeldOut("test_held_out", "held-out pattern", self.hold_out.covers(language, pairs, argument))
 
     def draw(self, language: Language, request: Request) -> Corpus:
         language = numbered(language)

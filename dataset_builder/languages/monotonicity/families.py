@@ -9,7 +9,7 @@ import numpy as np
 
 from dataset_builder.errors import InputError
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import Candidates, Request
+from dataset_builder.languages.configs import Candidates, Depths, Request
 from dataset_builder.languages.finite.codes import pair_codes, replace_one_word
 from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.languages.monotonicity.bulk import MonotonicityDecider
@@ -143,7 +143,7 @@ def sub_datasets(language: SlotLanguage, seed: int) -> tuple[Families, dict[Patt
     return families, families.choose(seed)
 
 
-def fresh_pairs(language: SlotLanguage, key: int, depth: int | None) -> Iterator[Pairs]:
+def fresh_pairs(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pairs]:
     """One corpus after another, each with its own sample of patterns."""
     families = Families(language)
     for seed in (derive_key(key, number) for number in range(_FRESH_CORPORA)):

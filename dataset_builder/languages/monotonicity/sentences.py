@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from dataset_builder.languages.finite.slots import Slot, SlotSentence
-from dataset_builder.languages.sentence import Tree, term_tree
+from dataset_builder.languages.sentence import PhraseInfo, Tree, term_tree
 from dataset_builder.logic.axioms import PREDICATES, Term
 from dataset_builder.logic.formulas import Formula, literal, quantified
 
@@ -31,6 +31,11 @@ class MonotonicitySentence(SlotSentence):
     def verb(self) -> str:
         """The second argument, which is what the sentence says of its subject."""
         return self.terms[2].word
+
+    @property
+    def phrases(self) -> tuple[PhraseInfo, ...]:
+        quantifier, first, second = self.terms
+        return (PhraseInfo.of(quantifier, first, "subject", second),)
 
 
 @lru_cache(maxsize=1 << 14)

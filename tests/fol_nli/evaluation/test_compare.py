@@ -1,6 +1,8 @@
 import copy
 import csv
 import json
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -195,3 +197,74 @@ def test_the_metric_under_the_evaluators_bootstrap():
     low, high = found["accuracy"]["confidence_interval"]
     assert low < found["accuracy"]["score"] < high
     assert found["per_relation"]["score"]["independence"]["rows"] == list(data["label"]).count(6)
+
+
+def test_python_takes_what_the_command_takes(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("evaluate", "srn", "--split", "test", "--rows", "saved.csv")
+    printed = cli(
+        "compare", "mine=saved.csv", "gru", "--split", "test", "--sample", 200, "--json", "--plot", "a.svg"
+    ).out
+    report = fol_nli.evaluate("gru", split="test", sample=200)
+    for comparison in (
+        fol_nli.compare(["mine=saved.csv", "gru"], split="test", sample=200),
+        fol_nli.compare({"mine": tmp_path / "saved.csv", "gru": report}),
+        fol_nli.compare({"mine": ["srn"], "gru": [report]}),
+    ):
+        assert comparison.to_dict() == json.loads(printed)
+    assert "<svg" in (tmp_path / "a.svg").read_text()
+    assert (
+        cli("compare", "gru", "--plot", "a.gif").status
+        == cli("compare", "gru", "--by-depth", "--sample", 5).status
+        == 2
+    )
+
+
+def right_if_flat(premises, hypotheses):
+    depths = [max(fol_nli.parse(one).depth for one in pair) for pair in zip(premises, hypotheses, strict=True)]
+    return (fol_nli.relations(premises, hypotheses) + (np.array(depths) > 1)) % 7
+
+
+@pytest.fixture(scope="module")
+def nested_reports():
+    return [
+        fol_nli.evaluate(one, "fol-nested", sample=20, labels="seven-way") for one in (right_if_flat, fol_nli.relations)
+    ]
+
+
+def test_by_depth_and_its_figure(nested_reports, tmp_path):
+    comparison = fol_nli.compare(dict(zip(("_flat $1^$", "exact"), nested_reports, strict=True)), by_depth=True)
+    content = comparison.to_dict()
+    found = {one.get("depth"): one["difference"] for one in content["differences"] if one["split"] == "test"}
+    assert (found[1], found[2], -1 < found[None] < 0) == (0, -1, True)
+    assert content["models"]["exact"]["splits"]["test"]["by_depth"]["2"]["twins_both_right"]["mean"] == 1
+    assert "test, depth 2, both twins" in str(comparison)
+    for name, opening in (("a.png", b"\x89PNG"), ("a.pdf", b"%PDF"), ("a.svg", b"<?xml")):
+        figure = comparison.plot(tmp_path / name)
+        assert (tmp_path / name).read_bytes().startswith(opening)
+    (axes,) = figure.axes
+    assert axes.lines[0].get_xydata().tolist() == [[1, 100], *([depth, 0] for depth in range(2, 7))]
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["_flat $1^$", "exact"]
+
+
+def test_a_figure_by_split():
+    (axes,) = fol_nli.compare({"exact": fol_nli.relations, "none": always("#")}, sample=50).plot().axes
+    assert [one.get_text() for one in axes.get_yticklabels()] == ["test", "test_contrast", "test_contrast, both twins"]
+    assert [bar.get_width() for bar in axes.patches[:3] + axes.patches[4:]] == [100, 100, 100, 50, 0]
+
+
+@pytest.mark.parametrize("models", [2, 6])
+def test_latex_fits_a_page(nested_reports, models, tmp_path):
+    named = {f"runs/fol-nested/my_model-tuned-{n}": nested_reports[n % 2] for n in range(models)}
+    latex = fol_nli.compare(named).to_latex()
+    assert max(table.count(r"\\") for table in latex.split("\n\n")) <= 44
+    assert latex.count(" to ") == 18 * models * (models - 1) // 2
+    if not shutil.which("pdflatex"):
+        pytest.skip("pdflatex is not installed.")
+    (tmp_path / "a.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{latex}\end{{document}}"
+    )
+    log = subprocess.run(
+        ["pdflatex", "-halt-on-error", "a.tex"], cwd=tmp_path, capture_output=True, text=True, check=True
+    ).stdout
+    assert ("Overfull" in log, "too large" in log) == (False, False)

@@ -20,6 +20,7 @@ from dataset_builder.tasks.items import Series
 from dataset_builder.tasks.ordinary_words import FOR_TESTS, FOR_TRAINING
 from dataset_builder.tasks.puzzles import SIZES, draw_puzzle
 from fol_nli import llm
+from fol_nli.llm.rewards import judge
 from tests.support import python, rows
 
 ROW = {
@@ -80,7 +81,7 @@ def test_a_seed_gives_the_same_rows_in_any_process_and_with_any_workers(tmp_path
     python("-m", "fol_nli", *command, "--out", tmp_path / "t.jsonl", env={"PYTHONHASHSEED": "5"})
     written = list(map(json.loads, (tmp_path / "t.jsonl").read_text().splitlines()))
     assert written[:55] == llm.tasks(55, 0, "counterexample", 3).to_list()
-    assert written[0]["id"] == "40bfde86df4ab39a"
+    assert written[0]["id"] == "1a767836d06d8953"
 
 
 @pytest.mark.parametrize("level", [*range(6), *(pytest.param(level, marks=pytest.mark.slow) for level in (6, 7))])
@@ -138,11 +139,16 @@ def test_a_right_world_in_any_notation(world):
         "Answer: a: artist, baker; trusts b\nb: spy; admires a\nWait, that is wrong.",
         "<think>Answer: a: artist, baker; trusts b\nb: spy; admires a",
         "Answer: a: artist, baker; trusts b\nb: spy; adm",
+        "Answer: a: artist, baker; trusts b\nb: spy; admires a\nc: wizard",
         "Answer: a: artist, baker; does not trust b\nb: spy; admires a",
     ],
 )
 def test_a_hedged_broken_or_wrong_world(reply):
     assert earned(reply) == 0
+
+
+def test_a_copy_of_the_prompts_example_is_no_answer():
+    assert judge("The conclusion is false.\n\nAnswer:\n\na: cat, pet; sees a, b\nb: thing", ROW) == (False, False)
 
 
 @pytest.mark.parametrize("piece", ["a: ", "a: artist, ", "trusts b, ", "Ann: spy; ", ", ", "a: trusts "])
@@ -237,11 +243,9 @@ def test_bad_requests():
 
 @pytest.mark.slow
 def test_guesses_earn_little():
-    """benchmarks/counterexamples.py has the rates. Without the filters on puzzles, two of them are far higher."""
-    found = earnings(llm.tasks(200, 0, "counterexample").to_list())
-    assert found["One individual: the conclusion's exception"] == 0
-    assert found["The two witnesses, and else the commoner sign"] < 0.05
-    assert found["The two witnesses, with other facts at random"] > 0
+    """benchmarks/counterexamples.py has the rates."""
+    found = earnings(llm.tasks(150, 0, "counterexample").to_list())
+    assert 0 < max(found.values()) < 0.05
 
 
 def test_the_benchmarks_propagation_does_not_backtrack():

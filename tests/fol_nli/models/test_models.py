@@ -19,6 +19,7 @@ from tests.support import rows, warm_python
 
 WORDS = ["all", "some", "no", "most", "two", "three", *(w for table in builtin_lexicon().tables for w in table.words)]
 FOL_ROWS, MONOTONICITY_ROWS = rows("fol-random", "validation")[:12], rows("monotonicity-random", "validation")[:12]
+SIAMESE = [name for name, recipe in MODELS.items() if not recipe.is_stock]
 
 
 def build(name, words=WORDS, recipe=None, **changes):
@@ -36,7 +37,7 @@ def encode(tokenizer, table, **options):
     return tokenizer(*sides, padding=True, return_tensors="pt", **options)
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", SIAMESE)
 def test_save_and_load_is_bit_exact(name, tmp_path):
     model, tokenizer = build(name)
     model.save_pretrained(tmp_path)
@@ -52,7 +53,7 @@ def test_save_and_load_is_bit_exact(name, tmp_path):
     assert torch.equal(vectors, model.siamese(**sentence).pooler_output)
 
 
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize("name", SIAMESE)
 def test_batching_padding_side_and_mixed_languages_change_nothing(name):
     model, tokenizer = build(name, initialization="uniform", initializer_range=0.3)
     table = MONOTONICITY_ROWS + FOL_ROWS * (name != "rntn-untied")
@@ -243,3 +244,14 @@ def test_the_tokenizer_and_the_labeller_read_alike(text, tmp_path):
     assert tokenizer.unknown_words([text, "every Straße"]) == ["every"]
     with pytest.raises(ValueError, match=r"'every'\. It knows: all, "):
         tokenizer("every Straße")
+
+
+@pytest.mark.parametrize("repeats", [0, 5])
+def test_reading_backwards_is_reading_the_reversed_sentence(repeats):
+    (forwards, tokenizer), (backwards, _) = build("lstm"), build("lstm", backwards=True)
+    texts = ["all dog" + " not cat all" * repeats * number + " not" * number + " bark" for number in range(6)]
+    turned = [" ".join(reversed(text.split())) for text in texts]
+    ours, theirs = (tokenizer(own, padding=True, return_tensors="pt") for own in (texts, turned))
+    torch.testing.assert_close(backwards.siamese(**ours).pooler_output, forwards.siamese(**theirs).pooler_output)
+    states = backwards.siamese(**ours, output_hidden_states=True)
+    torch.testing.assert_close(states.hidden_states[1][:, 0], states.pooler_output)

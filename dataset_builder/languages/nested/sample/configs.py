@@ -11,7 +11,7 @@ import numpy as np
 
 from dataset_builder.errors import InputError, LeakError, TooFewPairsError
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Request, Role, Split
+from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Depths, HeldOut, Request, Role, Split
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.nested.entries import Entry, entry
 from dataset_builder.languages.nested.language import Nested
@@ -25,6 +25,8 @@ from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.seeded_random import SeededRandom
 
 DEFAULT_SIZE, _FEWEST_ROWS, _GROUPS_PER_JOB, _MAX_FRUITLESS_JOBS = 100_000, 20, 10, 200
+_GROUPS_BEFORE_SCREENING = 300
+_TEST_DEPTHS = range(3, 7)
 
 Written = tuple[Entry, Entry, int]
 
@@ -44,7 +46,8 @@ PLANS = {
     "validation": Plan(4_000, "validation", row_samplers.for_training),
     "test": Plan(4_000, "test", partial(row_samplers.twins, depths=(1, 2))),
     **{
-        f"test_depth{depth}": Plan(1_000, "test", partial(row_samplers.twins, depths=(depth,))) for depth in range(3, 7)
+        f"test_depth{depth}": Plan(1_000, "test", partial(row_samplers.twins, depths=(depth,)))
+        for depth in _TEST_DEPTHS
     },
     "test_centre": Plan(1_000, "test", row_samplers.centre_embedded, centre_embedding=True),
     "test_position": Plan(1_000, "test", row_samplers.with_held_out_verb, held_out_verb=True),
@@ -61,6 +64,16 @@ class NestedConfig(Config):
     def obstacle(self, lexicon: Lexicon) -> str | None:
         enough = len(lexicon[VERBS].words) > 1
         return None if enough else "it keeps one verb out of relative clauses, so the lexicon needs two verbs"
+
+    def held_out(self, language: Language, pairs: Pairs, seed: int) -> Iterator[HeldOut]:
+        verb, surveys = row_samplers.held_out_verb(language.lexicon), [(p.survey, h.survey) for p, h, _ in pairs]
+        has_centre = [CENTRE_EMBEDDING in first.kinds | second.kinds for first, second in surveys]
+        yield HeldOut("test_centre", CENTRE_EMBEDDING, np.array(has_centre, bool))
+        has_verb = [verb in first.relative_verbs | second.relative_verbs for first, second in surveys]
+        yield HeldOut("test_position", f"'{verb}' in a relative clause", np.array(has_verb, bool))
+        depths = np.array(language.columns.depths(pairs))
+        for depth in _TEST_DEPTHS:  # A deeper pair has clauses of the deepest tested depth in it.
+            yield HeldOut(f"test_depth{depth}", "held-out depth", np.minimum(depths, _TEST_DEPTHS[-1]) == depth)
 
     def draw(self, language: Language, request: Request) -> Corpus:
         if request.size is not None and not 1 <= request.size <= MAX_SIZE:
@@ -130,13 +143,27 @@ def draw_job(name: str, lexicon: Lexicon, seed: int, number: int) -> list[list[W
     ]
 
 
-def fresh_pairs(language: Language, key: int, depth: int | None) -> Iterator[Pairs]:
+def fresh_pairs(language: Language, key: int, depths: Depths) -> Iterator[Pairs]:
     """Pairs like those of the training split, but with no construction held out."""
-    if depth is not None and depth > MAX_DEPTH:
-        raise InputError(f"Pairs are drawn up to depth {MAX_DEPTH}, not {depth}.")
+    draw = partial(row_samplers.for_training, depths=_checked(depths)) if depths else row_samplers.for_training
+    return _endless(language, key, draw)
+
+
+def fresh_twins(language: Language, key: int, depths: Depths) -> Iterator[Pairs]:
+    return _endless(language, key, partial(row_samplers.twins, depths=_checked(depths or (0, 1, 2))))
+
+
+def _checked(depths: Sequence[int]) -> Sequence[int]:
+    if max(depths) > MAX_DEPTH:
+        raise InputError(f"Pairs are drawn up to depth {MAX_DEPTH}, not {max(depths)}.")
+    return depths
+
+
+def _endless(language: Language, key: int, draw: Callable[[Sampler, int], Sequence[Row]]) -> Iterator[Pairs]:
     sampler = Sampler(language.lexicon, SeededRandom(key))
-    draw = row_samplers.for_training if depth is None else partial(row_samplers.for_training, depths=(depth,))
     for start in count(0, _GROUPS_PER_JOB):
+        if start == _GROUPS_BEFORE_SCREENING:
+            sampler.screened = True
         rows = (row for number in range(start, start + _GROUPS_PER_JOB) for row in draw(sampler, number))
         yield language.columns.pairs((NestedSentence(p), NestedSentence(h), label.value) for p, h, label in rows)
 

@@ -48,7 +48,7 @@ def _negations(start: Relation, goal: Relation) -> list[tuple[bool, ...]]:
 class Sampler:
     def __init__(self, lexicon: Lexicon, rng: SeededRandom, style: Style | None = None, screened: bool = False) -> None:
         self.lexicon, self._rng, self._style = lexicon, rng, style or Style()
-        self._screened = screened  # Screening takes half a second to set up for each lexicon.
+        self.screened = screened  # Screening changes no row, but takes half a second to set up for each lexicon.
         self._recent_pairs: dict[tuple[Statement, ...], NestedPair] = {}
         self._grower = Grower(lexicon, self._style, rng)
 
@@ -132,7 +132,7 @@ class Sampler:
         if (pair := self._recent_pairs.get(key := tuple(sides))) is None:
             if len(self._recent_pairs) == _PAIRS_KEPT:
                 del self._recent_pairs[next(iter(self._recent_pairs))]
-            if self._screened:
+            if self.screened:
                 pair = ScreenedPair(sides[0], sides[1], self.lexicon)
             else:
                 pair = NestedPair(sides[0], sides[1], self.lexicon.complete_axioms)

@@ -66,7 +66,9 @@ def for_training(sampler: Sampler, number: int, depths: Sequence[int] = _TRAININ
     """Models learn little from near misses alone, so some pairs are far apart, and some twins differ higher up."""
     depth, turn = depths[number % len(depths)], number % (len(_LABELS) + _EASY_ROWS)
     if turn < len(_LABELS):
-        return near_miss(sampler, depth, _LABELS[turn], depth if number % 2 else None, always, always)
+        # With an even number of depths, the parity of `number` would go with the depth.
+        finely = (number if len(depths) % 2 else number // len(depths)) % 2
+        return near_miss(sampler, depth, _LABELS[turn], depth if finely else None, always, always)
     draw = sampler.unaligned if turn == len(_LABELS) else sampler.loosely_edited
     return [sampler.until_found(lambda: draw(depth))]
 

@@ -7,10 +7,10 @@ Keeping those two negations, and choosing anew which words express them, gives a
 from typing import Any
 
 from dataset_builder.languages.nested.syntax.sentences import (
+    CONJUNCTIONS,
     QUANTIFIERS,
     Action,
     Coordination,
-    NestedSentence,
     NounPhrase,
     ObjectRelative,
     Statement,
@@ -53,10 +53,6 @@ def paraphrased(statement: Statement, rng: SeededRandom) -> Statement:
     return Statement(_noun_phrase(statement.subject, False, moved, rng), _verb_phrase(statement.predicate, moved, rng))
 
 
-def paraphrased_sentence(sentence: Sentence, rng: SeededRandom) -> Sentence:
-    return NestedSentence(paraphrased(statement_of(sentence), rng))
-
-
 def _noun_phrase(phrase: NounPhrase, negate: bool, negate_scope: bool, rng: SeededRandom) -> NounPhrase:
     (before, after), clause = NEGATIONS[phrase.quantifier], phrase.clause
     if isinstance(clause, ObjectRelative):
@@ -74,3 +70,36 @@ def _verb_phrase(phrase: VerbPhrase, negate: bool, rng: SeededRandom) -> VerbPhr
     left, right = _verb_phrase(phrase.left, negate, rng), _verb_phrase(phrase.right, negate, rng)
     opener = _OTHER_OPENER[phrase.opener] if negate else phrase.opener
     return Coordination(opener, right, left) if rng.chance() else Coordination(opener, left, right)
+
+
+# Training needs a paraphrase of every sentence in every step, so these skip the tree. A test compares both ways.
+
+_WORDS_BY_NEGATIONS = {both: list(map(str, own)) for both, own in _QUANTIFIERS_BY_NEGATIONS.items()}
+_NOT = ("", "not ")
+
+
+def paraphrased_text(sentence: Sentence, rng: SeededRandom) -> str:
+    """The words of `paraphrased`."""
+    (subject, predicate), moved = statement_of(sentence), rng.chance()
+    return f"{_noun_phrase_text(subject, False, moved, rng)} {_verb_phrase_text(predicate, moved, rng)}"
+
+
+def _noun_phrase_text(phrase: NounPhrase, negate: bool, negate_scope: bool, rng: SeededRandom) -> str:
+    quantifier, (noun, negated), clause = phrase
+    if type(clause) is ObjectRelative:
+        (subject, (verb, denied)), moved = clause, rng.chance()
+        noun = f"{noun} that {_noun_phrase_text(subject, False, moved, rng)} {_NOT[denied != moved]}{verb}"
+    elif clause:
+        noun = f"{noun} that {_verb_phrase_text(clause, False, rng)}"
+    before, after = NEGATIONS[quantifier]
+    return f"{rng.choice(_WORDS_BY_NEGATIONS[before != negate, after != negate_scope])} {_NOT[negated]}{noun}"
+
+
+def _verb_phrase_text(phrase: Any, negate: bool, rng: SeededRandom) -> str:
+    if type(phrase) is Action:
+        ((verb, denied), object_), moved = phrase, rng.chance()
+        return f"{_NOT[denied != moved]}{verb} {_noun_phrase_text(object_, negate != moved, False, rng)}"
+    left, right = _verb_phrase_text(phrase.left, negate, rng), _verb_phrase_text(phrase.right, negate, rng)
+    opener = _OTHER_OPENER[phrase.opener] if negate else phrase.opener
+    left, right = (right, left) if rng.chance() else (left, right)
+    return f"{opener} {left} {CONJUNCTIONS[opener]} {right}"

@@ -6,11 +6,11 @@ clause   → VP  |  NP [not] V
 VP       → [not] V NP  |  both VP and VP  |  either VP or VP
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Union
 
-from dataset_builder.languages.sentence import Sentence, Tree, term_tree
+from dataset_builder.languages.sentence import PhraseInfo, Sentence, Tree, term_tree
 from dataset_builder.logic.axioms import Term
 from dataset_builder.logic.formulas import And, Atom, Formula, Or, literal, negated_if, quantified
 
@@ -100,6 +100,10 @@ class NestedSentence(Sentence):
         predicate = self.statement.predicate
         return predicate.object.noun.word if isinstance(predicate, Action) else None
 
+    @property
+    def phrases(self) -> tuple[PhraseInfo, ...]:
+        return tuple(_phrases(self.statement, 0))
+
     def __str__(self) -> str:
         return _text(self.statement)
 
@@ -142,6 +146,20 @@ def phrase_count(node: Node | None) -> int:
     if type(node) is NounPhrase:
         return 1 + phrase_count(node.clause)
     return phrase_count(node.object) if type(node) is Action else sum(map(phrase_count, children(node)))
+
+
+def _phrases(clause: Statement | Clause, depth: int, coordinators: tuple[str, ...] = ()) -> Iterator[PhraseInfo]:
+    if isinstance(clause, Coordination):
+        for part in (clause.left, clause.right):
+            yield from _phrases(part, depth, (*coordinators, clause.opener))
+        return
+    phrase, role = (clause.object, "object") if isinstance(clause, Action) else (clause.subject, "subject")
+    verb = getattr(clause.predicate if isinstance(clause, Statement) else clause, "verb", None)
+    yield PhraseInfo.of(phrase.quantifier, phrase.noun, role, verb, depth, coordinators)
+    if phrase.clause:
+        yield from _phrases(phrase.clause, depth + 1)
+    if isinstance(clause, Statement):
+        yield from _phrases(clause.predicate, depth)
 
 
 def _text(node: Node) -> str:

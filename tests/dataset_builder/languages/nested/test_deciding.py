@@ -11,8 +11,8 @@ from dataset_builder.languages.nested.decide.decider import Decider
 from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.nested.sample.screening import ScreenedPair
-from dataset_builder.languages.nested.syntax.paraphrase import paraphrased_sentence
-from dataset_builder.languages.nested.syntax.sentences import statement_of
+from dataset_builder.languages.nested.syntax.paraphrase import paraphrased, paraphrased_text
+from dataset_builder.languages.nested.syntax.sentences import NestedSentence, statement_of
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.logic.proof_checker import check
@@ -157,7 +157,8 @@ def test_the_laws_of_converse_negation_and_paraphrase(seed):
         assert possible_cases(writer.parser.problem(hypothesis, premise)) == {case[::-1] for case in cases}
         denial = premise.removeprefix("not ") if premise.startswith("not ") else f"not {premise}"
         assert possible_cases(writer.parser.problem(denial, hypothesis)) == {(not one, other) for one, other in cases}
-        other = paraphrased_sentence(problem.premise, dice)
+        other = NestedSentence(paraphrased(statement_of(problem.premise), SeededRandom(key := dice.below(1 << 30))))
+        assert paraphrased_text(problem.premise, SeededRandom(key)) == str(other)
         assert nested.paraphrase_key(other) == nested.paraphrase_key(problem.premise)
         assert possible_cases(writer.parser.problem(str(other), hypothesis)) == cases
         assert possible_cases(writer.parser.problem(str(other), premise)) <= {(True, True), (False, False)}

@@ -1,0 +1,24 @@
+"""Takes a user's rows, in whichever container they come, as an Arrow table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from dataset_builder.errors import InputError
+
+
+def as_table(rows: Any, columns: Sequence[str]) -> pa.Table:
+    """From a `Dataset`, a data frame, a dict of columns or a list of rows. It must have these columns."""
+    try:
+        if isinstance(getattr(rows, "column_names", None), dict):
+            raise InputError(f"`rows` has the splits {', '.join(rows)}. Pass one of them.")
+        if hasattr(rows, "with_format"):
+            table = rows.with_format("arrow")[:]
+        else:
+            table = pa.Table.from_pylist(rows) if isinstance(rows, list) else pa.table(rows)
+    except (TypeError, AttributeError, NotImplementedError, pa.ArrowException) as error:
+        raise InputError(f"`rows` must be a Dataset, a data frame, or a dict of columns: {error}") from None
+    if missing := [name for name in columns if name not in table.column_names]:
+        raise InputError(f"`rows` has no column {missing[0]!r}. It has: {', '.join(table.column_names) or 'none'}.")
+    return table

@@ -1,0 +1,59 @@
+"""A run's training pairs: those of its config, or a user's own."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from dataset_builder.errors import InputError
+from dataset_builder.logic.relations import Relation
+from dataset_builder.permutations import shuffled_range
+from dataset_builder.release.parquet import checked_config, read_split
+from dataset_builder.release.rows import rows_hash
+from dataset_builder.seeded_random import derive_key
+from fol_nli.own_rows import as_table
+
+COLUMNS = ["premise", "hypothesis", "label"]
+
+
+@dataclass(frozen=True, eq=False)
+class OwnRows:
+    table: pa.Table
+
+    @classmethod
+    def of(cls, rows: Any) -> "OwnRows":
+        """A label is a relation's name, symbol or id. The numbers of a `ClassLabel` go by its own names."""
+        table = as_table(rows, COLUMNS)
+        if not len(table):
+            raise InputError("`rows` is empty.")
+        described = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
+        names = dict(enumerate(described.get("info", {}).get("features", {}).get("label", {}).get("names", ())))
+        given, ids = table["label"].to_pylist(), {}
+        for label in dict.fromkeys(given):
+            try:
+                ids[label] = Relation.parse(names.get(label, label)).value
+            except InputError as error:
+                raise InputError(f"Pair at index {given.index(label)}: {error}") from None
+        return cls(
+            pa.table([table["premise"], table["hypothesis"], pa.array(map(ids.get, given), pa.int64())], COLUMNS)
+        )
+
+    @cached_property
+    def hash(self) -> str:
+        return rows_hash(self.table)
+
+
+def training_split(data: Path, config: str) -> pa.Table:
+    record = checked_config(data, config).first_split("train")
+    if record is None:
+        raise InputError(f"{config} has no training split.")
+    return read_split(data, record, COLUMNS)
+
+
+def subset(table: pa.Table, size: int | None) -> pa.Table:
+    """Any size is the start of one fixed order, so the subsets are nested."""
+    return table.take(np.sort(shuffled_range(len(table), derive_key("train size"))[:size])) if size else table
