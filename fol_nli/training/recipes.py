@@ -121,6 +121,7 @@ _TRANSFORMER = {
     "hidden_dropout_prob": 0.0,
     "attention_probs_dropout_prob": 0.0,
     "max_position_embeddings": 512,
+    "initializer_range": 0.15,  # The usual 0.02 is for wide models. With it, this one learns only the commonest label.
 }
 
 MODELS = {

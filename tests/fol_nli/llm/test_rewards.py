@@ -171,7 +171,7 @@ from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 from fol_nli import llm
 
 backend = ByteLevelBPETokenizer()
-texts = llm.tasks(20, 0)
+texts = llm.tasks(20, 0, "counterexample")
 backend.train_from_iterator([*texts["prompt"], *texts["solution"]], 900, special_tokens=["<end>"], show_progress=False)
 tokenizer = PreTrainedTokenizerFast(tokenizer_object=backend._tokenizer, eos_token="<end>", pad_token="<end>")
 tokenizer.chat_template = (
@@ -184,16 +184,16 @@ tokenizer.save_pretrained("tiny")
 """
 
 
-# An untrained model earns nothing, as it would from a broken reward. So its reply is forced to be "cover", and each
-# batch has one item for which that is right, and one that asks for a world.
-ALWAYS_COVER = """
+# An untrained model earns nothing, as it would from a broken reward. So its reply is forced to be a world, and each
+# batch has one item for which that is right, and one for which it is not.
+ONE_WORLD = """
 from functools import partial
 from transformers import AutoTokenizer
 tokenizer = AutoTokenizer.from_pretrained("sft")
-reply = [*tokenizer.encode("cover"), tokenizer.eos_token_id]
+reply = [*tokenizer.encode(data[0]["answer"]), tokenizer.eos_token_id]
 bias = [[reply[: end + 1], 100.0 * (end + 1)] for end in range(len(reply))]
 GRPOConfig = partial(GRPOConfig, generation_kwargs={"sequence_bias": bias}, shuffle_dataset=False)
-data = data.select([list(data["answer"]).index("cover"), len(data) - 1] * 2)
+data = data.select([0, len(data) - 1] * 2)
 """
 
 
@@ -203,8 +203,8 @@ def test_the_examples_of_the_docs_run_in_trl(tmp_path):
     sft, grpo = (block for block in blocks if "from trl" in block)
     brief = "max_steps=2, logging_steps=1, use_cpu=True, bf16=False, gradient_checkpointing=False, report_to='none', "
     code = re.sub(r"\d+_000", "8", sft + "print(trainer.state.log_history[0]['loss'] > 0)\n" + grpo)
-    code = re.sub(r'"Qwen/[^"]*"', '"tiny"', code).replace("output_dir=", brief + "output_dir=").replace("=2048", "=8")
-    code = code.replace("trainer = GRPOTrainer(", ALWAYS_COVER + "trainer = GRPOTrainer(")
+    code = re.sub(r'"Qwen/[^"]*"', '"tiny"', code).replace("output_dir=", brief + "output_dir=").replace("=2048", "=150")
+    code = code.replace("trainer = GRPOTrainer(", ONE_WORLD + "trainer = GRPOTrainer(")
     code += "print(trainer.state.global_step, [step['rewards/reward/mean'] for step in trainer.state.log_history[:2]])"
     (tmp_path / "examples.py").write_text(TINY_MODEL + code, encoding="utf-8")
     lines = warm_python("examples.py", cwd=tmp_path).stdout.splitlines()
