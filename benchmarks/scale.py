@@ -1,10 +1,13 @@
-"""A large build over a large lexicon, and a large file. Each is timed at a tenth of its size too."""
+"""A large build over a large lexicon, a large file, and a large leak check. Each is timed at a tenth of its size too."""
 
 import json
 import random
+import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchmarks.measuring import FOL_NLI, Cost, measure, verdict, z3_pairs_per_second
@@ -42,11 +45,21 @@ def label(rows: int, folder: Path) -> Cost:
     return measure(FOL_NLI, "label", folder / "pairs.csv", "--out", folder / "labelled.csv")
 
 
+def overlap(rows: int, folder: Path) -> Cost:
+    """Of random first-order pairs, with `fol-random`."""
+    table, rng = pq.read_table(SHIPPED / "data/fol-random/train.parquet"), np.random.default_rng(0)
+    sides = {side: table[side].take(rng.integers(len(table), size=rows)) for side in ("premise", "hypothesis")}
+    pq.write_table(pa.table(sides), path := folder / "pairs.parquet")
+    program = f"import fol_nli, pandas; fol_nli.overlap(pandas.read_parquet({str(path)!r}), fol-random)"
+    return measure(sys.executable, "-c", program)
+
+
 def main() -> None:
     baseline, table = z3_pairs_per_second(), []
     tasks = (
         ("build fol-random, 100 nouns, 30 verbs", lambda *job: build("fol-random", *job), 1_000_000, 180, 2000),
         ("label a CSV file", label, 10_000_000, float("inf"), 1000),
+        ("overlap with fol-random", overlap, 1_000_000, 60, float("inf")),
     )
     for name, task, rows, seconds, megabytes in tasks:
         with tempfile.TemporaryDirectory() as folder:

@@ -45,7 +45,7 @@ def milliseconds(step: Step, numbers: Iterator[int], steps: int) -> float:
     return 1000 * (now() - started) / steps
 
 
-def without_shortcuts(ours: Trainer) -> Trainer:
+def as_stock_trainer(ours: Trainer) -> Trainer:
     """The stock Trainer, with the same model, data and settings."""
     parts = ours.model, ours.args, ours.data_collator, ours.train_dataset
     stock = Trainer(*parts, optimizer_cls_and_kwargs=ours.optimizer_cls_and_kwargs)
@@ -75,7 +75,7 @@ def beside_the_trainer(
             Run(model, "fol-random"), Path(folder), max_steps=ROUNDS * STEPS_PER_ROUND, save_strategy="no"
         )
         if stock:
-            trainer = without_shortcuts(trainer)
+            trainer = as_stock_trainer(trainer)
         trainer.add_callback(TakeTurns())
         trainer.train()
     return statistics.median(ours[1:]), statistics.median(theirs[1:])

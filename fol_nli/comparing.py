@@ -78,7 +78,7 @@ def _from_mapping(sources: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
 
 def _from_paths(sources: Sequence[str | os.PathLike[str]]) -> Iterator[tuple[str, Any]]:
     """Paths that differ only in `seedN` are seeds of one model, as are those given one name by NAME=PATH."""
-    for source in map(os.fspath, sources):
+    for source in [os.fspath(one) for one in sources]:
         name, _, location = ("", "", source) if Path(source).exists() or "=" not in source else source.partition("=")
         name = name or re.sub(r"[-_./]?seed\d+", "", location.rstrip("/")) or location
         yield from ((name, seed) for seed in _seeds(location))

@@ -1,4 +1,4 @@
-"""The nested experiment's tables and plot, with natural logic beside the models."""
+"""The nested experiments' tables and plot, with natural logic beside the models."""
 
 from functools import cache, partial
 
@@ -14,31 +14,48 @@ from fol_nli.experiments.summary import entry_name, mean_and_spread, values
 from fol_nli.loading import SHIPPED
 
 _ENTRIES = EXPERIMENTS["nested"].entries
-_SPLITS = [figure.score for figure in _ENTRIES[0].figures if not figure.score.endswith(" twins")]
-_NATURAL_LOGIC = "natural logic"
+_SCORES = [figure.score for figure in _ENTRIES[0].figures]
+_WITH_TWINS = [score.removesuffix(" twins") for score in _SCORES if score.endswith(" twins")]
+NATURAL_LOGIC = "natural logic"
+HEADLINE = {"trnn": "tree model", "lstm": "LSTM", "transformer": "Transformer"}
+"""The models that had the same chance: a curriculum and respelling."""
 
 
 def tables(results: Results) -> str:
-    names = [*map(entry_name, _ENTRIES), _NATURAL_LOGIC]
-    parts = []
-    for title, suffix in (("both twins right", " twins"), ("accuracy", "")):
-        rows = [(split, *map(mean_and_spread, _scores(split + suffix, results).values())) for split in _SPLITS]
-        parts.append(table((title, *names), rows))
-    return "\n\n".join(parts)
+    def row(name: str, score: str) -> list[str]:
+        own = (mean_and_spread(values(entry, score, results)) for entry in _ENTRIES)
+        return [name, *own, mean_and_spread(_natural_logic(score)) if name in _WITH_TWINS else ""]
+
+    names = [*map(entry_name, _ENTRIES), NATURAL_LOGIC]
+    twins = table(("both twins right", *names), (row(split, f"{split} twins") for split in _WITH_TWINS))
+    accuracy = table(("accuracy", *names), (row(score, score) for score in _SCORES if not score.endswith(" twins")))
+    return f"{twins}\n\n{accuracy}"
+
+
+def ablation_table(results: Results) -> str:
+    entries = EXPERIMENTS["nested-ablations"].entries
+    scores = [figure.score for figure in entries[0].figures]
+    rows = ([entry.recipe, *(mean_and_spread(values(entry, score, results)) for score in scores)] for entry in entries)
+    return table(("recipe", *scores), rows)
 
 
 def by_depth(results: Results) -> Series:
-    found = {split[-1]: _scores(f"{split} twins", results) for split in _SPLITS if "depth" in split}
+    found = {split[-1]: headline_scores(f"{split} twins", results) for split in _WITH_TWINS if "depth" in split}
     return {name: {depth: own[name] for depth, own in found.items()} for name in found["1"]}
 
 
-def _scores(score: str, results: Results) -> dict[str, list[float]]:
-    models = {entry_name(entry): values(entry, score, results) for entry in _ENTRIES}
-    return models | {_NATURAL_LOGIC: [_natural_logic()[score]]}
+def headline_scores(score: str, results: Results) -> dict[str, list[float]]:
+    models = {HEADLINE[entry.model]: values(entry, score, results) for entry in _ENTRIES if entry.model in HEADLINE}
+    return models | {NATURAL_LOGIC: _natural_logic(score)}
+
+
+def _natural_logic(score: str) -> list[float]:
+    """It is not trained, so it has one score for each test, and none for `train`."""
+    return [scores[score]] if score in (scores := _natural_logic_scores()) else []
 
 
 @cache
-def _natural_logic() -> dict[str, float]:
+def _natural_logic_scores() -> dict[str, float]:
     language = Manifest.load(SHIPPED).config("fol-nested").load_language()
     solve, parse = partial(GENERATORS[language.name].solvers[-1], language), parser_for(language.lexicon).parse
 

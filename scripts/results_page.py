@@ -21,6 +21,7 @@ BASELINES = {
     "gru-tuned": Run("gru", "fol-random", recipe_name="tuned"),
     "rntn": Run("rntn", "monotonicity-random"),
     "gated-tree": Run("trnn", "fol-nested", recipe_name="gated-tree"),
+    "lstm-nested": Run("lstm", "fol-nested", recipe_name="nested"),
 }
 """Always seed 0, so no choice among seeds is made."""
 
@@ -36,7 +37,7 @@ Scores are accuracies in percent, after the last epoch. "Ours" is the mean ± th
 
 ![{caption}](plots/contrast.png)
 """
-_OWN_TABLES = {"nested": nested_results.tables}
+_OWN_TABLES = {"nested": nested_results.tables, "nested-ablations": nested_results.ablation_table}
 
 
 class Plot(NamedTuple):

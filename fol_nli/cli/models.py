@@ -26,7 +26,11 @@ def train(
     model: Annotated[str, Argument(help=_MODEL_HELP, show_default=False)],
     config: Annotated[str | None, Option(metavar="NAME", help="Default: the one of the model's paper.")] = None,
     recipe: Annotated[
-        str | None, Option(metavar="NAME", help="paper (default), bowman-code, tuned, tuned-tree, gated-tree, nested.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="paper (default), bowman-code, tuned, tuned-tree, gated-tree, nested, nested-transformer.",
+        ),
     ] = None,
     seed: options.Seed = 0,
     epochs: Annotated[int | None, Option(metavar="N")] = None,
@@ -71,7 +75,7 @@ def reproduce(
         Argument(
             metavar="[EXPERIMENT]...",
             help="table4, table5, longer, unseen-words, all-split, hold-outs, tuned (default: all these), "
-            "nested, pretrained.",
+            "nested, nested-ablations, pretrained.",
         ),
     ] = None,
     seeds: Annotated[int | None, Option(min=1, metavar="N", help="Default: five for table4, three for most.")] = None,

@@ -79,14 +79,19 @@ _HOLD_OUTS = {
     "subclass-out-some-no": ("0", "0", "94.0"),
     "pair-out-some-no": ("0", "25.2", "85.5"),
 }
-_NESTED = tuple(
-    Figure(split + kind)
-    for split in (
-        *("test depth1", "test depth2", "test_depth3", "test_depth4", "test_depth5", "test_depth6"),
-        *("test_centre", "test_position", "test_beyond", "test_unaligned"),
-    )
-    for kind in ("", " twins")
+_NESTED = (
+    Figure("train"),
+    Figure("validation"),
+    *(
+        Figure(split + kind)
+        for split in (
+            *("test depth1", "test depth2", "test_depth3", "test_depth4", "test_depth5", "test_depth6"),
+            *("test_centre", "test_position", "test_beyond", "test_unaligned"),
+        )
+        for kind in ("", " twins")
+    ),
 )
+_ABLATED = tuple(map(Figure, ("train", "validation", "test depth1 twins", "test depth2 twins", "test_depth3 twins")))
 _SMALL_ENCODER = "google/bert_uncased_L-2_H-128_A-2"
 
 _ROWS = (
@@ -171,8 +176,20 @@ _ROWS = (
         "so its figures are a floor for recurrent models, and say nothing of how they generalise.",
         (
             Entry("trnn", "fol-nested", _NESTED, "gated-tree"),
+            Entry("lstm", "fol-nested", _NESTED, "nested"),
+            Entry("transformer", "fol-nested", _NESTED, "nested-transformer", seeds=1),
             Entry("gru", "fol-nested", _NESTED, "tuned"),
             Entry("sumnn", "fol-nested", _NESTED, "tuned"),
+        ),
+        by_default=False,
+    ),
+    Experiment(
+        "nested-ablations",
+        "Nested sentences: what the LSTM needs",
+        "Each run leaves one thing out of the recipe `nested`, and takes as many steps.",
+        tuple(
+            Entry("lstm", "fol-nested", _ABLATED, recipe, seeds=1)
+            for recipe in ("nested", "nested-no-curriculum", "nested-no-respelling", "nested-product-head")
         ),
         by_default=False,
     ),

@@ -87,16 +87,8 @@ def reproduce(
     progress: Progress = silent,
 ) -> None:
     """`progress` is called in the worker processes, so it must be picklable. On a GPU there is one worker."""
-    done = Results.load(results_path)
-    jobs = [
-        _Job(entry, together)
-        for experiment in experiments
-        for entry in experiment.entries
-        if (runs := [run for run in plan.runs(entry) if not done.find(plan.identity(entry, run))])
-        for together in ([runs] if plan.stacks(runs[0]) else [[run] for run in runs])
-    ]
     workers = workers if choose_device(plan.device) == "cpu" else 1
-    jobs = _enough_for(workers, jobs)
+    jobs = _enough_for(workers, list(_jobs(experiments, plan, Results.load(results_path))))
     to_go = sum(len(job.runs) for job in jobs)
     announce("1 run to go." if to_go == 1 else f"{to_go} runs to go.")
     results_path.parent.mkdir(parents=True, exist_ok=True)
@@ -119,6 +111,21 @@ def reproduce(
     if failures:
         heading = f"The other runs are in {results_path}, but these could not be done:"
         raise IncompleteError("\n".join([heading, *failures]))
+
+
+def _jobs(experiments: Sequence[Experiment], plan: Plan, done: Results) -> Iterator[_Job]:
+    """A run that two experiments share is planned once, or two workers would train it into one folder."""
+    planned: list[dict[str, Any]] = []
+    for entry in (entry for experiment in experiments for entry in experiment.entries):
+        runs = []
+        for run in plan.runs(entry):
+            if not done.find(identity := plan.identity(entry, run)) and identity not in planned:
+                planned.append(identity)
+                runs.append(run)
+        if runs and plan.stacks(runs[0]):
+            yield _Job(entry, runs)
+        else:
+            yield from (_Job(entry, [run]) for run in runs)
 
 
 def _enough_for(workers: int, jobs: list[_Job]) -> list[_Job]:

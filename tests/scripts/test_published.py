@@ -41,7 +41,7 @@ def test_every_experiment_has_all_its_seeds():
 
 def test_every_recorded_run_is_of_todays_data_and_recipes():
     current = [r for experiment in EXPERIMENTS.values() for e in experiment.entries for r in Plan().records(e, RESULTS)]
-    assert len(current) == len(RESULTS.runs)
+    assert len({json.dumps(record) for record in current}) == len(RESULTS.runs)
     assert not any(run["quick"] for run in RESULTS.runs)
 
 

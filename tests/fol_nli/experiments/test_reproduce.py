@@ -74,6 +74,12 @@ def test_a_run_that_the_trainer_began_is_finished_by_it(small_build, tmp_path):
     assert [run["engine"] for run in Results.load(tmp_path / "results.json").runs] == ["trainer", "stack of 1"]
 
 
+def test_a_run_that_two_experiments_share_is_planned_once(small_build, tmp_path):
+    said = []
+    reproduce([TWO_SEEDS, TWO_SEEDS], Plan(data=small_build), tmp_path, tmp_path / "results.json", announce=said.append)
+    assert (said[0], len(Results.load(tmp_path / "results.json").runs)) == ("2 runs to go.", 2)
+
+
 def test_two_commands_at_once_record_each_run_once(small_build, tmp_path):
     plan, path = Plan(data=small_build), tmp_path / "results.json"
 
