@@ -1,4 +1,4 @@
-"""A large build over a large lexicon, a large file, and a large leak check. Each is timed at a tenth of its size too."""
+"""A large build over a large lexicon, a large file and a large leak check, each also at a tenth of its size."""
 
 import json
 import random

@@ -98,8 +98,8 @@ def test_a_users_condition_is_checked_if_it_is_given(tmp_path):
     assert reasons("mine", pair, data=tmp_path, when=when) == [("test_held_out", "held-out condition")]
     with pytest.warns(UserWarning, match="does not store its condition"):
         assert reasons("mine", pair, data=tmp_path) == [None]
+    own = [{"premise": pair[0], "hypothesis": pair[1], "label": "independence"}]
     with pytest.warns(UserWarning, match="does not store its condition"):
-        own = [{"premise": pair[0], "hypothesis": pair[1], "label": "independence"}]
         fol_nli.train("sumnn", rows=own, data=tmp_path, out=tmp_path / "model", epochs=1)
 
 
