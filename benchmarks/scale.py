@@ -50,7 +50,7 @@ def overlap(rows: int, folder: Path) -> Cost:
     table, rng = pq.read_table(SHIPPED / "data/fol-random/train.parquet"), np.random.default_rng(0)
     sides = {side: table[side].take(rng.integers(len(table), size=rows)) for side in ("premise", "hypothesis")}
     pq.write_table(pa.table(sides), path := folder / "pairs.parquet")
-    program = f"import fol_nli, pandas; fol_nli.overlap(pandas.read_parquet({str(path)!r}), fol-random)"
+    program = f"import fol_nli, pandas; fol_nli.overlap(pandas.read_parquet({str(path)!r}), 'fol-random')"
     return measure(sys.executable, "-c", program)
 
 

@@ -1,6 +1,7 @@
-"""The nested experiments' tables and plot, with natural logic beside the models."""
+"""The nested experiments' tables, plot and headline, with natural logic beside the models."""
 
 from functools import cache, partial
+from statistics import mean
 
 import fol_nli
 from dataset_builder.languages.generators import GENERATORS
@@ -39,12 +40,27 @@ def ablation_table(results: Results) -> str:
     return table(("recipe", *scores), rows)
 
 
+def headline(results: Results) -> str:
+    def means(score: str) -> list[str]:
+        return [f"{mean(own):.0f}%" if own else "" for own in _headline_scores(score, results).values()]
+
+    rows = {
+        "Training rows right": "train",
+        "Both twins right: depth 1": "test depth1 twins",
+        "depth 6, deeper than any in training": "test_depth6 twins",
+        "`test_beyond`, where natural logic's rules do not reach": "test_beyond twins",
+        "`test_unaligned`, where the sentences differ in shape": "test_unaligned twins",
+    }
+    header = "`fol-nested`, trained on depths 0 to 2", *HEADLINE.values(), NATURAL_LOGIC
+    return table(header, ([name, *means(score)] for name, score in rows.items()))
+
+
 def by_depth(results: Results) -> Series:
-    found = {split[-1]: headline_scores(f"{split} twins", results) for split in _WITH_TWINS if "depth" in split}
+    found = {split[-1]: _headline_scores(f"{split} twins", results) for split in _WITH_TWINS if "depth" in split}
     return {name: {depth: own[name] for depth, own in found.items()} for name in found["1"]}
 
 
-def headline_scores(score: str, results: Results) -> dict[str, list[float]]:
+def _headline_scores(score: str, results: Results) -> dict[str, list[float]]:
     models = {HEADLINE[entry.model]: values(entry, score, results) for entry in _ENTRIES if entry.model in HEADLINE}
     return models | {NATURAL_LOGIC: _natural_logic(score)}
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from statistics import mean
 from typing import Any, NamedTuple
 
 from dataset_builder.markdown import table
@@ -73,20 +72,7 @@ def results_page(results: Results) -> str:
 
 def readme_parts(results: Results) -> dict[str, str]:
     """By the name of the comments between which each stands."""
-    return {"figures": headline_figures(results), "results": headline_table(results)}
-
-
-def headline_figures(results: Results) -> str:
-    depths = nested_results.by_depth(results)
-    tree, gru = (depths[entry_name(entry)] for entry in EXPERIMENTS["nested"].entries[:2])
-    tuned = next(one for one in EXPERIMENTS["tuned"].entries if (one.model, one.config) == ("gru", "fol-random"))
-    return (
-        "Trained on depths 0 to 2, our tree model gets both twins right (two pairs that differ by one word and in "
-        f"their label)\n{mean(tree['1']):.0f}% of the time at depth 1, and {mean(tree['6']):.0f}% at depth 6. A GRU, "
-        f"trained by the recipe that scores {mean(values(tuned, 'test', results)):.1f}% on the papers' test,\ngets "
-        f"{mean(gru['1']):.0f}% at depth 1. That is a floor and no fair comparison: only the tree model had a "
-        "curriculum and paraphrased training pairs.\nLines are means of three seeds, and bands their range."
-    )
+    return {"figures": nested_results.headline(results), "results": headline_table(results)}
 
 
 def headline_table(results: Results) -> str:

@@ -136,7 +136,7 @@ MODELS = {
     "rntn-untied": _RNTN.overriding({"untied": True}),
     "rntn-deep": _RNTN.overriding({"extra_layers": 1}),
     "rntn-deeper": _RNTN.overriding({"extra_layers": 2}),
-    "transformer": replace(FINE_TUNING, learning_rate=2e-3, batch_size=128, epochs=20, architecture=_TRANSFORMER),
+    "transformer": replace(FINE_TUNING, learning_rate=1e-3, batch_size=128, epochs=20, architecture=_TRANSFORMER),
 }
 """Each model with its default recipe, which is its paper's if it has one."""
 
@@ -190,7 +190,7 @@ RECIPES: dict[str, Mapping[str, Any]] = {
         "comparison": "difference",
     },
     "nested": _NESTED,
-    "nested-transformer": {**_NESTED, "learning_rate": 2e-3},
+    "nested-transformer": {**_NESTED, "learning_rate": 1e-3},
     "nested-no-curriculum": {**_NESTED, "curriculum": 0},
     "nested-no-respelling": {**_NESTED, "respell": False},
     "nested-product-head": {**_NESTED, "comparison": "product"},
