@@ -170,10 +170,15 @@ _ROWS = (
     Experiment(
         "nested",
         "Nested sentences",
-        "Trained on depths 0 to 2. `tuned` is unchanged from the first-order configs. `gated-tree` was chosen on "
-        "`validation`, and it alone has a curriculum and respells its training pairs. The tree model and natural logic "
-        "are told the grammar, and natural logic the lexicon too. The GRU gets under half of its training rows right, "
-        "so its figures are a floor for recurrent models, and say nothing of how they generalise.",
+        "Trained on depths 0 to 2. The tree model, the LSTM and the Transformer have a curriculum and respell their "
+        "training pairs. Their recipes, and the LSTM's direction of reading, were chosen on `validation`. The tree "
+        "model and natural logic are told the grammar, and natural logic the lexicon too.\n\n"
+        "Natural logic gets over 90% at every depth, so depth tests learning and not logic. Every solver here fails on "
+        "`test_beyond`, whose pairs are chosen as those that natural logic misses, and on `test_unaligned`.\n\n"
+        "Three columns are floors, and say nothing of generalisation, because the model did not fit its training rows. "
+        "The Transformer is one run, with the LSTM's rows and steps. Its rate was the best of four in short runs on "
+        "depth 0, and no larger model or longer run was tried. The GRU and the sum model have the first-order recipe, "
+        "with no curriculum or respelling, so they are left out of the figure.",
         (
             Entry("trnn", "fol-nested", _NESTED, "gated-tree"),
             Entry("lstm", "fol-nested", _NESTED, "nested"),
@@ -186,7 +191,8 @@ _ROWS = (
     Experiment(
         "nested-ablations",
         "Nested sentences: what the LSTM needs",
-        "Each run leaves one thing out of the recipe `nested`, and takes as many steps.",
+        "Each run leaves one thing out of the recipe `nested`, and takes as many steps. Each is one seed, so a "
+        "difference of a few points may be chance: the table above shows how seeds vary.",
         tuple(
             Entry("lstm", "fol-nested", _ABLATED, recipe, seeds=1)
             for recipe in ("nested", "nested-no-curriculum", "nested-no-respelling", "nested-product-head")
