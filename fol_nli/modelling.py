@@ -29,13 +29,13 @@ def train(
     *,
     recipe: str | None = None,
     tokenizer: Any = None,
-    rows: Any = None,
     train_size: int | None = None,
     data: Folder = None,
     out: Folder = None,
     vectors: Folder = None,
     device: str | None = None,
     trust_remote_code: bool = False,
+    rows: Any = None,
     **settings: Any,
 ) -> Path:
     """Train as `fol-nli train` does, and return the model's folder.

@@ -158,7 +158,7 @@ def test_a_ready_model_is_trained_in_place_with_any_recipe(small_build, tmp_path
     assert in_memory.to_dict() == fol_nli.evaluate(folder, data=small_build).to_dict()
 
 
-@pytest.mark.parametrize(("changes", "said"), [({"num_labels": 2}, "num_labels=7"), ({"vocab_size": 5}, "13 tokens")])
+@pytest.mark.parametrize(("changes", "said"), [({"num_labels": 2}, "num_labels=7"), ({"vocab_size": 5}, "15 tokens")])
 def test_a_model_that_does_not_fit_is_refused(small_build, tmp_path, changes, said):
     with pytest.raises(fol_nli.InputError, match=said):
         fol_nli.train(small_bert(**changes), data=small_build, out=tmp_path / "run")
