@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -47,6 +48,15 @@ class _Codes(dict[object, int]):
         except TypeError:  # Something unhashable, such as a list of words.
             return self.of([text if isinstance(text, str) else None for text in texts])
 
+    def of_pairs(self, premises: Sequence[object], hypotheses: Sequence[object]) -> tuple[Ints, Ints]:
+        """A pair whose premise has no number is read again by itself, so its hypothesis is not read here."""
+        left = self.of(premises)
+        if (numbered := left != _UNNUMBERED).all():
+            return left, self.of(hypotheses)
+        right = left.copy()
+        right[numbered] = self.of(list(compress(hypotheses, numbered.tolist())))
+        return left, right
+
 
 class Labeller:
     """Labels pairs under one lexicon and one semantics: as arrays where a language numbers its sentences."""
@@ -79,7 +89,7 @@ class Labeller:
         labels = np.full(len(premises), NO_RELATION, np.int64)
         for start in range(0, len(labels), _CHUNK):
             chunk = slice(start, start + _CHUNK)
-            left, right = self._codes.of(premises[chunk]), self._codes.of(hypotheses[chunk])
+            left, right = self._codes.of_pairs(premises[chunk], hypotheses[chunk])
             lower = np.minimum(left, right)
             for row in (start + np.flatnonzero(lower == _UNNUMBERED)).tolist():
                 with suppress(InputError):

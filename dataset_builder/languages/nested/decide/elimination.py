@@ -11,19 +11,8 @@ from math import inf
 from operator import or_
 from typing import NamedTuple
 
-from dataset_builder.languages.nested.decide.encoding import Constraint, Encoding
+from dataset_builder.languages.nested.decide.encoding import Constraint, Encoding, Universal
 from dataset_builder.languages.nested.decide.type_sets import OverBudget, TypeSet, refuse_if_large
-
-
-class Universal(NamedTuple):
-    """A universal constraint, seen from an individual that is looking for a witness."""
-
-    constraint: Constraint
-    bound: TypeSet
-    """The types of such individuals that it applies to."""
-    unbound: TypeSet
-    allowed: TypeSet
-    """The types that a bound individual's witness may still have."""
 
 
 class Elimination(NamedTuple):
@@ -79,6 +68,7 @@ class Search:
     def __init__(self, encoding: Encoding, values: Values) -> None:
         self.encoding, self.nothing, self.values = encoding, encoding.nothing, values
         self._steps_left = _STEPS_IN_A_BUDGET if encoding.budgeted else inf
+        self._limits_size = encoding.budgeted and type(encoding.nothing) is not int
         self.excluded: dict[int, TypeSet] = {}
         """By the position of each claim that says "nothing is": its types."""
         claimed: dict[int | str, TypeSet] = {}
@@ -113,13 +103,8 @@ class Search:
 
     def against(self, description: int, inverse: bool) -> list[Universal]:
         """The universal constraints against a verb of this description. If `inverse`, the witness is the subject."""
-        return [
-            Universal(one, one.objects, one.not_objects, one.not_subjects)
-            if inverse
-            else Universal(one, one.subjects, one.not_subjects, one.not_objects)
-            for one in self.universals
-            if description >> one.literal & 1
-        ]
+        seen = self.encoding.seen_from_object if inverse else self.encoding.seen_from_subject
+        return [seen[one] for one in self.universals if description >> one.literal & 1]
 
     def run(self) -> TypeSet | Refutation:
         encoding = self.encoding
@@ -162,7 +147,9 @@ class Search:
             settled = True
             self._spend(len(self.opposed), surviving)
             for one, universals in self.opposed:
-                for group, why in self.without_witness(surviving & one.holders, surviving & one.fillers, universals):
+                if (holders := surviving & one.holders) == self.nothing:
+                    continue
+                for group, why in self.without_witness(holders, surviving & one.fillers, universals):
                     eliminations.append(Elimination(one, why))
                     surviving, settled = surviving ^ group, False
         for axiom in self.encoding.verb_projection.demands:
@@ -178,7 +165,8 @@ class Search:
         """The holders that have no witness among the candidates, in groups, each with a minimal set of reasons."""
         nothing, groups = self.nothing, []
         if (always_allowed := _allowed_by(universals, candidates)) != nothing:
-            self._spend(0, always_allowed)
+            if self._limits_size:
+                refuse_if_large(always_allowed)
             return []
         while holders != nothing:
             # Take holders under as many universal constraints as can be. A witness for them serves many others too.
@@ -207,14 +195,15 @@ class Search:
                         group &= universal.unbound
             holders ^= group
             self._spend(2, holders)
-            self._spend(0, left)
+            if self._limits_size:
+                refuse_if_large(left)
         return groups
 
     def _spend(self, steps: int, types: TypeSet) -> None:
         self._steps_left -= steps
         if self._steps_left < 0:
             raise OverBudget
-        if type(types) is not int and self.encoding.budgeted:
+        if self._limits_size:
             refuse_if_large(types)
 
 

@@ -1,7 +1,7 @@
 """Encodes some claims: each noun and phrase as a Boolean variable, and each concept and axiom as a set of types."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import and_
 from typing import NamedTuple
 
@@ -48,6 +48,17 @@ class Constraint:
         )
 
 
+class Universal(NamedTuple):
+    """A universal constraint, seen from an individual that is looking for a witness."""
+
+    constraint: Constraint
+    bound: TypeSet
+    """The types of such individuals that it applies to."""
+    unbound: TypeSet
+    allowed: TypeSet
+    """The types that a bound individual's witness may still have."""
+
+
 class NounAxioms(NamedTuple):
     """A `Projection` as sets of types."""
 
@@ -62,9 +73,6 @@ class Polarity(NamedTuple):
     """How deep its phrases nest."""
     positive: int
     negative: int
-
-
-_NO_PHRASES = Polarity(0, 0, 0)
 
 
 class Encoding:
@@ -83,8 +91,8 @@ class Encoding:
         self.claims, self.budgeted = claims, budgeted
         self._nouns: set[str] = set()
         self._phrases: list[Phrase] = []
-        self._polarities: dict[str, Polarity] = {}
-        self.polarities = [self._gather(claim.concept) for claim in claims]
+        self._polarities: dict[str, tuple[int, int, int]] = {}
+        self.polarities = [Polarity(*self._gather(claim.concept)) for claim in claims]
 
         self.nouns = tuple(sorted(self._nouns))
         verbs = tuple(sorted({phrase.verb.word for phrase in self._phrases}))
@@ -107,7 +115,15 @@ class Encoding:
             self.noun_axioms = _noun_axioms(self.noun_projection, algebra.everything, nouns, budgeted)
         self.nothing, self.everything = algebra.nothing, algebra.everything
         self.constraints = [Constraint(phrase, 1 << position, self) for position, phrase in enumerate(self._phrases)]
+        self.seen_from_subject = {
+            one: Universal(one, one.subjects, one.not_subjects, one.not_objects) for one in self.constraints
+        }
         self.examples = [self.types(claim.concept) for claim in claims]
+
+    @cached_property
+    def seen_from_object(self) -> dict[Constraint, Universal]:
+        """Only a phrase whose witness is the subject of the verb needs these."""
+        return {one: Universal(one, one.objects, one.not_objects, one.not_subjects) for one in self.constraints}
 
     def types(self, concept: Concept) -> TypeSet:
         """The set of types of which the concept is true."""
@@ -120,18 +136,18 @@ class Encoding:
             return found
         return self.variables[concept.key]
 
-    def _gather(self, concept: Concept) -> Polarity:
-        """Lists the concept's nouns and phrases, each phrase after those inside it."""
+    def _gather(self, concept: Concept) -> tuple[int, int, int]:
+        """Lists the concept's nouns and phrases, inner ones first. Gives its `Polarity` as a tuple, for speed."""
         if type(concept) is Noun:
             self._nouns.add(concept.word)
-            return _NO_PHRASES
+            return 0, 0, 0
         if type(concept) is Negation:
             height, positive, negative = self._gather(concept.body)
-            return Polarity(height, negative, positive)
+            return height, negative, positive
         if type(concept) is Phrase:
             if concept.key not in self._polarities:
                 height, positive, negative = self._gather(concept.filler)
-                self._polarities[concept.key] = Polarity(height + 1, positive | 1 << len(self._phrases), negative)
+                self._polarities[concept.key] = height + 1, positive | 1 << len(self._phrases), negative
                 self._phrases.append(concept)
             return self._polarities[concept.key]
         height = positive = negative = 0
@@ -142,7 +158,7 @@ class Encoding:
                 positive | own_positive,
                 negative | own_negative,
             )
-        return Polarity(height, positive, negative)
+        return height, positive, negative
 
     def _levels(self) -> dict[str, int]:
         """An order for the variables of a decision diagram, which stays small if variables at one level of nesting are

@@ -21,8 +21,8 @@ from dataset_builder.languages.nested.decide.elimination import (
     NoSubject,
     Refutation,
     Search,
-    Universal,
 )
+from dataset_builder.languages.nested.decide.encoding import Universal
 from dataset_builder.languages.nested.decide.type_sets import OverBudget
 from dataset_builder.logic.minimal import minimal_subset
 
