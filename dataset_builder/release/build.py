@@ -25,6 +25,8 @@ from dataset_builder.workers import Workers
 
 SHARD_ROWS = 100_000
 _RENDER_ROWS, _FEW_SLOW_ROWS = 12_500, 2_000
+_ROWS_AUDITED_WHILE_WRITING = 2 * SHARD_ROWS
+"""Past this, doing both at once would take much more memory."""
 
 
 def build(
@@ -106,6 +108,8 @@ def _write_config(
     # The workers write while this process audits.
     with ThreadPoolExecutor(1) as beside:
         audits = beside.submit(_audits, corpus, train, request.workers)
+        if total > _ROWS_AUDITED_WHILE_WRITING:
+            audits.result()
         for name, split in corpus.items():
             stem = f"{current.stage}/data/{config.name}/{name}"
             for file, rows in _write_split(config, split, current.folder, stem, request.workers):
