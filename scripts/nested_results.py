@@ -17,8 +17,8 @@ from fol_nli.loading import SHIPPED
 _ENTRIES = EXPERIMENTS["nested"].entries
 _SCORES = [figure.score for figure in _ENTRIES[0].figures]
 _WITH_TWINS = [score.removesuffix(" twins") for score in _SCORES if score.endswith(" twins")]
-NATURAL_LOGIC = "natural logic"
-HEADLINE = {"trnn": "tree model", "lstm": "LSTM", "transformer": "Transformer"}
+_NATURAL_LOGIC = "natural logic"
+_HEADLINE = {"trnn": "tree model", "lstm": "LSTM", "transformer": "Transformer"}
 """The models that had the same chance: a curriculum and respelling."""
 
 
@@ -27,7 +27,7 @@ def tables(results: Results) -> str:
         own = (mean_and_spread(values(entry, score, results)) for entry in _ENTRIES)
         return [name, *own, mean_and_spread(_natural_logic(score)) if name in _WITH_TWINS else ""]
 
-    names = [*map(entry_name, _ENTRIES), NATURAL_LOGIC]
+    names = [*map(entry_name, _ENTRIES), _NATURAL_LOGIC]
     twins = table(("both twins right", *names), (row(split, f"{split} twins") for split in _WITH_TWINS))
     accuracy = table(("accuracy", *names), (row(score, score) for score in _SCORES if not score.endswith(" twins")))
     return f"{twins}\n\n{accuracy}"
@@ -51,7 +51,7 @@ def headline(results: Results) -> str:
         "`test_beyond`, where natural logic's rules do not reach": "test_beyond twins",
         "`test_unaligned`, where the sentences differ in shape": "test_unaligned twins",
     }
-    header = "`fol-nested`, trained on depths 0 to 2", *HEADLINE.values(), NATURAL_LOGIC
+    header = "`fol-nested`, trained on depths 0 to 2", *_HEADLINE.values(), _NATURAL_LOGIC
     return table(header, ([name, *means(score)] for name, score in rows.items()))
 
 
@@ -61,8 +61,8 @@ def by_depth(results: Results) -> Series:
 
 
 def _headline_scores(score: str, results: Results) -> dict[str, list[float]]:
-    models = {HEADLINE[entry.model]: values(entry, score, results) for entry in _ENTRIES if entry.model in HEADLINE}
-    return models | {NATURAL_LOGIC: _natural_logic(score)}
+    models = {_HEADLINE[entry.model]: values(entry, score, results) for entry in _ENTRIES if entry.model in _HEADLINE}
+    return models | {_NATURAL_LOGIC: _natural_logic(score)}
 
 
 def _natural_logic(score: str) -> list[float]:
