@@ -85,17 +85,14 @@ def overlap(
     """
     import numpy as np
     import pyarrow as pa
-    from datasets import Dataset
 
     from dataset_builder.release.leaks import SIDES, LeakFinder
-    from fol_nli.own_rows import as_table
+    from fol_nli.arrow_rows import as_dataset, as_table
     from fol_nli.progress import progress_display
 
     table, finder = as_table(rows, SIDES), LeakFinder(data_folder(data), config, when)
-    if finder.lacks_condition:
-        warnings.warn(
-            f"{config} does not store its condition, so only its rows were checked. Pass `when`.", stacklevel=3
-        )
+    if finder.caveat:
+        warnings.warn(finder.caveat, stacklevel=3)
     with progress_display() as progress:
         found = finder.find(table, progress=progress)
     first = np.full(len(table), -1)
@@ -108,7 +105,7 @@ def overlap(
         leaking = leaking.append_column(
             name, pa.array([key[place] for key in found], pa.string()).take(first[first >= 0])
         )
-    return Dataset(leaking)
+    return as_dataset(leaking)
 
 
 def _depths(depth: int | Sequence[int] | None) -> list[int] | None:
@@ -116,8 +113,7 @@ def _depths(depth: int | Sequence[int] | None) -> list[int] | None:
 
 
 def _dataset(split: "Split") -> Any:
-    from datasets import Dataset
-
     from dataset_builder.release.rows import split_table
+    from fol_nli.arrow_rows import as_dataset
 
-    return Dataset(split_table(split))
+    return as_dataset(split_table(split))

@@ -46,7 +46,6 @@ def train(
 
     `rows` take the place of the config's training split. What they give away of its other splits is recorded.
     """
-    from dataset_builder.release.leaks import LeakFinder
     from fol_nli.training.leaks import described
     from fol_nli.training.recipes import default_config
     from fol_nli.training.rows import OwnRows
@@ -68,11 +67,8 @@ def train(
         run = Run(name, config, seed, recipe, settings, *where, train_size, own, device, trust_remote_code, own_rows)
         if own_rows and run.overlap:
             warnings.warn(f"These rows give away {config}'s {described(run.overlap)}.", stacklevel=3)
-        if own_rows and LeakFinder(run.data, config).lacks_condition:
-            advice = "Check the condition with `overlap(rows, config, data, when)`."
-            warnings.warn(
-                f"{config} does not store its condition, so only its rows were checked. {advice}", stacklevel=3
-            )
+        if own_rows and run.leak_finder.caveat:
+            warnings.warn(run.leak_finder.caveat, stacklevel=3)
         folder = Path("runs", run.name) if out is None else Path(out)
         if not own and is_finished(run, folder):
             print(f"The run in {folder} is already finished.", file=sys.stderr)

@@ -35,10 +35,12 @@ class LeakFinder:
         self._language, self._forbidden = self._record.load_language(), forbidden(self._record)
         self._parser = parser_for(self._language.lexicon)
         self._tests: dict[str, dict[str, Pairs]] = {}
-
-    @property
-    def lacks_condition(self) -> bool:
-        return not self._record.built_in and self._when is None
+        self.caveat = None
+        if not self._record.built_in and when is None:
+            self.caveat = (
+                f"{name} does not store its condition, so only its rows were checked. "
+                "Check the condition with `overlap(rows, config, data, when)`."
+            )
 
     def find(self, rows: pa.Table, strict: bool = True, progress: Progress = silent) -> dict[tuple[str, str], Ints]:
         """For each split and reason, the numbers of the rows. A row has one reason for each split: the most direct.

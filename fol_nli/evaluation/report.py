@@ -21,6 +21,7 @@ from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.seeded_random import derive_key
 from dataset_builder.typechecks import typechecked
 from dataset_builder.workers import Progress, silent
+from fol_nli.arrow_rows import as_dataset
 from fol_nli.evaluation.label_names import NAMES
 from fol_nli.evaluation.splits import Rows, ScoredSplit, groups_of
 
@@ -67,14 +68,14 @@ class Report:
     @typechecked
     def rows(self, split: str | None = None) -> Any:
         """A `datasets.Dataset` of the split's rows, with `prediction` and `correct`. One split need not be named."""
-        from datasets import ClassLabel, Dataset, DatasetInfo, Features
+        from datasets import ClassLabel, Features
 
         if split is None and len(self.splits) > 1:
             raise InputError(f"Name one of the report's splits: {', '.join(self.splits)}.")
         table = self.table(next(iter(self.splits)) if split is None else split)
         features = Features.from_arrow_schema(table.schema)
         features["prediction"] = ClassLabel(names=list(NAMES[self.column]))
-        return Dataset(table, DatasetInfo(features=features))
+        return as_dataset(table.cast(features.arrow_schema))
 
     def table(self, split: str) -> pa.Table:
         scored = look_up(self.splits, split, "split")

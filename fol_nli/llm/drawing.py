@@ -15,6 +15,7 @@ from dataset_builder.release.prompt_rows import question_schema, question_table
 from dataset_builder.tasks.items import Series
 from dataset_builder.typechecks import typechecked
 from dataset_builder.workers import Workers
+from fol_nli.arrow_rows import as_dataset
 from fol_nli.progress import progress_display
 
 _MOST_BATCHES_IN_MEMORY = 100
@@ -27,15 +28,15 @@ def tasks(size: int, level: int = 2, kind: str = "relation", seed: int = 0) -> A
     For the `kind` "counterexample", `level` sets the number of premises, from 0 to 7. For "relation" and "world" it is
     the depth of the sentences, from 0 to 5.
     """
-    return as_dataset(Series(level, kind, seed), size)
+    return task_dataset(Series(level, kind, seed), size)
 
 
-def as_dataset(series: Series, size: int) -> Any:
+def task_dataset(series: Series, size: int) -> Any:
     from datasets import Dataset
 
     tables = task_tables(series, size, Workers())
     if size <= _MOST_BATCHES_IN_MEMORY * series.batch_size:
-        return Dataset(pa.concat_tables(tables))
+        return as_dataset(pa.concat_tables(tables))
     # `datasets` maps a file into memory as it is read, so that a large set costs no more than a small one.
     folder = tempfile.mkdtemp(prefix="fol-nli-tasks-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)

@@ -19,9 +19,9 @@ Counts = dict[str, dict[str, int]]
 """For each split and reason, how many training rows give it away."""
 
 
-def counted_leaks(pairs: pa.Table, data: Path, config: str, strict: bool, progress: Progress = silent) -> Counts:
+def counted_leaks(pairs: pa.Table, finder: LeakFinder, strict: bool, progress: Progress = silent) -> Counts:
     counts: Counts = {}
-    for (split, reason), numbers in LeakFinder(data, config).find(pairs, strict, progress).items():
+    for (split, reason), numbers in finder.find(pairs, strict, progress).items():
         counts.setdefault(split, {})[reason] = len(numbers)
     return counts
 
@@ -46,7 +46,7 @@ def leak_warning(
     if manifest.config(config).rows_hash == record["data_hash"]:
         counts = record["overlap"]
     elif manifest.config(config).layout == "pairs" and (pairs := _training_pairs(folder, record, data)):
-        counts = counted_leaks(pairs, data, config, strict=False, progress=progress)
+        counts = counted_leaks(pairs, LeakFinder(data, config), strict=False, progress=progress)
     else:
         return f"was trained on other data ({record['config']}), which cannot be checked and may hold these test pairs."
     if counts := {split: own for split, own in counts.items() if split in splits}:

@@ -15,7 +15,7 @@ from dataset_builder.permutations import shuffled_range
 from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.release.rows import rows_hash
 from dataset_builder.seeded_random import derive_key
-from fol_nli.own_rows import as_table
+from fol_nli.arrow_rows import as_table
 
 COLUMNS = ["premise", "hypothesis", "label"]
 

@@ -17,6 +17,7 @@ from dataset_builder import __version__
 from dataset_builder.atomic import replacing, write_text
 from dataset_builder.errors import InputError
 from dataset_builder.languages.language import Language
+from dataset_builder.release.leaks import LeakFinder
 from dataset_builder.release.manifest import Manifest
 from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.release.rows import rows_hash
@@ -86,10 +87,14 @@ class Run:
         return subset(self.rows.table if self.rows else training_split(self.data, self.config), self.train_size)
 
     @cached_property
+    def leak_finder(self) -> LeakFinder:
+        return LeakFinder(self.data, self.config)
+
+    @cached_property
     def overlap(self) -> Counts:
         """Of a user's own rows with the config. A row that is no pair over the config's words is an error."""
         with progress_display() as progress:
-            return counted_leaks(self.training_pairs, self.data, self.config, strict=True, progress=progress)
+            return counted_leaks(self.training_pairs, self.leak_finder, strict=True, progress=progress)
 
     def language(self) -> Language:
         return Manifest.load(self.data).config(self.config).load_language()

@@ -5,6 +5,7 @@ Each test starts a fresh process, since the races are in caches and imports that
 
 import pytest
 
+import fol_nli
 from tests.support import warm_python
 
 RUNNER = """
@@ -12,6 +13,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 import fol_nli
 
+class Watched(type(sys)):
+    def __setattr__(self, name, value):
+        # Two threads that redirect the stream may restore it in the wrong order. That is rare, so any redirect fails.
+        assert name != "stdout", "sys.stdout was replaced"
+        super().__setattr__(name, value)
+
+sys.__class__ = Watched
 sys.setswitchinterval(1e-5)
 {jobs}
 with ThreadPoolExecutor(8) as pool:
@@ -61,7 +69,9 @@ kinds = [
     lambda seed: fol_nli.generate(200, seed=seed).to_dict(),
     lambda seed: fol_nli.generate(200, "monotonicity", seed).to_dict(),
     lambda seed: fol_nli.evaluate(fol_nli.relations, "fol-longer", sample=50 + seed).to_dict(),
+    lambda seed: fol_nli.evaluate(fol_nli.relations, "fol-longer", "test", sample=5 + seed).rows().to_dict(),
     lambda seed: fol_nli.load("fol-longer", "validation")[seed],
+    lambda seed: fol_nli.overlap(fol_nli.load("fol-longer", "validation").take(5 + seed), "fol-longer").to_dict(),
 ]
 jobs = [lambda kind=kind, seed=seed: kind(seed) for seed in range(3) for kind in kinds]
 """
@@ -83,3 +93,11 @@ def scored(seed):
 jobs = [lambda kind=kind, seed=seed: kind(seed) for seed in range(3) for kind in (trained, scored)]
 """
     assert differing(jobs, cwd=tmp_path) == "[]"
+
+
+def test_datasets_share_a_fingerprint_only_if_they_share_their_rows():
+    # `datasets` finds the cached result of a `map` by it.
+    rows = fol_nli.load("fol-longer", "validation").take(9)
+    made = [rows, fol_nli.generate(9, seed=0), fol_nli.generate(9, seed=1), fol_nli.overlap(rows, "fol-longer")]
+    assert len({dataset._fingerprint for dataset in made}) == len(made)
+    assert fol_nli.generate(9, seed=1)._fingerprint == made[2]._fingerprint

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dataset_builder.tasks.items import Series
-from fol_nli.llm.drawing import as_dataset
+from fol_nli.llm.drawing import task_dataset
 from fol_nli.loading import load
 
 WORLD_ROWS = 200
@@ -13,5 +13,5 @@ def graded_test(kind: str, level: int, data: str | None = None) -> Any:
     """World tasks are not shipped, but drawn: always the same ones, over words that `tasks` never uses."""
     series = Series(level, kind, for_test=True)
     if kind == "world":
-        return as_dataset(series, WORLD_ROWS)
+        return task_dataset(series, WORLD_ROWS)
     return load("prompts-graded" if kind == "relation" else "prompts-counterexample", f"test_level{level}", data=data)

@@ -1,5 +1,6 @@
-"""Takes a user's rows, in whichever container they come, as an Arrow table."""
+"""Converts between Arrow tables and the containers in which users give and get rows."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,3 +23,17 @@ def as_table(rows: Any, columns: Sequence[str]) -> pa.Table:
     if missing := [name for name in columns if name not in table.column_names]:
         raise InputError(f"`rows` has no column {missing[0]!r}. It has: {', '.join(table.column_names) or 'none'}.")
     return table
+
+
+def as_dataset(table: pa.Table) -> Any:
+    """A `datasets.Dataset`, with a fingerprint of the table's bytes.
+
+    Left to itself, `datasets` takes the fingerprint with dill, which redirects `sys.stdout` meanwhile. Other threads
+    then lose what they print, and two that make a dataset at once can leave it redirected for good.
+    """
+    from datasets import Dataset
+
+    stream = pa.BufferOutputStream()
+    with pa.ipc.new_stream(stream, table.schema) as writer:
+        writer.write_table(table)
+    return Dataset(table, fingerprint=hashlib.sha256(stream.getvalue()).hexdigest()[:16])
