@@ -132,8 +132,8 @@ def _intransitive(answers: Answers) -> dict[str, Any]:
     """Of the triples in which a entails b and b entails c, those in which a does not entail c."""
     entails = (answers == Relation.FORWARD_ENTAILMENT.value) | (answers == Relation.EQUIVALENCE.value)
     bits = np.packbits(entails, axis=1)
-    ones = np.array([byte.bit_count() for byte in range(256)], np.uint8)
-    broken = sum(int(ones[bits[row] & ~own].sum()) for row, own in zip(entails, bits, strict=True))
+    missed = (bits[row] & ~own for row, own in zip(entails, bits, strict=True))
+    broken = sum(int(np.count_nonzero(np.unpackbits(one))) for one in missed)
     return _rate(broken, int(entails.sum(0) @ entails.sum(1)))
 
 

@@ -8,12 +8,13 @@ Taking the worst for the lower bound and the best for the upper errs on the wide
 half of the time, which is Lancaster's mid-p correction.
 """
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
 from dataset_builder.arrays import Ints
 
@@ -34,8 +35,7 @@ def share_interval(hits: Any, groups: Ints) -> list[float] | None:
     if not len(hits):
         return None
     if len(np.unique(groups)) == len(groups):
-        exact = stats.binomtest(int(np.sum(hits)), len(hits)).proportion_ci(CONFIDENCE, "exact")
-        return [float(exact.low), float(exact.high)]
+        return _clopper_pearson(np.count_nonzero(hits), len(hits))
     # Each group keeps its own weights, so that the bounds move with the hits and not with the resampling.
     return _bootstrap(_with_count(hits), groups, _mean, [[0, 1], [1, 1]], merge_equal_groups=False)
 
@@ -64,9 +64,16 @@ def difference_interval(first: Floats, second: Floats, groups: Ints) -> list[flo
     seeds = [(np.var(one.mean(1), ddof=1) / len(one), len(one) - 1) for one in (first, second) if len(one) > 1]
     if not any(variance for variance, _ in seeds):
         return ends
-    variances = ((np.array(ends) - difference) / stats.norm.ppf(_TAILS)) ** 2 + sum(variance for variance, _ in seeds)
+    variances = ((np.array(ends) - difference) / special.ndtri(_TAILS)) ** 2 + sum(variance for variance, _ in seeds)
     freedom = variances**2 / sum(variance**2 / own for variance, own in seeds)
-    return np.clip(difference + stats.t.ppf(_TAILS, freedom) * np.sqrt(variances), -1, 1).tolist()
+    return np.clip(difference + special.stdtrit(freedom, _TAILS) * np.sqrt(variances), -1, 1).tolist()
+
+
+def _clopper_pearson(hits: int, rows: int) -> list[float]:
+    """As quantiles of beta distributions. `scipy.stats.binomtest` searches for the same bounds, and is far slower."""
+    low = special.betaincinv(hits, rows - hits + 1, _TAILS[0]) if hits else 0
+    high = special.betaincinv(hits + 1, rows - hits, _TAILS[1]) if hits < rows else 1
+    return [float(low), float(high)]
 
 
 def _with_count(values: Any) -> Floats:
@@ -87,11 +94,11 @@ def _bootstrap(
 ) -> list[float]:
     """`values` are (rows, columns), and `score` takes their weighted totals. `extremes`: the worst row and the best."""
     _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    sums = np.zeros((len(sizes), values.shape[1]))
-    np.add.at(sums, groups, values)
+    sums = np.stack([np.bincount(groups, column) for column in values.T], 1)
     random = np.random.default_rng(0)
     if merge_equal_groups:  # There are few outcomes, and the weights of equal groups add up to one gamma variate.
-        sums, counts = np.unique(sums, axis=0, return_counts=True)
+        outcomes = Counter(map(tuple, sums.tolist()))
+        sums, counts = np.array(sorted(outcomes)), [outcomes[one] for one in sorted(outcomes)]
         resamples = _RESAMPLES_OF_FEW_KINDS if sums.size <= _FEW_KINDS else _RESAMPLES
         weights = random.standard_gamma(counts, (resamples, len(counts)))
     else:

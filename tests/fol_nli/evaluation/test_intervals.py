@@ -33,6 +33,12 @@ def test_a_share_is_covered(count, size, truth):
         assert coverage(lambda dice: share_interval(hits(dice), np.arange(len(groups))), truth, 200) < 0.8
 
 
+@pytest.mark.parametrize(("hits", "rows"), [(0, 1), (1, 1), (0, 20), (7, 20), (20, 20), (7_499, 7_500)])
+def test_independent_rows_get_scipys_exact_interval(hits, rows):
+    expected = stats.binomtest(hits, rows).proportion_ci(0.95, "exact")
+    assert share_interval(np.arange(rows) < hits, np.arange(rows)) == pytest.approx(expected, abs=1e-9)
+
+
 @pytest.mark.parametrize("rows", [20, 30, 40])
 def test_few_independent_rows_are_covered_at_any_share(rows):
     """Worked out exactly, over all the numbers of hits."""
