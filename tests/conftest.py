@@ -34,6 +34,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown():
+    """Each `Trainer.train` makes two full collections, which would walk every object of every imported library."""
+    gc.collect()
+    gc.freeze()
+
+
 class Outcome(NamedTuple):
     status: int
     out: str

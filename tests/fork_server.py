@@ -1,19 +1,22 @@
 """Runs Python command lines in forks of a process that has already imported torch and its like.
 
-That saves each of them four seconds. Nothing of ours or of Hugging Face's is imported here, so each fork still starts
-without them, and they read its own environment. A request is a line of JSON, and the reply is the exit status.
+That saves each of them several seconds. Nothing of ours is imported here, so each fork still starts without it. There
+are two servers, each on its own connection. The second has also imported the Hugging Face libraries, which read their
+environment variables only then.
 """
 
 import atexit
 import gc
 import importlib
-import json
 import os
 import runpy
 import sys
 import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
 
-LIBRARIES = "pandas", "pyarrow.parquet", "scipy.stats", "sklearn.metrics", "torch", "torch._dynamo"
+LIBRARIES = "pandas", "pyarrow.parquet", "scipy.stats", "sklearn.metrics", "torch", "torch._dynamo", "inspect_ai"
+HUGGING_FACE = "datasets", "transformers.pipelines", "transformers.trainer"
 
 
 def run(arguments):
@@ -31,7 +34,9 @@ def run(arguments):
         runpy.run_path(os.path.abspath(first), run_name="__main__")
 
 
-def serve(arguments, cwd, env, outputs):
+def run_and_exit(arguments, cwd, env, outputs):
+    gc.set_threshold(50_000)
+    gc.enable()
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
@@ -51,12 +56,30 @@ def serve(arguments, cwd, env, outputs):
     os._exit(status)
 
 
-if __name__ == "__main__":
-    gc.set_threshold(50_000)
-    for library in LIBRARIES:
-        importlib.import_module(library)
+def serve(connection):
+    """Replies to each request with its exit status, until the tests end."""
     gc.freeze()
-    for request in sys.stdin:
-        if not (child := os.fork()):
-            serve(**json.loads(request))
-        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+    with suppress(EOFError):
+        while request := connection.recv():
+            if not (child := os.fork()):
+                run_and_exit(*request)
+            connection.send(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+    os._exit(0)
+
+
+def import_all(libraries):
+    for library in libraries:
+        with suppress(ModuleNotFoundError):
+            importlib.import_module(library)
+
+
+if __name__ == "__main__":
+    gc.disable()
+    first, second = (Connection(int(descriptor)) for descriptor in sys.argv[1:])
+    import_all(LIBRARIES)
+    if os.fork():
+        second.close()
+        serve(first)
+    first.close()
+    import_all(HUGGING_FACE)
+    serve(second)

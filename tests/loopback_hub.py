@@ -24,7 +24,7 @@ class Repository:
 
     @property
     def sha(self):
-        return hashlib.sha1(repr(sorted(self.files.items())).encode()).hexdigest()
+        return hashlib.sha1(f"{self.commits} {sorted(self.files)}".encode()).hexdigest()
 
     def entries(self):
         folders = {path[: found.start()] for path in self.files for found in re.finditer("/", path)}

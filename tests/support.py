@@ -1,6 +1,6 @@
 """Helpers that several test files share."""
 
-import json
+import multiprocessing
 import os
 import random
 import subprocess
@@ -8,8 +8,6 @@ import sys
 import tempfile
 from functools import cache
 from pathlib import Path
-
-import pyarrow.parquet as pq
 
 from dataset_builder.corpora import catalogue as config_table
 from dataset_builder.errors import LexiconError
@@ -19,6 +17,7 @@ from dataset_builder.languages.monotonicity.language import Monotonicity
 from dataset_builder.languages.nested.language import FirstOrderWithProofs
 from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.release.manifest import Manifest
+from dataset_builder.release.parquet import read_split
 from fol_nli.loading import SHIPPED
 
 ROOT = Path(__file__).parent.parent
@@ -42,9 +41,8 @@ def draw(config, *request, **options):
     return config_table.draw(CONFIGS[config], Request(*request, **options))
 
 
-def rows(config, split, folder=SHIPPED):
-    files = Manifest.load(folder).configs[config].splits[split].files
-    return [row for file in files for row in pq.read_table(folder / file.path).to_pylist()]
+def rows(config, split, folder=SHIPPED, columns=None, count=None):
+    return read_split(folder, Manifest.load(folder).configs[config].splits[split], columns)[:count].to_pylist()
 
 
 def python(*arguments, cwd=None, env=None, check=True, executable=sys.executable):
@@ -55,23 +53,24 @@ def python(*arguments, cwd=None, env=None, check=True, executable=sys.executable
     return _checked(done, check)
 
 
-def warm_python(*arguments, cwd=None, env=None, check=True):
-    """Like `python`, in a process that has torch imported already. See fork_server.py."""
+def warm_python(*arguments, cwd=None, env=None, check=True, hugging_face=True):
+    """Like `python`, in a process that has torch imported already, and perhaps `hugging_face`. See fork_server.py."""
     if sys.platform != "linux":
         return python(*arguments, cwd=cwd, env=env, check=check)
     with tempfile.TemporaryDirectory() as folder:
-        outputs, server = [Path(folder, "out"), Path(folder, "err")], _fork_server()
-        request = {"arguments": list(map(str, arguments)), "cwd": cwd or Path.cwd(), "env": os.environ | (env or {})}
-        print(json.dumps(request | {"outputs": outputs}, default=str), file=server.stdin, flush=True)
-        status = int(server.stdout.readline())
+        outputs, server = [Path(folder, "out"), Path(folder, "err")], _fork_servers()[hugging_face]
+        server.send((list(map(str, arguments)), cwd or Path.cwd(), os.environ | (env or {}), outputs))
+        status = server.recv()
         texts = [path.read_text(encoding="utf-8") for path in outputs]
     return _checked(subprocess.CompletedProcess(arguments, status, *texts), check)
 
 
 @cache
-def _fork_server():
-    command = [sys.executable, ROOT / "tests/fork_server.py"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT)
+def _fork_servers():
+    ours, theirs = zip(multiprocessing.Pipe(), multiprocessing.Pipe(), strict=True)
+    descriptors = [end.fileno() for end in theirs]
+    subprocess.Popen([sys.executable, ROOT / "tests/fork_server.py", *map(str, descriptors)], pass_fds=descriptors)
+    return ours
 
 
 def _checked(done, check):

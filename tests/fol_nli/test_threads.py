@@ -30,7 +30,7 @@ print([number for number, (found, wanted) in enumerate(zip(together, {expected},
 
 
 def differing(jobs, expected="(job() for job in jobs)", cwd=None):
-    return warm_python("-c", RUNNER.format(jobs=jobs, expected=expected), cwd=cwd).stdout.strip()
+    return warm_python("-c", RUNNER.format(jobs=jobs, expected=expected), cwd=cwd, hugging_face=False).stdout.strip()
 
 
 def test_labels():

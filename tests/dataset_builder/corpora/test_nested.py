@@ -69,7 +69,8 @@ def is_elsewhere(group, split):
 
 @pytest.mark.parametrize("split", PLANS)
 def test_a_shipped_split_is_what_the_code_draws(split):
-    shipped = {(row["premise"], row["hypothesis"]): row["label"] for row in rows("fol-nested", split)}
+    own = rows("fol-nested", split, columns=["premise", "hypothesis", "label"])
+    shipped = {(row["premise"], row["hypothesis"]): row["label"] for row in own}
     groups = [group for job in range(4) for group in draw_job(split, builtin_lexicon(), 0, job)]
     assert len(groups) == 40
     for group in groups:
@@ -81,7 +82,7 @@ def test_a_shipped_split_is_what_the_code_draws(split):
 
 @pytest.mark.parametrize("split", PLANS)
 def test_each_split_asks_one_thing(split):
-    own = rows("fol-nested", split)[:10_000]
+    own = rows("fol-nested", split, count=10_000)
     for row in own:
         parses = row["premise_parse"], row["hypothesis_parse"]
         words = [word for parse in parses for word in levels(parse)]

@@ -1,6 +1,7 @@
 import hashlib
 import json
 from dataclasses import replace
+from functools import cache
 
 import pyarrow.parquet as pq
 import pytest
@@ -46,6 +47,7 @@ def test_it_is_small_and_compressed():
     assert {pq.read_metadata(path).row_group(0).column(0).compression for path in files} == {"ZSTD"}
 
 
+@cache
 def word_relation(left, right):
     """From the declared relations alone, by following `<` upwards. The built-in words need no more."""
     declared = [text.split() for table in builtin_lexicon().to_dict().values() for text in table["relations"]]

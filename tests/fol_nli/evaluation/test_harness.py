@@ -18,6 +18,17 @@ from tests.support import rows, warm_python
 FOLDER = Path(harness.__file__).parent
 
 
+def lm_eval_command(*arguments, cwd):
+    """Without the harness's thousands of own tasks, which it would take ten seconds to index."""
+    script = """
+import functools, runpy
+from lm_eval.tasks import TaskManager
+TaskManager.__init__ = functools.partialmethod(TaskManager.__init__, include_defaults=False)
+runpy.run_module("lm_eval", run_name="__main__")
+"""
+    warm_python("-c", script, "--model", "dummy", *arguments, "--log_samples", "--output_path", ".", cwd=cwd)
+
+
 @pytest.mark.parametrize(
     ("reply", "right", "answered"),
     [
@@ -36,9 +47,7 @@ def test_a_reply_is_scored_by_its_answer(reply, right, answered):
 @pytest.mark.slow
 def test_lm_eval(tmp_path):
     tasks = "--tasks", "fol_nli_choice,fol_nli_generate", "--include_path", FOLDER, "--num_fewshot", 1
-    warm_python(
-        "-m", "lm_eval", "--model", "dummy", *tasks, "--limit", 2, "--log_samples", "--output_path", ".", cwd=tmp_path
-    )
+    lm_eval_command(*tasks, "--limit", 2, cwd=tmp_path)
     logs = {path.name.split("_20")[0]: path for path in tmp_path.rglob("samples_*.jsonl")}
     assert len(logs) == 6
     (results,) = (json.loads(path.read_text()) for path in tmp_path.rglob("results_*.json"))
@@ -75,9 +84,7 @@ print(log.results.scores[0].metrics["accuracy"].value)
 @pytest.mark.slow
 def test_lm_eval_on_graded_tasks(tmp_path):
     tasks = "--tasks", "fol_nli_graded,fol_nli_world_level0", "--include_path", FOLDER
-    warm_python(
-        "-m", "lm_eval", "--model", "dummy", *tasks, "--limit", 1, "--log_samples", "--output_path", ".", cwd=tmp_path
-    )
+    lm_eval_command(*tasks, "--limit", 1, cwd=tmp_path)
     samples = {path.name.split("_20")[0]: json.loads(path.read_text()) for path in tmp_path.rglob("samples_*.jsonl")}
     assert len(samples) == 7
     row = rows("prompts-graded", "test_level4")[0]

@@ -23,7 +23,7 @@ PAIR = {"text": "all Romans love all Germans", "text_pair": "some Romans like so
 @pytest.fixture
 def hub(tmp_path):
     with Hub() as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
 
         def run(*arguments, token=TOKEN, check=True):
             environment = {
@@ -33,7 +33,7 @@ def hub(tmp_path):
                 "HF_HOME": str(tmp_path / "home"),
             }
             environment |= {"XDG_CACHE_HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
-            done = warm_python(*arguments, cwd=tmp_path, env=environment, check=check)
+            done = warm_python(*arguments, cwd=tmp_path, env=environment, check=check, hugging_face=False)
             assert not token or token not in done.stdout + done.stderr
             return done
 

@@ -1,7 +1,4 @@
 import json
-import subprocess
-import sys
-import time
 
 import pytest
 import torch
@@ -12,7 +9,7 @@ from fol_nli.training.preparation import fresh_model
 from fol_nli.training.runs import Run
 from fol_nli.training.trainer import make_trainer, train
 from tests.fol_nli.training.support import train_and_record
-from tests.support import warm_python
+from tests.support import ROOT, warm_python
 
 
 @pytest.mark.parametrize(
@@ -63,25 +60,18 @@ def test_gradient_accumulation_does_not_double_the_loss(small_build, tmp_path):
 
 @pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_weights(cli, small_build, tmp_path):
-    command = [
-        "train",
-        "srn",
-        "--data",
-        str(small_build),
-        "--recipe",
-        "tuned",
-        "--batch-size",
-        "8",
-        "--epochs",
-        "8",
-        "--out",
-    ]
+    command = "train", "srn", "--data", small_build, "--recipe", "tuned", "--batch-size", 8, "--epochs", 8, "--out"
     assert cli(*command, tmp_path / "whole").status == 0
-    with subprocess.Popen([sys.executable, "-m", "fol_nli", *command, tmp_path / "killed"]) as process:
-        while process.poll() is None and not (tmp_path / "killed/checkpoints/checkpoint-225").exists():
-            time.sleep(0.002)
-        process.kill()
-    assert process.returncode == -9
+    script = """
+import os, threading, time, fol_nli.cli
+def kill_in_the_third_save():
+    while not os.path.exists("killed/checkpoints/checkpoint-225"):
+        time.sleep(0.002)
+    os.kill(os.getpid(), 9)
+threading.Thread(target=kill_in_the_third_save, daemon=True).start()
+fol_nli.cli.main()
+"""
+    assert warm_python("-c", script, *command, "killed", cwd=tmp_path, check=False).returncode == -9
     assert "not finished" in cli("evaluate", tmp_path / "killed").err
     (tmp_path / "killed/checkpoints/checkpoint-525").mkdir(exist_ok=True)
     assert cli(*command, tmp_path / "killed").status == 0
@@ -91,31 +81,23 @@ def test_a_killed_run_resumes_to_the_same_weights(cli, small_build, tmp_path):
     assert "another seed" in cli(*command, tmp_path / "killed", "--seed", 1).err
 
 
-@pytest.mark.parametrize(
-    "launcher",
-    [
-        ["torch.distributed.run", "--nproc-per-node", "2", "--master-addr", "127.0.0.1", "--master-port"],
-        [
-            *("accelerate.commands.launch", "--multi_gpu", "--num_processes", "2"),
-            *("--main_process_ip", "127.0.0.1", "--main_process_port"),
-        ],
-    ],
-    ids=["torchrun", "accelerate"],
-)
+LAUNCHERS = {
+    # Its workers are forks, which spares each of them the imports. Those of `accelerate launch` start afresh.
+    "torchrun": "torch.distributed.run --nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port} "
+    "--start-method fork --run-path fol_nli/__main__.py",
+    "accelerate": "accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 "
+    "--main_process_port {port} -m fol_nli",
+}
+
+
+@pytest.mark.parametrize("launcher", LAUNCHERS)
 @pytest.mark.slow
 def test_two_processes_follow_one(small_build, tmp_path, free_port, launcher):
     run = Run("trntn", "fol-random", settings={"epochs": 2, "batch_size": 20}, data=small_build)
     train(run, tmp_path / "one")
     command = "train", "trntn", "--data", small_build, "--epochs", 2, "--batch-size", 20, "--out", tmp_path / "two"
-    warm_python(
-        "-m",
-        *launcher,
-        free_port,
-        "-m",
-        "fol_nli",
-        *command,
-        env={"CUDA_VISIBLE_DEVICES": "", "GLOO_SOCKET_IFNAME": "lo"},
-    )
+    environment = {"CUDA_VISIBLE_DEVICES": "", "GLOO_SOCKET_IFNAME": "lo"}
+    warm_python("-m", *LAUNCHERS[launcher].format(port=free_port).split(), *command, cwd=ROOT, env=environment)
     assert json.loads((tmp_path / "two/run.json").read_text())["processes"] == 2
     one, two = (load_file(tmp_path / name / "model.safetensors") for name in ("one", "two"))
     torch.testing.assert_close(two, one, rtol=1e-3, atol=1e-4)
