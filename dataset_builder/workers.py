@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
@@ -53,19 +54,25 @@ class Workers:
     def __exit__(self, *exception: Any) -> None:
         self._exits.__exit__(*exception)
 
-    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def map(self, function: Callable[[T], R], items: Iterable[T], at_once: int = 1) -> Iterator[R]:
+        """A worker is sent `at_once` items at a time. More than one pays where each takes only milliseconds."""
         if self.count == 1:
             yield from map(function, items)
             return
         self._pool = self._pool or self._exits.enter_context(process_pool(self.count))
         # A short queue keeps memory flat when `items` is a stream.
-        pending: deque[Future[R]] = deque()
-        for item in items:
-            pending.append(self._pool.submit(function, item))
+        pending: deque[Future[list[R]]] = deque()
+        waiting = iter(items)
+        while batch := list(islice(waiting, at_once)):
+            pending.append(self._pool.submit(_each, function, batch))
             if len(pending) > 2 * self.count:
-                yield pending.popleft().result()
+                yield from pending.popleft().result()
         while pending:
-            yield pending.popleft().result()
+            yield from pending.popleft().result()
+
+
+def _each(function: Callable[[T], R], items: list[T]) -> list[R]:
+    return list(map(function, items))
 
 
 class _Pool(ProcessPoolExecutor):

@@ -15,7 +15,7 @@ from dataset_builder.logic.relations import Relation
 Column = NDArray[Any]
 """One entry for each sentence. Only the language's own `Columns` knows what an entry is."""
 Keys = NDArray[Any]
-"""Numbers or strings, which can be sorted and compared."""
+"""Numbers, strings or tuples of strings, which can be sorted and compared."""
 
 
 @dataclass(frozen=True)
@@ -124,11 +124,11 @@ class Columns:
         `not`.
         """
 
-        def places(*texts: str) -> str:
-            sides = ([word for word in text.split() if word != "not"] for text in texts)
-            return "".join(["=" if left == right else "." for left, right in zip(*sides, strict=False)])
+        def words(column: Column) -> Iterator[Iterator[str]]:
+            return (filter("not".__ne__, text.split()) for text in self.texts(column))
 
-        return np.array(list(map(places, self.texts(pairs.premises), self.texts(pairs.hypotheses))), object)
+        sides = zip(words(pairs.premises), words(pairs.hypotheses), strict=True)
+        return np.fromiter((bytes(map(str.__eq__, left, right)) for left, right in sides), object, len(pairs))
 
     def _each(self, key: Callable[[Sentence], str], column: Column) -> Keys:
         return np.fromiter(map(key, self.sentences(column)), object, len(column))
@@ -137,7 +137,7 @@ class Columns:
 def _joined(left: Keys, right: Keys) -> Keys:
     """One key for each ordered pair of keys. Numbers are joined by Szudzik's pairing function."""
     if left.dtype == object:
-        return np.asarray(left + "\t" + right)
+        return np.fromiter(zip(left.tolist(), right.tolist(), strict=True), object, len(left))
     return np.where(left < right, right * right + left, left * left + left + right)
 
 
@@ -145,7 +145,8 @@ def among(keys: Keys, others: Keys) -> Bools:
     """`np.isin`, which would take quadratic time on strings."""
     if keys.dtype != object:
         return np.isin(keys, others)
-    return np.fromiter(map(set(others).__contains__, keys), bool, len(keys))
+    fewer, more = sorted((keys.tolist(), others.tolist()), key=len)
+    return np.fromiter(map(set(fewer).intersection(more).__contains__, keys), bool, len(keys))
 
 
 def written(sentence: Sentence, substitution: Mapping[str, str]) -> tuple[str, str, str]:

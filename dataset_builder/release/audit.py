@@ -113,7 +113,7 @@ def _overlap_with(columns: Columns, train: Pairs) -> Callable[[Pairs], Overlap]:
     """Counts distinct sentences that training has too, and rows that it has in each form. A row counts once."""
 
     def sentences(pairs: Pairs) -> Keys:
-        return np.unique(columns.identities(np.concatenate([pairs.premises, pairs.hypotheses])))
+        return columns.identities(np.concatenate([pairs.premises, pairs.hypotheses]))
 
     seen_sentences, seen_pairs = sentences(train), columns.pair_identities(train)
     seen_meanings, seen_negations = columns.pair_keys(train), columns.pair_keys(train, up_to_negation=True)
@@ -124,7 +124,7 @@ def _overlap_with(columns: Columns, train: Pairs) -> Callable[[Pairs], Overlap]:
         paraphrased = among(columns.pair_keys(pairs), seen_meanings)
         negated = among(columns.pair_keys(pairs, up_to_negation=True), seen_negations)
         return Overlap(
-            sentences=int(among(sentences(pairs), seen_sentences).sum()),
+            sentences=int(among(np.unique(sentences(pairs)), seen_sentences).sum()),
             pairs=int(same.sum()),
             mirrors=int(mirrored.sum()),
             paraphrases=int((paraphrased & ~same & ~mirrored).sum()),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import filterfalse
 
 import numpy as np
 import pyarrow as pa
@@ -27,7 +28,7 @@ _FEATURES: dict[str, Callable[[Columns, Pairs], Keys]] = {
     "word_overlap": lambda columns, pairs: columns.shared_places(pairs),
 }
 _WORDS_IN_THE_BAG, _ROWS_AT_ONCE, _RIDGE = 20, 10_000, 10.0
-_ROWS_IN_A_JOB = 2_000
+_ROWS_IN_A_JOB = 250
 
 
 def shortcuts(language: Language, train: Pairs, workers: Workers) -> dict[str, Predictor]:
@@ -55,7 +56,7 @@ def surface_features(premises: Iterable[str], hypotheses: Iterable[str]) -> Keys
         return words[1] in ("all", "no") if words[0] == "not" else words[0] not in ("all", "no")
 
     def key(*sides: list[str]) -> int:
-        left, right = (sorted([word for word in words if word not in grammatical]) for words in sides)
+        left, right = (sorted(filterfalse(grammatical.__contains__, words)) for words in sides)
         return 4 * is_existential(sides[0]) + 2 * is_existential(sides[1]) + (left == right)
 
     return np.array(list(map(key, map(str.split, premises), map(str.split, hypotheses))))
@@ -63,17 +64,12 @@ def surface_features(premises: Iterable[str], hypotheses: Iterable[str]) -> Keys
 
 def _by_feature(feature: Callable[[Pairs], Keys], train: Pairs) -> Predictor:
     """Sees one feature of a pair, and answers with the commonest training label for that feature."""
-    values, rows = np.unique(feature(train), return_inverse=True)
-    counts = np.bincount(rows * len(LABELS) + train.labels, minlength=len(values) * len(LABELS)).reshape(
-        -1, len(LABELS)
-    )
-
-    def predict(pairs: Pairs) -> Ints:
-        own = feature(pairs)
-        places = np.searchsorted(values, own).clip(max=len(values) - 1)
-        return np.where(values[places] == own, counts.argmax(axis=1)[places], counts.sum(axis=0).argmax())
-
-    return predict
+    places: dict[object, int] = {}
+    rows = [places.setdefault(value, len(places)) for value in feature(train).tolist()]
+    counts = np.zeros((len(places), len(LABELS)), np.int32)
+    np.add.at(counts, (rows, train.labels), 1)
+    answers = np.append(counts.argmax(axis=1), counts.sum(axis=0).argmax())  # The last is for a value that is new.
+    return lambda pairs: answers[[places.get(value, -1) for value in feature(pairs).tolist()]]
 
 
 def _bag_of_words(columns: Columns, train: Pairs) -> Predictor:

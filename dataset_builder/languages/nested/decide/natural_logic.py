@@ -4,6 +4,8 @@ It knows the relations between words, which way each position is monotone, the d
 and `or`, and that every noun is true of something. It cannot combine two phrases, or turn one round.
 """
 
+from itertools import repeat
+
 from dataset_builder.languages.nested.syntax.concepts import (
     Claim,
     Concept,
@@ -46,21 +48,24 @@ class NaturalLogic:
     def _entails(self, narrow: Concept, wide: Concept) -> bool:
         if narrow.key == wide.key:
             return True
-        if isinstance(narrow, Phrase) and isinstance(wide, Phrase):
+        if type(wide) is Conjunction:
+            return all(map(self._entails, repeat(narrow), wide.parts))
+        if type(narrow) is Phrase and type(wide) is Phrase:
             return self._does(narrow.verb, narrow, wide) and self._entails(narrow.filler, wide.filler)
-        if isinstance(wide, Conjunction):
-            return all(self._entails(narrow, part) for part in wide.parts)
-        if isinstance(narrow, Negation) and isinstance(narrow.body, Conjunction):
-            return all(self._entails(opposite(part), wide) for part in narrow.body.parts)
-        if isinstance(narrow, Conjunction) and any(self._entails(part, wide) for part in narrow.parts):
+        denied_by_narrow = narrow.body if type(narrow) is Negation else None
+        denied_by_wide = wide.body if type(wide) is Negation else None
+        if type(denied_by_narrow) is Conjunction:
+            return all(map(self._entails, map(opposite, denied_by_narrow.parts), repeat(wide)))
+        if type(narrow) is Conjunction and any(map(self._entails, narrow.parts, repeat(wide))):
             return True
-        if isinstance(wide, Negation) and isinstance(wide.body, Conjunction):
-            return any(self._entails(narrow, opposite(part)) for part in wide.body.parts)
-        if (first := _noun(narrow)) and (second := _noun(wide)):
-            return _implies(self._nouns, first, second)
-        if isinstance(narrow, Negation) and isinstance(wide, Negation):
-            return self._entails(wide.body, narrow.body)
-        if isinstance(narrow, Negation) and isinstance(every := narrow.body, Phrase) and isinstance(wide, Phrase):
+        if type(denied_by_wide) is Conjunction:
+            return any(map(self._entails, repeat(narrow), map(opposite, denied_by_wide.parts)))
+        first, second = denied_by_narrow or narrow, denied_by_wide or wide
+        if type(first) is Noun and type(second) is Noun:
+            return _implies(self._nouns, Term(first.word, first is not narrow), Term(second.word, second is not wide))
+        if denied_by_narrow and denied_by_wide:
+            return self._entails(denied_by_wide, denied_by_narrow)
+        if type(every := denied_by_narrow) is Phrase and type(wide) is Phrase:
             return self._does(~every.verb, every, wide) and self._overlap(every.filler, wide.filler)
         return False
 
@@ -69,20 +74,20 @@ class NaturalLogic:
 
     def _overlap(self, first: Concept, second: Concept) -> bool:
         """Whether something must be both concepts: one is a plain noun, so has a member, and entails the other."""
-        return any(_noun(one) and self._entails(one, other) for one, other in ((first, second), (second, first)))
+        return any(_is_noun(one) and self._entails(one, other) for one, other in ((first, second), (second, first)))
 
     def _one_has_an_example(self, first: Concept, second: Concept) -> bool:
         """Whether one of two concepts must have an instance: something has both head nouns, and the rests cover all
         cases.
         """
-        heads = [conjunction(filter(_noun, conjuncts(one))) for one in (first, second)]
-        rests = [conjunction(part for part in conjuncts(one) if not _noun(part)) for one in (first, second)]
+        heads = [conjunction(filter(_is_noun, conjuncts(one))) for one in (first, second)]
+        rests = [conjunction(part for part in conjuncts(one) if not _is_noun(part)) for one in (first, second)]
         return self._overlap(*heads) and self._entails(opposite(rests[0]), rests[1])
 
 
-def _noun(concept: Concept) -> Term | None:
-    body = concept.body if isinstance(concept, Negation) else concept
-    return Term(body.word, body is not concept) if isinstance(body, Noun) else None
+def _is_noun(concept: Concept) -> bool:
+    """With or without a negation."""
+    return type(concept.body if type(concept) is Negation else concept) is Noun
 
 
 def _implies(theory: Theory, first: Term, second: Term) -> bool:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -112,10 +112,12 @@ def _fresh_groups(
     while rows_left > 0:
         # A job gives up to this many rows. Asking for no more than may be needed wastes no worker's time.
         jobs = range(done, done := done + math.ceil(rows_left / (2 * _GROUPS_PER_JOB)))
-        for drawn in request.workers.map(partial(draw_job, name, language.lexicon, request.seed), jobs):
+        work = partial(draw_job, name, language.lexicon, request.seed)
+        for drawn in request.workers.map(work, jobs, at_once=min(1 + len(jobs) // 100, 10)):
             fruitless += 1
+            keys = iter(language.columns.pair_keys(_as_pairs([*chain(*drawn)]), language.negation_is_a_leak))
             for group in drawn:
-                meanings = set(language.columns.pair_keys(_as_pairs(group), language.negation_is_a_leak))
+                meanings = set(islice(keys, len(group)))
                 texts = {(row[0].text, row[1].text) for row in group}
                 if rows_left > 0 and taken.isdisjoint(meanings) and seen_texts.isdisjoint(texts):
                     fruitless, rows_left = 0, rows_left - len(group)
@@ -133,7 +135,8 @@ def draw_job(name: str, lexicon: Lexicon, seed: int, number: int) -> list[list[W
     """Draws one batch of groups. It depends on its arguments alone, so any worker may do it."""
     plan, language = PLANS[name], Nested.over(lexicon)
     style = Style(plan.centre_embedding, None if plan.held_out_verb else row_samplers.held_out_verb(lexicon))
-    sampler = Sampler(lexicon, SeededRandom(seed, NAME, name, number), style, screened=True)
+    sampler = Sampler(lexicon, SeededRandom(seed, NAME, name, number), style)
+    sampler.start_screening()
     return [
         [
             (entry(language, NestedSentence(premise)), entry(language, NestedSentence(hypothesis)), label.value)
@@ -163,7 +166,7 @@ def _endless(language: Language, key: int, draw: Callable[[Sampler, int], Sequen
     sampler = Sampler(language.lexicon, SeededRandom(key))
     for start in count(0, _GROUPS_PER_JOB):
         if start == _GROUPS_BEFORE_SCREENING:
-            sampler.screened = True
+            sampler.start_screening()
         rows = (row for number in range(start, start + _GROUPS_PER_JOB) for row in draw(sampler, number))
         yield language.columns.pairs((NestedSentence(p), NestedSentence(h), label.value) for p, h, label in rows)
 

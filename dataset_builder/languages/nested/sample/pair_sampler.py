@@ -1,7 +1,7 @@
 """Draws labelled pairs. Two random sentences are hardly ever related, so most begin as a sentence and its copy."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache, partial
 from itertools import product
 from typing import NamedTuple, TypeVar
 
@@ -9,7 +9,7 @@ from dataset_builder.errors import TooFewPairsError
 from dataset_builder.languages.nested.pairs import NestedPair
 from dataset_builder.languages.nested.sample.editing import edited, one_word_changed
 from dataset_builder.languages.nested.sample.growing import Grower, Style
-from dataset_builder.languages.nested.sample.screening import ScreenedPair
+from dataset_builder.languages.nested.sample.screening import ScreenedPair, screens_for
 from dataset_builder.languages.nested.syntax.constructions import CENTRE_EMBEDDING, survey
 from dataset_builder.languages.nested.syntax.paraphrase import negation, paraphrased
 from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES
@@ -46,11 +46,14 @@ def _negations(start: Relation, goal: Relation) -> list[tuple[bool, ...]]:
 
 
 class Sampler:
-    def __init__(self, lexicon: Lexicon, rng: SeededRandom, style: Style | None = None, screened: bool = False) -> None:
+    def __init__(self, lexicon: Lexicon, rng: SeededRandom, style: Style | None = None) -> None:
         self.lexicon, self._rng, self._style = lexicon, rng, style or Style()
-        self.screened = screened  # Screening changes no row, but takes half a second to set up for each lexicon.
-        self._recent_pairs: dict[tuple[Statement, ...], NestedPair] = {}
+        self._pair = lru_cache(_PAIRS_KEPT)(partial(NestedPair, axioms=lexicon.complete_axioms))
         self._grower = Grower(lexicon, self._style, rng)
+
+    def start_screening(self) -> None:
+        """This changes no row and makes each quicker, but takes half a second to set up for each lexicon."""
+        self._pair = lru_cache(_PAIRS_KEPT)(partial(ScreenedPair, screens=screens_for(self.lexicon)))
 
     def until_found(self, attempt: Callable[[], T | None]) -> T:
         """Repeats an attempt until it succeeds, with a new choice of words each time."""
@@ -76,7 +79,7 @@ class Sampler:
             sides = self._after_an_edit(sides, depth, same_meaning)
         if not same_meaning and sides[0] is sides[1]:
             return None
-        found = self._pair(sides).relation()
+        found = self._pair(*sides).relation()
         if found is not (Relation.EQUIVALENCE if same_meaning else Relation.FORWARD_ENTAILMENT):
             return None
         if self._rng.chance():
@@ -107,7 +110,7 @@ class Sampler:
             sides, side = [row.premise, row.hypothesis], self._rng.below(2)
             if changed := one_word_changed(sides[side], self._grower, level):
                 sides[side] = changed
-                pair = self._pair(sides)
+                pair = self._pair(*sides)
                 label = pair.relation() if any(map(pair.has_model, row.label.impossible_cases)) else None
                 if label is not None and sides[0] != sides[1] and wanted(twin := Row(sides[0], sides[1], label)):
                     return twin
@@ -120,7 +123,7 @@ class Sampler:
             new, side = list(sides), self._rng.below(2)
             new[side] = edited(sides[side], self._grower, depth)
             if new[side] != sides[side] and self._fits(new, depth):
-                pair = self._pair(new)
+                pair = self._pair(*new)
                 if not any(map(pair.has_model, cases)):
                     return new
                 # After a first edit the two may as well change places.
@@ -128,23 +131,12 @@ class Sampler:
                     return new[::-1]
         return sides
 
-    def _pair(self, sides: list[Statement]) -> NestedPair:
-        if (pair := self._recent_pairs.get(key := tuple(sides))) is None:
-            if len(self._recent_pairs) == _PAIRS_KEPT:
-                del self._recent_pairs[next(iter(self._recent_pairs))]
-            if self.screened:
-                pair = ScreenedPair(sides[0], sides[1], self.lexicon)
-            else:
-                pair = NestedPair(sides[0], sides[1], self.lexicon.complete_axioms)
-            self._recent_pairs[key] = pair
-        return pair
-
     def _labelled(self, sides: list[Statement], depth: int) -> Row | None:
-        label = self._pair(sides).relation() if sides[0] != sides[1] and self._fits(sides, depth) else None
+        label = self._pair(*sides).relation() if sides[0] != sides[1] and self._fits(sides, depth) else None
         return None if label is None else Row(sides[0], sides[1], label)
 
     def _fits(self, sides: list[Statement], depth: int) -> bool:
-        first, second = map(survey, sides)
+        first, second = survey(sides[0]), survey(sides[1])
         return (
             max(first.depth, second.depth) == depth
             and first.phrases + second.phrases <= MAX_PHRASES

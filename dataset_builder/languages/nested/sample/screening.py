@@ -5,6 +5,8 @@ proves so. The decider gets the rest, so no result changes.
 """
 
 from functools import lru_cache
+from itertools import compress
+from typing import NamedTuple
 
 from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.pairs import NestedPair
@@ -13,7 +15,7 @@ from dataset_builder.languages.nested.syntax.sentences import Statement
 from dataset_builder.logic.axioms import NOUNS, VERBS, Term
 from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import CASES, Case
-from dataset_builder.logic.theory import Theory
+from dataset_builder.logic.theory import AxiomSet, Theory
 from dataset_builder.seeded_random import SeededRandom
 
 _WORLDS, _INDIVIDUALS, _MAX_WORDS, _CONCEPTS_KEPT = 1024, 4, 16, 20_000
@@ -22,10 +24,10 @@ _PAIRS = [(x, y) for x in range(_INDIVIDUALS) for y in range(_INDIVIDUALS)]
 
 
 class ScreenedPair(NestedPair):
-    def __init__(self, premise: Statement, hypothesis: Statement, lexicon: Lexicon) -> None:
-        super().__init__(premise, hypothesis, lexicon.complete_axioms)
-        worlds, self._natural_logic = _screens(lexicon)
-        self._has_model = dict.fromkeys(worlds.cases(*self.claims) if worlds else (), True)
+    def __init__(self, premise: Statement, hypothesis: Statement, screens: "Screens") -> None:
+        axioms, worlds, self._natural_logic = screens
+        super().__init__(premise, hypothesis, axioms)
+        self._has_model = worlds.cases(*self.claims) if worlds else {}
 
     def has_model(self, case: Case) -> bool:
         if case not in self._has_model:
@@ -44,7 +46,7 @@ class SmallWorlds:
         nouns, verbs = (lexicon.complete_axioms.theory(table, lexicon[table].words) for table in (NOUNS, VERBS))
         self._nouns = dict.fromkeys(nouns.words, 0)
         # For a verb, a direction and a distance d, the individuals x that are so related to individual x + d.
-        self._verbs = {(verb, inverse): [0] * _INDIVIDUALS for verb in verbs.words for inverse in (False, True)}
+        self._verbs = {(Term(verb), inverse): [0] * _INDIVIDUALS for verb in verbs.words for inverse in (False, True)}
         self._models = 0
         self._extensions: dict[str, int] = {}
         self._truth = lru_cache(maxsize=16)(self._worlds_of)  # An edit changes only one sentence of a pair.
@@ -53,6 +55,7 @@ class SmallWorlds:
             kinds, acts = _random_words(nouns, _INDIVIDUALS, rng), _random_words(verbs, len(_PAIRS), rng)
             if kinds and acts:
                 self._add(world, kinds, acts)
+        self._verbs |= {(~verb, way): [_EVERYONE ^ one for one in own] for (verb, way), own in self._verbs.items()}
 
     def _add(self, world: int, kinds: list[frozenset[str]], acts: list[frozenset[str]]) -> None:
         self._models |= 1 << world
@@ -61,15 +64,15 @@ class SmallWorlds:
                 self._nouns[noun] |= 1 << x * _WORLDS + world
         for (x, y), verbs in zip(_PAIRS, acts, strict=True):
             for verb in verbs:
-                self._verbs[verb, False][(y - x) % _INDIVIDUALS] |= 1 << x * _WORLDS + world
-                self._verbs[verb, True][(x - y) % _INDIVIDUALS] |= 1 << y * _WORLDS + world
+                self._verbs[Term(verb), False][(y - x) % _INDIVIDUALS] |= 1 << x * _WORLDS + world
+                self._verbs[Term(verb), True][(x - y) % _INDIVIDUALS] |= 1 << y * _WORLDS + world
 
-    def cases(self, premise: Claim, hypothesis: Claim) -> list[Case]:
-        """Those that hold in one of the worlds."""
+    def cases(self, premise: Claim, hypothesis: Claim) -> dict[Case, bool]:
+        """True for each case that holds in one of the worlds. The others are left out."""
         first, second = self._truth(premise), self._truth(hypothesis)
         both, either = first & second, first | second
         found = both, first ^ both, second ^ both, self._models ^ either
-        return [case for case, worlds in zip(CASES, found, strict=True) if worlds]
+        return dict.fromkeys(compress(CASES, found), True)
 
     def _worlds_of(self, claim: Claim) -> int:
         extension, inhabited = self._extension(claim.concept), 0
@@ -87,8 +90,8 @@ class SmallWorlds:
         if type(concept) is Phrase:
             fillers, found = self._extension(concept.filler), 0
             fillers |= fillers << _WORLDS * _INDIVIDUALS  # So that a shift by whole blocks goes round.
-            for related in self._verbs[concept.verb.word, concept.inverse]:
-                found |= fillers & (_EVERYONE ^ related if concept.verb.negated else related)
+            for related in self._verbs[concept.verb, concept.inverse]:
+                found |= fillers & related
                 fillers >>= _WORLDS
         else:
             found = _EVERYONE
@@ -100,11 +103,17 @@ class SmallWorlds:
         return found
 
 
+class Screens(NamedTuple):
+    axioms: AxiomSet
+    worlds: SmallWorlds | None
+    """None for a lexicon of many words, which seldom has such small models."""
+    natural_logic: NaturalLogic
+
+
 @lru_cache(maxsize=2)
-def _screens(lexicon: Lexicon) -> tuple[SmallWorlds | None, NaturalLogic]:
-    """A lexicon of many words seldom has such small models."""
+def screens_for(lexicon: Lexicon) -> Screens:
     is_small = len(lexicon[NOUNS].words) + len(lexicon[VERBS].words) <= _MAX_WORDS
-    return SmallWorlds(lexicon) if is_small else None, NaturalLogic(lexicon)
+    return Screens(lexicon.complete_axioms, SmallWorlds(lexicon) if is_small else None, NaturalLogic(lexicon))
 
 
 def _random_words(theory: Theory, count: int, rng: SeededRandom) -> list[frozenset[str]] | None:

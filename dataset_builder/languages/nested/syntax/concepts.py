@@ -119,7 +119,6 @@ def restriction(phrase: NounPhrase) -> Concept:
     return conjunction((noun, _meaning(phrase.clause))) if phrase.clause else noun
 
 
-@lru_cache(maxsize=1 << 12)  # The two sentences of a pair, and a pair and its edits, have most clauses in common.
 def _meaning(clause: Clause) -> Concept:
     if isinstance(clause, Coordination):
         left, right = _meaning(clause.left), _meaning(clause.right)

@@ -208,17 +208,22 @@ def _said_of(variable: str, clause: Clause) -> Formula:
     return negated_if(clause.verb.negated, _quantify(clause.object, other, Atom(clause.verb.word, (variable, other))))
 
 
-def _bracketed(node: Node | Term) -> str:
-    if type(node) is Term:
-        return f"( not {node.word} )" if node.negated else node.word
+def _bracketed(node: Node) -> str:
     if type(node) is NounPhrase:
-        noun = (
-            f"( {_bracketed(node.noun)} ( that {_bracketed(node.clause)} ) )" if node.clause else _bracketed(node.noun)
-        )
-        return f"( {_bracketed(node.quantifier)} {noun} )"
+        noun = _bracketed_term(node.noun)
+        kind = f"( {noun} ( that {_bracketed(node.clause)} ) )" if node.clause else noun
+        return f"( {_bracketed_term(node.quantifier)} {kind} )"
+    if type(node) is Action:
+        return f"( {_bracketed_term(node.verb)} {_bracketed(node.object)} )"
+    if type(node) is ObjectRelative:
+        return f"( {_bracketed(node.subject)} {_bracketed_term(node.verb)} )"
     if type(node) is Coordination:
         return f"( ( {node.opener} {_bracketed(node.left)} ) ( {CONJUNCTIONS[node.opener]} {_bracketed(node.right)} ) )"
-    return f"( {_bracketed(node[0])} {_bracketed(node[1])} )"  # type: ignore[arg-type]
+    return "( {} {} )".format(*map(_bracketed, children(node)))
+
+
+def _bracketed_term(term: Term) -> str:
+    return f"( not {term.word} )" if term.negated else term.word
 
 
 def _quantified_text(phrase: NounPhrase, variable: str, scope: str) -> str:

@@ -10,7 +10,7 @@ from dataset_builder.languages.nested.decide import decider, type_sets
 from dataset_builder.languages.nested.decide.decider import Decider
 from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.language import Nested
-from dataset_builder.languages.nested.sample.screening import ScreenedPair
+from dataset_builder.languages.nested.sample.screening import ScreenedPair, screens_for
 from dataset_builder.languages.nested.syntax.paraphrase import paraphrased, paraphrased_text
 from dataset_builder.languages.nested.syntax.sentences import NestedSentence, statement_of
 from dataset_builder.languages.parser import parser_for
@@ -182,7 +182,7 @@ def test_screening_changes_no_case(seed):
     writer = Writer(seed, lexicon)
     for depth in [1, 2, 3] * 70:
         problem = writer.problem(depth)
-        screened = ScreenedPair(statement_of(problem.premise), statement_of(problem.hypothesis), lexicon)
+        screened = ScreenedPair(statement_of(problem.premise), statement_of(problem.hypothesis), screens_for(lexicon))
         assert possible_cases(screened) == possible_cases(problem), problem
 
 
