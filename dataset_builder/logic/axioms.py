@@ -1,6 +1,7 @@
 """What a relation between two words says in logic (Mul and Zuidema's Table 3)."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from dataset_builder.logic.relations import Relation
@@ -14,6 +15,7 @@ class Term(NamedTuple):
     word: str
     negated: bool = False
 
+    @lru_cache(maxsize=1 << 12)  # noqa: B019 (Terms are small values, and looking one up is quicker than making it.)
     def __invert__(self) -> "Term":
         return Term(self.word, not self.negated)
 

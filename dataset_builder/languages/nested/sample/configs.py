@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import chain, count, islice
 from typing import NamedTuple
 
@@ -137,9 +137,10 @@ def draw_job(name: str, lexicon: Lexicon, seed: int, number: int) -> list[list[W
     style = Style(plan.centre_embedding, None if plan.held_out_verb else row_samplers.held_out_verb(lexicon))
     sampler = Sampler(lexicon, SeededRandom(seed, NAME, name, number), style)
     sampler.start_screening()
+    written = cache(lambda statement: entry(language, NestedSentence(statement)))  # Twins share a sentence.
     return [
         [
-            (entry(language, NestedSentence(premise)), entry(language, NestedSentence(hypothesis)), label.value)
+            (written(premise), written(hypothesis), label.value)
             for premise, hypothesis, label in plan.draw(sampler, number * _GROUPS_PER_JOB + offset)
         ]
         for offset in range(_GROUPS_PER_JOB)

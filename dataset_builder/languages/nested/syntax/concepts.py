@@ -93,9 +93,12 @@ def conjuncts(concept: Concept) -> list[Concept]:
 def conjunction(concepts: Iterable[Concept]) -> Concept:
     distinct: dict[str, Concept] = {}
     for concept in concepts:
-        for part in concept.parts if type(concept) is Conjunction else (concept,):
-            distinct[part.key] = part
-    return part if len(distinct) == 1 else Conjunction(distinct)
+        if type(concept) is Conjunction:
+            for part in concept.parts:
+                distinct[part.key] = part
+        else:
+            distinct[concept.key] = concept
+    return distinct.popitem()[1] if len(distinct) == 1 else Conjunction(distinct)
 
 
 def disjunction(concepts: Iterable[Concept]) -> Concept:
@@ -109,9 +112,9 @@ def noun_concept(term: Term) -> Concept:
 
 @lru_cache(maxsize=16)  # An edit changes only one sentence of a pair.
 def normal_form(statement: Statement) -> Claim:
-    quantifier, predicate = statement.subject.quantifier, _meaning(statement.predicate)
-    scope = opposite(predicate) if quantifier.word == "all" else predicate
-    return Claim(says_there_is(quantifier), conjunction((restriction(statement.subject), scope)))
+    (quantifier, noun, clause), predicate = statement.subject, _meaning(statement.predicate)
+    parts = noun_concept(noun), opposite(predicate) if quantifier.word == "all" else predicate
+    return Claim(says_there_is(quantifier), conjunction((*parts, _meaning(clause)) if clause else parts))
 
 
 def restriction(phrase: NounPhrase) -> Concept:
@@ -121,16 +124,14 @@ def restriction(phrase: NounPhrase) -> Concept:
 
 def _meaning(clause: Clause) -> Concept:
     if isinstance(clause, Coordination):
-        left, right = _meaning(clause.left), _meaning(clause.right)
-        if clause.opener == "both":
-            return conjunction((left, right))
-        return disjunction((left, right))
+        parts = _meaning(clause.left), _meaning(clause.right)
+        return conjunction(parts) if clause.opener == "both" else disjunction(parts)
     # The `not` of an object relative negates the verb alone. Any other negates the whole phrase.
     if isinstance(clause, ObjectRelative):
-        phrase, verb, inverse, negated = clause.subject, clause.verb, True, False
+        (phrase, verb), inverse, negated = clause, True, False
     else:
-        phrase, verb, inverse, negated = clause.object, Term(clause.verb.word), False, clause.verb.negated
-    concept = Phrase(~verb if phrase.quantifier.word == "all" else verb, inverse, restriction(phrase))
+        (verb, phrase), inverse, negated = clause, False, clause.verb.negated
+    concept = Phrase(~verb if (phrase.quantifier.word == "all") != negated else verb, inverse, restriction(phrase))
     return concept if says_there_is(phrase.quantifier) != negated else Negation(concept)
 
 
