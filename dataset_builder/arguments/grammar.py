@@ -9,6 +9,7 @@ complement → [not] [a] NOUN [clauses]  |  [not] someone [clauses]
 A plural such as VPs is one item, or a list with `and` or `or`. Parentheses only forbid the phrases that cross them.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import wraps
 from heapq import heappop, heappush
@@ -70,7 +71,7 @@ def _memoised(rule: Callable[..., Parses[T]]) -> Callable[..., list[tuple[int, T
                 if len(found := kept.setdefault((end, getattr(meaning, "joiner", "")), {})) < _MEANINGS_KEPT:
                     found.setdefault(meaning.key, meaning)
             parser.memo[key] = [(end, meaning) for (end, _), found in kept.items() for meaning in found.values()]
-        return list(parser.memo[key])
+        return parser.memo[key]
 
     return remembering
 
@@ -233,11 +234,13 @@ class Parser:
             firsts = list(item(self, at, context, *more))
         by_end: dict[int, dict[str, Property]] = {}
         waiting: list[int] = []
+        kept: dict[tuple[int, str], int] = defaultdict(int)
 
         def add(end: int, meaning: Property) -> None:
             if end not in by_end:
                 heappush(waiting, end)
-            by_end.setdefault(end, {}).setdefault(meaning.key, meaning)
+            if by_end.setdefault(end, {}).setdefault(meaning.key, meaning) is meaning:
+                kept[end, meaning.joiner] += 1
 
         for end, first in firsts:
             add(end, first._replace(joiner=""))
@@ -249,17 +252,17 @@ class Parser:
             for end, right in self._run(middle + 1, item, context, *more):
                 # A comma stands for the word that joins the rest of its list.
                 joiner = JOINERS.get(words[middle], right.joiner)
-                if not joiner or right.joiner == "nor" != joiner or not self._fits(middle + 1, end):
+                if not joiner or kept[end, joiner] >= _MEANINGS_KEPT or right.joiner == "nor" != joiner:
                     continue
-                room = _MEANINGS_KEPT - sum(one.joiner == joiner for one in by_end.get(end, {}).values())
-                for left in lefts if room > 0 else ():
+                for left in lefts if self._fits(middle + 1, end) else ():
                     regroups = left.joiner == joiner and (at, middle) not in self._tokens.brackets
                     if not regroups and left.joiner != "nor":
                         add(end, joined(joiner, left, right))
 
     def _fits(self, start: int, end: int) -> bool:
         """Whether a phrase here would cross no parenthesis."""
-        return not any(a < start < b < end or start < a < end < b for a, b in self._tokens.brackets)
+        brackets = self._tokens.brackets
+        return not brackets or not any(a < start < b < end or start < a < end < b for a, b in brackets)
 
     def _is_verb(self, at: int) -> bool:
         if not (fits := self._tokens.is_content(at) and self._words[at] != "a"):
