@@ -142,9 +142,10 @@ def _joined(left: Keys, right: Keys) -> Keys:
 
 
 def among(keys: Keys, others: Keys) -> Bools:
-    """`np.isin`, which would take quadratic time on strings."""
+    """`np.isin`, which would take quadratic time on strings, and several times as long on numbers."""
     if keys.dtype != object:
-        return np.isin(keys, others)
+        ordered = np.sort(others)
+        return np.asarray(ordered.searchsorted(keys, "left") < ordered.searchsorted(keys, "right"))
     fewer, more = sorted((keys.tolist(), others.tolist()), key=len)
     return np.fromiter(map(set(fewer).intersection(more).__contains__, keys), bool, len(keys))
 

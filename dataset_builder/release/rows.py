@@ -58,7 +58,7 @@ def rows_hash(table: pa.Table) -> str:
     for batch in table.to_batches(max_chunksize=10_000):
         texts = [_as_text(column) for column in batch.columns]
         lines = pc.binary_join_element_wise(*texts, "\t", null_handling="replace", null_replacement="None")
-        digest.update("\n".join(["", *lines.to_pylist()]).encode())
+        digest.update(b"\n".join([b"", *lines.cast(pa.binary()).to_pylist()]))
     return digest.hexdigest()
 
 

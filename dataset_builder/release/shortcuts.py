@@ -65,9 +65,9 @@ def surface_features(premises: Iterable[str], hypotheses: Iterable[str]) -> Keys
 def _by_feature(feature: Callable[[Pairs], Keys], train: Pairs) -> Predictor:
     """Sees one feature of a pair, and answers with the commonest training label for that feature."""
     places: dict[object, int] = {}
-    rows = [places.setdefault(value, len(places)) for value in feature(train).tolist()]
-    counts = np.zeros((len(places), len(LABELS)), np.int32)
-    np.add.at(counts, (rows, train.labels), 1)
+    rows = np.array([places.setdefault(value, len(places)) for value in feature(train).tolist()])
+    cells = np.bincount(rows * len(LABELS) + train.labels, minlength=len(places) * len(LABELS))
+    counts = cells.reshape(-1, len(LABELS))
     answers = np.append(counts.argmax(axis=1), counts.sum(axis=0).argmax())  # The last is for a value that is new.
     return lambda pairs: answers[[places.get(value, -1) for value in feature(pairs).tolist()]]
 

@@ -35,7 +35,7 @@ def share_interval(hits: Any, groups: Ints) -> list[float] | None:
     if not len(hits):
         return None
     if len(np.unique(groups)) == len(groups):
-        return _clopper_pearson(np.count_nonzero(hits), len(hits))
+        return _clopper_pearson(int(np.sum(hits)), len(hits))
     # Each group keeps its own weights, so that the bounds move with the hits and not with the resampling.
     return _bootstrap(_with_count(hits), groups, _mean, [[0, 1], [1, 1]], merge_equal_groups=False)
 

@@ -31,17 +31,22 @@ def classification_scores(predictions: ArrayLike, references: ArrayLike, names: 
 def matrix_scores(confusion: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
     """Of one matrix, or of many along leading dimensions."""
     confusion = confusion.astype(float)
-    right, true, predicted = confusion.diagonal(0, -2, -1), confusion.sum(-1), confusion.sum(-2)
-    total, f1 = true.sum(-1), _ratio(2 * right, true + predicted)
-    spread = np.sqrt(((total**2 - (predicted**2).sum(-1)) * (total**2 - (true**2).sum(-1))).clip(0))
+    right, true, predicted = confusion.diagonal(0, -2, -1), _total(confusion), np.einsum("...ij->...j", confusion)
+    total, f1 = _total(true), _ratio(2 * right, true + predicted)
+    spread = np.sqrt(((total**2 - _total(predicted**2)) * (total**2 - _total(true**2))).clip(0))
     return {
-        "accuracy": right.sum(-1) / total,
-        "macro_f1": f1.sum(-1) / (true + predicted > 0).sum(-1),
-        "mcc": _ratio(right.sum(-1) * total - (predicted * true).sum(-1), spread),
+        "accuracy": _total(right) / total,
+        "macro_f1": _total(f1) / _total(np.sign(true + predicted)),
+        "mcc": _ratio(_total(right) * total - _total(predicted * true), spread),
         "precision": _ratio(right, predicted),
         "recall": _ratio(right, true),
         "f1": f1,
     }
+
+
+def _total(values: Any) -> NDArray[np.float64]:
+    """Over the last axis. On one as short as ours, `sum` is several times slower."""
+    return np.asarray(np.einsum("...i->...", values))
 
 
 def _ratio(above: Any, below: Any) -> NDArray[np.float64]:

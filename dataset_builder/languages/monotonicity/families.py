@@ -7,6 +7,7 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 
+from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Candidates, Depths, Request
@@ -65,20 +66,24 @@ class Families:
             self.second_arguments, self._widenings = table.words[:3], tuple((a, b) for a, b in inclusions[:3])
 
     def pairs(self, pattern: Pattern) -> Pairs:
+        premises, hypotheses = self._codes(pattern)
+        return Pairs(premises, hypotheses, self._decide(premises, hypotheses))
+
+    def _codes(self, pattern: Pattern) -> list[Ints]:
+        """Of the pattern's premises, and of its hypotheses."""
         second = [self._position[word] for word in pattern.second]
         first = self._first_arguments[pattern.first]
-        first = first[~np.isin(first, second).any(axis=1)]
-        premises, hypotheses = (
+        first = first[((first != second[0]) & (first != second[1])).all(axis=1)]
+        return [
             self.language.code(
                 [
-                    np.full(len(first), 2 * self.language.quantifiers.index(pattern.quantifiers[side])),
+                    np.array([2 * self.language.quantifiers.index(pattern.quantifiers[side])]),
                     2 * first[:, side] + (pattern.negated == 2 * side),
-                    np.full(len(first), 2 * second[side] + (pattern.negated == 2 * side + 1)),
+                    np.array([2 * second[side] + (pattern.negated == 2 * side + 1)]),
                 ]
             )
             for side in (0, 1)
-        )
-        return Pairs(premises, hypotheses, self._decide(premises, hypotheses))
+        ]
 
     def choose(self, seed: int) -> dict[Pattern, Pairs]:
         """The sub-datasets of one corpus. None is a mirror or a paraphrase of another."""
@@ -129,11 +134,12 @@ class Families:
 
     def _labels_in_turn(self, patterns: list[Pattern]) -> list[Pattern]:
         """Reorders patterns round-robin by label, so that a short prefix has the rare labels too."""
-        seen = [0] * (NO_RELATION + 1)
-        turns = {}
-        for pattern in patterns:
-            for label in self.pairs(pattern).labels[:1]:
-                turns[pattern] = seen[label] = seen[label] + 1
+        codes = zip(patterns, map(self._codes, patterns), strict=True)
+        examples = {pattern: (left[0], right[0]) for pattern, (left, right) in codes if len(left)}
+        labels = self._decide(*np.array([*examples.values()], np.int64).reshape(-1, 2).T)
+        seen, turns = [0] * (NO_RELATION + 1), {}
+        for pattern, label in zip(examples, labels, strict=True):
+            turns[pattern] = seen[label] = seen[label] + 1
         return sorted(turns, key=turns.__getitem__)
 
 
