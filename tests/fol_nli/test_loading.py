@@ -7,6 +7,7 @@ from fol_nli.loading import SHIPPED
 from tests.support import ROOT, rows, warm_python
 
 
+@pytest.mark.slow
 def test_the_bare_name_in_the_checkout():
     script = (
         "import datasets; data = datasets.load_dataset('fol_nli'); print(*data, *data['test'].features['label'].names)"

@@ -33,6 +33,7 @@ def differing(jobs, expected="(job() for job in jobs)", cwd=None):
     return warm_python("-c", RUNNER.format(jobs=jobs, expected=expected), cwd=cwd, hugging_face=False).stdout.strip()
 
 
+@pytest.mark.slow
 def test_labels():
     jobs = """
 import pyarrow.parquet as pq

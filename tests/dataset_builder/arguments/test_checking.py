@@ -39,6 +39,7 @@ def test_a_published_knowledge_base(reference):
 
 
 @pytest.mark.parametrize("small_models_first", [True, False])
+@pytest.mark.slow
 def test_random_arguments_agree_with_cvc5(small_models_first, monkeypatch):
     if not small_models_first:
         monkeypatch.setattr(decider, "_SIZES", ())

@@ -20,6 +20,7 @@ def test_published_rows(reference):
             fol_nli.relation(row["premise"], row["hypothesis"])
 
 
+@pytest.mark.slow
 def test_a_sample_of_all_patterns_against_z3():
     assert len(PATTERNS) == 9_216
     for pattern in random.Random(0).sample(PATTERNS, 500):

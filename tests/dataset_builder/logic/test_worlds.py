@@ -98,6 +98,7 @@ def is_true(world, formula, values):
             return count(variable, left) > count(variable, right)
 
 
+@pytest.mark.slow
 def test_against_the_obvious_definition():
     dice, truths = random.Random(0), []
     for _ in range(3_000):

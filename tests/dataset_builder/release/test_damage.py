@@ -68,6 +68,7 @@ def test_one_damaged_config_does_not_block_the_repair_of_another(cli, folder):
         (["seed"], None),
     ],
 )
+@pytest.mark.slow
 def test_a_damaged_manifest_is_one_message_and_the_advice_works(cli, folder, keys, value):
     path = folder / "manifest.json"
     whole = place = json.loads(path.read_bytes())

@@ -23,7 +23,7 @@ def test_while_workers_start(delay):
     command = sys.executable, "-c", script, "verify", "fol-random", "--workers", "2", "--sample", "3000"
     with psutil.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
         while process.poll() is None and len(process.children()) < 2:  # The first child only tracks resources.
-            time.sleep(0.001)
+            time.sleep(0.005)
         time.sleep(delay)
         os.killpg(process.pid, signal.SIGINT)
         errors = process.communicate(timeout=120)[1]

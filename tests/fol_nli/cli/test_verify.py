@@ -20,6 +20,7 @@ def test_a_seeded_sample_of_every_shipped_config(cli):
 @pytest.mark.parametrize(
     ("right", "planted"), [(6, 0), (0, 2), (0, 6), (2, 0)], ids=["too strong", "= for <", "too weak", "< for ="]
 )
+@pytest.mark.slow
 def test_a_planted_wrong_label_fails(cli, small_build, tmp_path, right, planted):
     folder = shutil.copytree(small_build, tmp_path / "data")
     path = folder / "data/fol-random/train.parquet"

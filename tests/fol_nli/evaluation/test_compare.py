@@ -24,6 +24,7 @@ def noisy(share, seed):
     return predict
 
 
+@pytest.mark.slow
 def test_a_function_is_scored_without_torch():
     script = """
 import sys, fol_nli
@@ -199,6 +200,7 @@ def test_the_metric_under_the_evaluators_bootstrap():
     assert found["per_relation"]["score"]["independence"]["rows"] == list(data["label"]).count(6)
 
 
+@pytest.mark.slow
 def test_python_takes_what_the_command_takes(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     cli("evaluate", "srn", "--split", "test", "--rows", "saved.csv")

@@ -22,6 +22,7 @@ def coverage(trial, truth, trials=TRIALS):
     ("count", "size", "truth"), [(400, 1, 0.8), (1000, 1, 0.995), (200, 2, 0.6), (60, 10, 0.85)],
     ids=["rows", "nearly perfect", "twins", "patterns"],
 )  # fmt: skip
+@pytest.mark.slow
 def test_a_share_is_covered(count, size, truth):
     groups = np.arange(count).repeat(size)
 

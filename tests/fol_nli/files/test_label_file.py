@@ -202,6 +202,7 @@ def test_json_output_is_valid_and_keeps_every_digit(cli, label, tmp_path):
 @pytest.mark.parametrize(
     "content", [CLEAN.encode(), gzip.compress(json.dumps(RECORDS).encode())], ids=["csv", "json.gz"]
 )
+@pytest.mark.slow
 def test_standard_input(content):
     def piped(content, *command):
         return subprocess.run(

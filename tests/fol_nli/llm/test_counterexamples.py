@@ -36,6 +36,7 @@ def earned(reply, row=ROW):
 
 
 @pytest.mark.parametrize(("level", "count"), [(0, 60), (1, 20), (2, 8), (3, 4), (5, 1)])
+@pytest.mark.slow
 def test_every_sentence_reads_back_to_the_claim_that_was_drawn(level, count):
     for number, pool in product(range(count), (FOR_TRAINING, FOR_TESTS)):
         puzzle = draw_puzzle(SIZES[level], pool, rng := SeededRandom(number))
@@ -76,6 +77,7 @@ def test_another_solver_gives_the_same_puzzle(level):
         )
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_rows_in_any_process_and_with_any_workers(tmp_path):
     command = "tasks", "--kind", "counterexample", "--level", 0, "--size", 60, "--seed", 3, "--workers", 2
     python("-m", "fol_nli", *command, "--out", tmp_path / "t.jsonl", env={"PYTHONHASHSEED": "5"})

@@ -33,6 +33,7 @@ def test_the_prompt_reads_back_to_the_problem_that_was_labelled(level):
         assert english.DENIAL * 2 not in row["prompt"].lower()
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_items_at_any_size_and_without_torch(monkeypatch):
     script = "import sys, fol_nli; print(*fol_nli.llm.tasks(7, seed=3)['id'], 'torch' in sys.modules)"
     monkeypatch.setattr(drawing, "_MOST_BATCHES_IN_MEMORY", 1)

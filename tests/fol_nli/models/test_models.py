@@ -116,6 +116,7 @@ OUR_NAMES = {
 
 
 @pytest.mark.parametrize("name", RIGHT)
+@pytest.mark.slow
 def test_the_authors_weights_get_the_authors_scores(reference, name):
     their_labels = dict(enumerate(Relation.parse(symbol).label for symbol in "#<=>^v|"))
     model, tokenizer = build(name, THEIR_WORDS, id2label=their_labels)

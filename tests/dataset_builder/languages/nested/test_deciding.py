@@ -98,6 +98,7 @@ def test_every_case_has_a_true_world_or_a_valid_proof(seed, method, monkeypatch)
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_z3_agrees(seed):
     writer, settled = Writer(seed, random_lexicon(seed, nouns=3, verbs=2)), set()
     for _ in range(20):
