@@ -2,13 +2,14 @@
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
+
+import psutil
 
 from fol_nli.cli.output import print_table
 
@@ -23,15 +24,25 @@ print(time.process_time() - started)
 """
 
 
-def run(source: Path, *arguments: str) -> tuple[float, float, str]:
-    """Seconds on the clock and of processor time, and the output."""
-    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    environment = os.environ | {"PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
+def run(source: Path, *arguments: str) -> tuple[float, str]:
+    """Seconds on the clock, and the output."""
+    started = time.perf_counter()
+    # Both sides have the authors' files for their tests, or neither has.
+    environment = {"FOL_NLI_REFERENCE": os.devnull, **os.environ}
+    environment |= {"PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
     done = subprocess.run([sys.executable, *arguments], cwd=source, env=environment, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(done.stdout[-2000:] + done.stderr[-2000:])
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.perf_counter() - started, sum(after[:2]) - sum(before[:2]), done.stdout
+    return time.perf_counter() - started, done.stdout
+
+
+def tests(source: Path) -> float:
+    """The whole machine's processor seconds, since a process's own count misses the children of the fork servers."""
+    before = psutil.cpu_times()
+    # That test wants the package to come from its wheel, which PYTHONPATH prevents.
+    run(source, "-m", "pytest", "-n", "auto", "--dist", "worksteal", "-k", "not it_builds_and_loads_without_torch")
+    after = psutil.cpu_times()
+    return after.user + after.system - before.user - before.system
 
 
 def nested_build(source: Path) -> float:
@@ -49,13 +60,13 @@ def main() -> None:
         "fol-nli label, one pair": (9, lambda source: run(source, "-m", "fol_nli", "label", *PAIR)[0]),
         "relations, 30,000 first-order pairs": (
             5,
-            lambda s: float(run(s, "-c", LABELLING.format("fol-random", 30_000))[2]),
+            lambda s: float(run(s, "-c", LABELLING.format("fol-random", 30_000))[1]),
         ),
-        "relations, 5,000 nested pairs": (5, lambda s: float(run(s, "-c", LABELLING.format("fol-nested", 5_000))[2])),
-        "build fol-nested": (1, nested_build),
+        "relations, 5,000 nested pairs": (5, lambda s: float(run(s, "-c", LABELLING.format("fol-nested", 5_000))[1])),
+        "build fol-nested": (3, nested_build),
     }
     if options.tests:
-        tasks["the tests, processor time"] = 1, lambda s: run(s, "-m", "pytest", "-n", "auto", "--dist", "worksteal")[1]
+        tasks["the tests, processor time"] = 1, tests
     with tempfile.TemporaryDirectory() as earlier:
         archive = subprocess.run(["git", "archive", options.commit], cwd=ROOT, capture_output=True, check=True).stdout
         subprocess.run(["tar", "-x", "-C", earlier], input=archive, check=True)
