@@ -18,6 +18,12 @@ class LexiconError(InputError):
 class SentenceError(InputError):
     """A sentence is malformed, or two sentences do not form a pair."""
 
+    @classmethod
+    def pointing(cls, problem: str, text: str, start: int, end: int) -> "SentenceError":
+        """Shows the text, with a mark under the characters from `start` to `end`."""
+        shown = "".join(character if character.isprintable() else " " for character in text)
+        return cls(f"{problem}\n    {shown}\n    {' ' * start}{'^' * (end - start)}")
+
 
 class NoRelationError(InputError):
     """One sentence of a pair is always true or always false, so none of the seven relations holds."""
@@ -27,10 +33,14 @@ class LeakError(RuntimeError):
     """The splits overlap where they must not. This is a fault of the builder, never of its input."""
 
 
-def nearest(word: str, known: Iterable[str]) -> str:
-    """The known word that is spelt most like `word`."""
+class TooFewPairsError(InputError):
+    """A sampler has given up, since the lexicon yields too few pairs of some kind."""
+
+
+def nearest(word: str, known: Iterable[str], likeness: float = 0) -> str | None:
+    """The known word that is spelt most like `word`, if any has this `likeness`, on a scale from 0 to 1."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    return by_folded[get_close_matches(word.casefold(), by_folded, n=1, cutoff=0)[0]]
+    return next(map(by_folded.get, get_close_matches(word.casefold(), by_folded, 1, likeness)), None)
 
 
 def look_up(table: Mapping[str, T], name: str, kind: str) -> T:
@@ -38,7 +48,3 @@ def look_up(table: Mapping[str, T], name: str, kind: str) -> T:
     if name not in table:
         raise InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(table)}.")
     return table[name]
-
-
-class TooFewPairsError(InputError):
-    """A sampler has given up, since the lexicon yields too few pairs of some kind."""

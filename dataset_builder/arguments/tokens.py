@@ -160,5 +160,4 @@ class Tokens:
         return self._has_letters or (is_capital and (at > 0 or following in AUXILIARIES))
 
     def _pointing(self, problem: str, start: int, length: int) -> SentenceError:
-        shown = "".join(character if character.isprintable() else " " for character in self.text)
-        return SentenceError(f"{self.label}: {problem}\n    {shown}\n    {' ' * start}{'^' * length}")
+        return SentenceError.pointing(f"{self.label}: {problem}", self.text, start, start + length)

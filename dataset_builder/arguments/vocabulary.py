@@ -50,7 +50,7 @@ class Vocabulary(AsSpelt):
         self, first: AsSpelt, sentences: Sequence[Tokens], nouns: Collection[str], verbs: Collection[str]
     ) -> None:
         super().__init__(first.listed_nouns, first.listed_verbs)
-        self._sentences, self._names = sentences, dict[str, str]()
+        self._names: dict[str, str] = {}
         self._before: dict[str, set[str]] = {}
         """For each spelling, the words that it follows."""
         self._written: dict[str, str] = {}

@@ -8,7 +8,7 @@ import numpy as np
 
 from dataset_builder.errors import InputError
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import MAX_SIZE, Depths, Request, Role, Split
+from dataset_builder.languages.configs import Depths, Request, Role, Split, checked_size
 from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.language import Language
 from dataset_builder.permutations import shuffled
@@ -39,12 +39,6 @@ def sample(language: Language, request: Request, depths: Depths) -> Split:
     return as_split(language, rows, "train", request.seed)
 
 
-def checked_size(size: int | None) -> int:
-    if size is None or not 1 <= size <= MAX_SIZE:
-        raise InputError(f"The size must be from 1 to {MAX_SIZE:,}, not {size}.")
-    return size
-
-
 def checked_depths(language: Language, depths: Depths) -> Depths:
     if depths is not None and not depths:
         raise InputError("Give at least one depth.")
@@ -66,10 +60,8 @@ def distinct_groups(
     seen: set[object] = set()
     repeats = 0
     for pairs in batches(language, key, depths):
-        identities, meanings = (
-            columns.pair_identities(pairs).tolist(),
-            columns.pair_keys(pairs, up_to_negation).tolist(),
-        )
+        identities = columns.pair_identities(pairs).tolist()
+        meanings = columns.pair_keys(pairs, up_to_negation).tolist()
         rows = [Row(*row, meaning) for row, meaning in zip(pairs, meanings, strict=True)]
         for start in range(0, len(rows), size):
             repeats = 0 if seen.isdisjoint(own := identities[start : start + size]) else repeats + 1

@@ -15,12 +15,11 @@ from dataset_builder.corpora.fresh_rows import (
     as_column,
     as_split,
     checked_depths,
-    checked_size,
     distinct_groups,
 )
 from dataset_builder.corpora.matching import Controls, Shape
 from dataset_builder.errors import InputError
-from dataset_builder.languages.configs import Config, Corpus, Depths, Request, Role
+from dataset_builder.languages.configs import Config, Corpus, Depths, Request, Role, checked_size
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.languages.sentence import Sentence

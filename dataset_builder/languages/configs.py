@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from dataset_builder.arrays import Bools
+from dataset_builder.errors import InputError
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.language import Language
 from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
@@ -18,6 +19,13 @@ Role = Literal["train", "validation", "test", "few_shot"]
 Depths = Sequence[int] | None
 """Those to draw from, or None for the language's usual ones."""
 Layout = Literal["pairs", "prompts", "tasks"]
+
+
+def checked_size(size: int | None, default: int = 0) -> int:
+    size = default if size is None else size
+    if not 1 <= size <= MAX_SIZE:
+        raise InputError(f"The size must be at least 1 and at most {MAX_SIZE:,}, not {size:,}.")
+    return size
 
 
 @dataclass(frozen=True)

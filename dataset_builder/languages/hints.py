@@ -1,9 +1,10 @@
 """Advice for a word that no sentence can have."""
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 
-_WORDS_LISTED = 12
+from dataset_builder.errors import nearest
+
+_WORDS_LISTED, _LIKENESS = 12, 0.65
 _PLAIN_ENGLISH = "For plain English, use `fol-nli argument`, or `fol_nli.argument` in Python."
 # Spelling is no guide to these: the quantifier that looks most like `every` is `some`.
 _ORDINARY_ENGLISH = {
@@ -23,13 +24,9 @@ def unknown_word_hint(word: str, fitting: Sequence[str], known: Iterable[str]) -
     for words, advice in _ORDINARY_ENGLISH.items():
         if word.casefold() in words:
             return advice
-    if close := _closest(word, [*fitting, "not"]):
+    if close := nearest(word, [*fitting, "not"], _LIKENESS):
         return f"Did you mean {close!r}?"
     listed = ", ".join(fitting[:_WORDS_LISTED]) + (", …" if len(fitting) > _WORDS_LISTED else ".")
-    elsewhere = f"{close!r} is known, but cannot stand there. " if (close := _closest(word, known)) else ""
+    close = nearest(word, known, _LIKENESS)
+    elsewhere = f"{close!r} is known, but cannot stand there. " if close else ""
     return f"{elsewhere}The words that fit there are: {listed}"
-
-
-def _closest(word: str, known: Iterable[str]) -> str | None:
-    by_folded = {candidate.casefold(): candidate for candidate in known}
-    return next((by_folded[match] for match in get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.65)), None)

@@ -18,6 +18,10 @@ def with_article(noun: str) -> str:
     return f"an {noun}" if noun[0] in "AEIOUaeiou" and not noun.startswith("Eu") else f"a {noun}"
 
 
+def denial(term: Term) -> str:
+    return "it is not the case that " if term.negated else ""
+
+
 @dataclass(frozen=True)
 class Inflection:
     """Lexicons list nouns in the plural and verbs in their plain form.

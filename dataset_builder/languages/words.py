@@ -80,8 +80,7 @@ class Words:
         return groups
 
     def _pointing(self, problem: str, start: int, end: int) -> SentenceError:
-        shown = "".join(character if character.isprintable() else " " for character in self._text)
-        return SentenceError(f"{problem}\n    {shown}\n    {' ' * start}{'^' * (end - start)}")
+        return SentenceError.pointing(problem, self._text, start, end)
 
 
 def _collect_phrases(tree: Tree, start: int, phrases: set[tuple[int, int]]) -> int:

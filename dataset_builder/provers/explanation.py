@@ -92,7 +92,7 @@ class Explanation:
         sides = zip(Case._fields, (self.problem.premise, self.problem.hypothesis), strict=True)
         rows = [Row(side, str(sentence), readable(sentence.formula)) for side, sentence in sides]
         sections = [evidence.section() for evidence in self.cases]
-        return [*rows, Row("relation", f"{self.relation.label} ({self.relation.symbol})")], [*sections, CLOSED_WORLDS]
+        return [*rows, Row("relation", self.relation.spelt_out)], [*sections, CLOSED_WORLDS]
 
 
 def explain(problem: Problem) -> Explanation:

@@ -34,7 +34,7 @@ def test_generate_takes_a_depth_and_a_lexicon(pets):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"size": 0}, "from 1 to"),
+        ({"size": 0}, "at least 1 and at most"),
         ({"size": 1e3}, "whole number"),
         ({"size": 5, "depth": 1}, "no sentences of depth 1"),
         ({"size": 5, "language": "nested", "depth": 9}, "up to depth 8"),

@@ -10,7 +10,7 @@ import numpy as np
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, HeldOut, Request, Role, Split
+from dataset_builder.languages.configs import Config, Corpus, HeldOut, Request, Role, Split, checked_size
 from dataset_builder.languages.finite.codes import pair_codes
 from dataset_builder.languages.finite.slots import SlotLanguage, numbered
 from dataset_builder.languages.first_order.population import population_of
@@ -77,11 +77,7 @@ class FolConfig(Config):
         }
 
     def draw(self, language: Language, request: Request) -> Corpus:
-        size = DEFAULT_SIZE if request.size is None else request.size
-        if size < 1:
-            raise InputError(f"The size must be at least 1, not {size}.")
-        if size > MAX_SIZE:
-            raise InputError(f"A build holds at most {MAX_SIZE:,} training rows, not {size:,}.")
+        size = checked_size(request.size, DEFAULT_SIZE)
         drawing = _Drawing(self, numbered(language), request)
         corpus = drawing.attempt(size)
         if corpus is None:

@@ -5,7 +5,7 @@ A word must be built in, a regular plural noun or a regular verb.
 
 from collections.abc import Sequence
 
-from dataset_builder.languages.inflection import singular, with_article
+from dataset_builder.languages.inflection import denial, singular, with_article
 from dataset_builder.logic.axioms import VERBS, Axiom, Term
 
 _ONE_BY_ONE = {"all": "every", "some": "at least one"}
@@ -13,8 +13,8 @@ _ONE_BY_ONE = {"all": "every", "some": "at least one"}
 
 def sentence(terms: Sequence[Term]) -> str:
     first, subject, verb, second, object_ = terms
-    action = f"{_denial(verb)}{_denial(second)}x {verb.word}s {_ONE_BY_ONE[second.word]} {singular(object_)}"
-    text = f"{_denial(first)}for {_ONE_BY_ONE[first.word]} {singular(subject)} x, {action}."
+    action = f"{denial(verb)}{denial(second)}x {verb.word}s {_ONE_BY_ONE[second.word]} {singular(object_)}"
+    text = f"{denial(first)}for {_ONE_BY_ONE[first.word]} {singular(subject)} x, {action}."
     return text[0].upper() + text[1:]
 
 
@@ -34,7 +34,3 @@ def axiom(axiom: Axiom) -> str:
         if len(nouns) == 1
         else f"At least one {nouns[0]} is {with_article(nouns[1])}."
     )
-
-
-def _denial(term: Term) -> str:
-    return "it is not the case that " if term.negated else ""

@@ -11,7 +11,7 @@ import numpy as np
 
 from dataset_builder.errors import InputError, LeakError, TooFewPairsError
 from dataset_builder.languages.columns import Pairs
-from dataset_builder.languages.configs import MAX_SIZE, Config, Corpus, Depths, HeldOut, Request, Role, Split
+from dataset_builder.languages.configs import Config, Corpus, Depths, HeldOut, Request, Role, Split, checked_size
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.nested.entries import Entry, entry
 from dataset_builder.languages.nested.language import Nested
@@ -76,8 +76,6 @@ class NestedConfig(Config):
             yield HeldOut(f"test_depth{depth}", "held-out depth", np.minimum(depths, _TEST_DEPTHS[-1]) == depth)
 
     def draw(self, language: Language, request: Request) -> Corpus:
-        if request.size is not None and not 1 <= request.size <= MAX_SIZE:
-            raise InputError(f"The size must be at least 1 and at most {MAX_SIZE:,}, not {request.size:,}.")
         # Training comes last, so that its size changes no other row.
         taken: set[str] = set()
         splits = {name: self._split(name, language, request, taken) for name in sorted(PLANS, key="train".__eq__)}
@@ -86,7 +84,7 @@ class NestedConfig(Config):
         return corpus
 
     def _split(self, name: str, language: Language, request: Request, taken: set[str]) -> Split:
-        plan, size = PLANS[name], request.size or DEFAULT_SIZE
+        plan, size = PLANS[name], checked_size(request.size, DEFAULT_SIZE)
         scaled = max(plan.rows * min(size, DEFAULT_SIZE) // DEFAULT_SIZE // 2 * 2, _FEWEST_ROWS)
         wanted = size if plan.role == "train" else scaled
         rows: list[Written] = []

@@ -4,7 +4,7 @@ Each quantifier and each denial stands where its scope begins, each individual h
 conjunct stands in parentheses.
 """
 
-from dataset_builder.languages.inflection import Inflection
+from dataset_builder.languages.inflection import Inflection, denial
 from dataset_builder.languages.nested.syntax.sentences import (
     Clause,
     Coordination,
@@ -34,7 +34,7 @@ class English:
         """A quantifier with its restriction. `own` is the number of its variable, and `unused` that of the first free
         one.
         """
-        head = f"{_denial(phrase.quantifier)}for {self._head(phrase)} {_letter(own)}"
+        head = f"{denial(phrase.quantifier)}for {self._head(phrase)} {_letter(own)}"
         return f"{head} such that ({self._clause(phrase.clause, own, unused)})" if phrase.clause else head
 
     def _clause(self, clause: Clause, about: int, unused: int) -> str:
@@ -46,8 +46,8 @@ class English:
             return f"{self._opening(clause.subject, unused, unused + 1)}, {act}"
         object_, act = clause.object, f"{_letter(about)} {self._words.third_person(Term(clause.verb.word))}"
         if object_.clause:
-            return f"{_denial(clause.verb)}{self._opening(object_, unused, unused + 1)}, {act} {_letter(unused)}"
-        return f"{_denial(clause.verb)}{_denial(object_.quantifier)}{act} {self._head(object_)}"
+            return f"{denial(clause.verb)}{self._opening(object_, unused, unused + 1)}, {act} {_letter(unused)}"
+        return f"{denial(clause.verb)}{denial(object_.quantifier)}{act} {self._head(object_)}"
 
     def _head(self, phrase: NounPhrase) -> str:
         return f"{_QUANTIFIERS[phrase.quantifier.word]} {self._words.singular(phrase.noun)}"
@@ -55,7 +55,3 @@ class English:
 
 def _letter(number: int) -> str:
     return f"{_LETTERS[number % len(_LETTERS)]}{number // len(_LETTERS) or ''}"
-
-
-def _denial(term: Term) -> str:
-    return "it is not the case that " if term.negated else ""
