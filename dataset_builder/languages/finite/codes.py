@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -48,21 +48,14 @@ class CodeColumns(Columns, ABC):
             np.array([substitution.get(word, word) for word in choices], object)[literal >> 1]
             for choices, literal in zip(language.words, literals, strict=True)
         ]
-        templates = cache(self._template)
         texts = [
-            templates(skeleton).format(*own).split("\t")
+            _template(language, skeleton).format(*own).split("\t")
             for skeleton, *own in zip(skeletons.tolist(), *words, strict=True)
         ]
         return list(np.array(texts, object)[rows].T.tolist())
 
     def texts(self, column: Ints) -> list[str]:
         return super().texts(column) if len(column) > _FEW else list(map(str, self.sentences(column)))
-
-    def _template(self, skeleton: int) -> str:
-        """Sentences that differ only in their lexicon words are written from one template."""
-        slots = enumerate(zip(self.language.slots, self.language.sentence(skeleton).terms, strict=True))
-        terms = tuple(term._replace(word=f"{{{index}}}") if slot.table else term for index, (slot, term) in slots)
-        return "\t".join(written(self.language.sentence_class(terms), {}))
 
     def patterns(self, pairs: Pairs) -> list[str]:
         """Each pair's pattern, worked out once for each distinct `pattern_keys`."""
@@ -87,6 +80,14 @@ class CodeColumns(Columns, ABC):
         left, right = (np.array(self.language.literals(side)) >> 1 for side in (pairs.premises, pairs.hypotheses))
         places: Ints = (1 << np.arange(len(left))) @ (left == right)
         return places
+
+
+@lru_cache(maxsize=512)
+def _template(language: SlotLanguage, skeleton: int) -> str:
+    """Sentences that differ only in their lexicon words are written from one template."""
+    slots = enumerate(zip(language.slots, language.sentence(skeleton).terms, strict=True))
+    terms = tuple(term._replace(word=f"{{{index}}}") if slot.table else term for index, (slot, term) in slots)
+    return "\t".join(written(language.sentence_class(terms), {}))
 
 
 def pair_codes(language: SlotLanguage, pairs: Pairs) -> Ints:
