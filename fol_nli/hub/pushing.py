@@ -11,6 +11,7 @@ from huggingface_hub.utils import validate_repo_id
 
 from dataset_builder import __version__
 from dataset_builder.errors import InputError
+from fol_nli.hub.ownership import PUSHED, files_to_delete, list_of_hashes
 from fol_nli.hub.staging import listing
 
 
@@ -21,8 +22,8 @@ def check_name(repository: str) -> None:
         raise InputError(str(error)) from None
 
 
-def upload(stage: Path, repository: str, kind: str, private: bool) -> str:
-    """Make the repository hold just the staged files. Returns its address."""
+def upload(stage: Path, repository: str, kind: str, private: bool, overwrite: bool) -> str:
+    """Puts the staged files in the place of the last push. Returns the repository's address."""
     token = get_token()
     if not token:
         raise InputError("There is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN to one that may write.")
@@ -39,10 +40,10 @@ def upload(stage: Path, repository: str, kind: str, private: bool) -> str:
         address = api.create_repo(repository, repo_type=kind, private=private or None, exist_ok=True)
         if private and not api.repo_info(address.repo_id, repo_type=kind).private:
             raise InputError(f"{repository} exists and is public. Make it private on the Hub, or leave out --private.")
-        stale = set(api.list_repo_files(address.repo_id, repo_type=kind)) - set(files) - {".gitattributes"}
         operations: list[CommitOperation] = [
-            *map(CommitOperationDelete, sorted(stale)),
+            *map(CommitOperationDelete, files_to_delete(api, address.repo_id, kind, files, overwrite)),
             *map(CommitOperationAdd, files, files.values()),
+            CommitOperationAdd(PUSHED, list_of_hashes(files)),
         ]
         api.create_commit(
             address.repo_id, operations, commit_message=f"Upload with fol-nli {__version__}", repo_type=kind

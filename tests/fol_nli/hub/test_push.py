@@ -11,6 +11,7 @@ from transformers import pipeline
 import fol_nli.models
 from dataset_builder.languages.configs import Request
 from dataset_builder.release.build import build
+from fol_nli.hub.ownership import PUSHED
 from fol_nli.loading import SHIPPED, baselines
 from tests.loopback_hub import TOKEN, Hub, Repository
 from tests.support import rows, warm_python
@@ -52,7 +53,7 @@ def test_push_a_dataset_twice_and_load_it_back(hub, small_build, tmp_path):
     (tmp_path / "second/secret.txt").touch()
     hub.push("dataset", "me/logic", "--data", tmp_path / "second")
     splits = {f"data/prompts/{name}.parquet" for name in ("test_fol", "test_monotonicity", "test_nonce", "few_shot")}
-    assert set(repository.files) == {".gitattributes", "README.md", "manifest.json", "eval.yaml", *splits}
+    assert set(repository.files) == {".gitattributes", PUSHED, "README.md", "manifest.json", "eval.yaml", *splits}
     assert repository.commits == 2
 
     # With a commit as the revision, `datasets` asks no host but this one.
@@ -94,6 +95,31 @@ print(embedding_table(["love"], 2).tolist())
 """
     local = pipeline("text-classification", fol_nli.baseline("trnn"))(PAIR)
     assert hub.python("-c", script).stdout.splitlines() == [str(local), "[[0.0, 0.0], [1.0, 2.0]]"]
+
+
+def test_a_push_replaces_only_what_a_push_wrote(hub):
+    files = {"notes.txt": b"mine", "README.md": b"my card"}
+    repository = hub.repositories["model", "me/gru"] = Repository(files=dict(files))
+    refused = hub.push("model", "gru", "me/gru", check=False)
+    assert (refused.returncode, repository.files) == (2, files)
+    assert "its own README.md" in refused.stderr
+
+    del repository.files["README.md"]
+    hub.push("model", "gru", "me/gru")
+    hub.push("model", "lstm", "me/gru")
+    assert repository.files["notes.txt"] == b"mine"
+    assert b"lstm" in repository.files["config.json"]
+
+    repository.files["README.md"], repository.commits = b"edited on the Hub", repository.commits + 1
+    assert hub.push("model", "gru", "me/gru", check=False).returncode == 2
+    hub.push("model", "gru", "me/gru", "--overwrite")
+    assert "notes.txt" not in repository.files
+
+
+def test_a_model_on_the_hub_is_known_by_its_record(hub):
+    hub.push("model", "gru-tuned", "me/tuned")
+    script = "import fol_nli; fol_nli.evaluate('me/tuned', 'fol-longer', sample=5, warn=print)"
+    assert "give away fol-longer's test" in hub.python("-c", script).stdout
 
 
 def test_a_dry_run_contacts_nobody(hub):
