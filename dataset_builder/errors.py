@@ -48,3 +48,10 @@ def look_up(table: Mapping[str, T], name: str, kind: str) -> T:
     if name not in table:
         raise InputError(f"Unknown {kind} {name!r}. Choose from: {', '.join(table)}.")
     return table[name]
+
+
+def refuse_unused(why: str, **arguments: object) -> None:
+    """For arguments that would have no effect. One that is None or False was not given."""
+    for name, value in arguments.items():
+        if value is not None and value is not False:
+            raise InputError(f"`{name}` (--{name.replace('_', '-')}) would be ignored: {why}.")

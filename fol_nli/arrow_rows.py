@@ -12,9 +12,11 @@ from dataset_builder.errors import InputError
 def as_table(rows: Any, columns: Sequence[str]) -> pa.Table:
     """From a `Dataset`, a data frame, a dict of columns or a list of rows. It must have these columns."""
     try:
-        if isinstance(getattr(rows, "column_names", None), dict):
+        if isinstance(rows, dict) and hasattr(rows, "with_format"):
             raise InputError(f"`rows` has the splits {', '.join(rows)}. Pass one of them.")
-        if hasattr(rows, "with_format"):
+        if hasattr(rows, "with_format") and not hasattr(rows, "__len__"):  # An `IterableDataset`.
+            table = pa.concat_tables(rows.with_format("arrow").iter(10_000))
+        elif hasattr(rows, "with_format"):
             table = rows.with_format("arrow")[:]
         else:
             table = pa.Table.from_pylist(rows) if isinstance(rows, list) else pa.table(rows)

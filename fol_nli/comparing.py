@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dataset_builder.errors import InputError
+from dataset_builder.errors import InputError, refuse_unused
 from dataset_builder.typechecks import typechecked
 from fol_nli.loading import Folder
 from fol_nli.modelling import config_to_score, evaluate, prediction_file, trained_on
 
 if TYPE_CHECKING:
     from fol_nli.evaluation.comparison import Comparison
+    from fol_nli.evaluation.report import Report
 
 
 @typechecked
@@ -38,7 +39,8 @@ def compare(
 
     `reports` maps each model's name to a report, to anything that `evaluate` takes, or to a list of these, one for each
     seed. Or it lists paths, as the command takes them. Whatever is not scored yet is scored on the rows of the reports
-    beside it, unless `config`, `split` or `sample` say otherwise. Reports of different test rows are refused.
+    beside it. Reports of different test rows are refused, as is one of other rows than `config`, `split`, `data` or
+    `sample` ask for.
     """
     from fol_nli.evaluation.comparison import Comparison
     from fol_nli.evaluation.report import Report
@@ -47,6 +49,8 @@ def compare(
     paths = [Path(source).resolve() for _, source in named if isinstance(source, str | os.PathLike)]
     if len(set(paths)) < len(paths):
         raise InputError("A model is given twice, which would count as two seeds that agree.")
+    for report in (source for _, source in named if isinstance(source, Report)):
+        _require_rows(report, config, split, data, sample)
     if like := next((source for _, source in named if isinstance(source, Report)), None):
         config, split, sample = config or like.config, split or list(like.splits), sample or like.to_dict()["sample"]
     if len(own := {trained_on(source) for _, source in named} - {None}) > 1 and not config:
@@ -56,15 +60,47 @@ def compare(
     config = config_to_score(None, config or next(iter(own), None), data)
     loading: dict[str, Any] = {"vectors": vectors, "device": device, "trust_remote_code": trust_remote_code}
     columns = {"id_column": id_column, "prediction_column": prediction_column, "encoding": encoding, "labels": labels}
+    kinds = {_kind(source) for _, source in named}
+    if "model" not in kinds:
+        refuse_unused("there is no model to load", **loading)
+    if "file" not in kinds:
+        refuse_unused("there is no file of predictions", **columns | {"labels": "function" not in kinds and labels})
     scored: dict[str, list[Report]] = {}
     for name, source in named:
-        if isinstance(source, str | os.PathLike) and Path(source).is_file():
+        if (kind := _kind(source)) == "file":
             source = prediction_file(Path(source), config, data, warn, **columns)
-        if not isinstance(source, Report):
-            scheme = labels if callable(source) and not hasattr(source, "tokenizer") else None
-            source = evaluate(source, config, split, data, sample=sample, labels=scheme, warn=warn, **loading)
+        if kind != "report":
+            options = {"model": loading, "function": {"labels": labels}, "file": {}}[kind]
+            source = evaluate(source, config, split, data, sample=sample, warn=warn, **options)
         scored.setdefault(name, []).append(source)
     return Comparison(scored, by_depth)
+
+
+def _kind(source: Any) -> str:
+    from fol_nli.evaluation.report import Report
+
+    if isinstance(source, Report):
+        return "report"
+    if isinstance(source, str | os.PathLike) and Path(source).is_file():
+        return "file"
+    return "function" if callable(source) and not hasattr(source, "tokenizer") else "model"
+
+
+def _require_rows(
+    report: "Report", config: str | None, split: str | Sequence[str] | None, data: Folder, sample: int | None
+) -> None:
+    from dataset_builder.release.manifest import Manifest
+
+    build = None if data is None else Manifest.load(Path(data)).config(report.config).rows_hash
+    splits = None if split is None else {split} if isinstance(split, str) else set(split)
+    for name, asked, found in (
+        ("config", config, report.config),
+        ("split", splits, set(report.splits)),
+        ("sample", sample, report.to_dict()["sample"]),
+        ("data", build, report.data_hash),
+    ):
+        if asked is not None and asked != found:
+            raise InputError(f"{report!r} is scored already, with another `{name}`. Pass that to `evaluate` instead.")
 
 
 def _from_mapping(sources: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

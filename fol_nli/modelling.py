@@ -8,7 +8,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dataset_builder.errors import InputError
+from dataset_builder.errors import InputError, refuse_unused
 from dataset_builder.threads import LIBRARIES
 from dataset_builder.typechecks import typechecked
 from fol_nli.extras import require_models_extra
@@ -36,6 +36,7 @@ def train(
     device: str | None = None,
     trust_remote_code: bool = False,
     rows: Any = None,
+    labels: str | None = None,
     **settings: Any,
 ) -> Path:
     """Train as `fol-nli train` does, and return the model's folder.
@@ -45,8 +46,10 @@ def train(
     A finished run is not repeated, unless its model is a class or an object, whose edits cannot all be seen.
 
     `rows` take the place of the config's training split. What they give away of its other splits is recorded.
+    If their labels are all 0, 1 or 2, `labels="seven-way"` must say that these are ids of relations.
     """
     from fol_nli.training.leaks import described
+    from fol_nli.training.lineage import TRAINED_INTO
     from fol_nli.training.recipes import default_config
     from fol_nli.training.rows import OwnRows
     from fol_nli.training.runs import Run, is_finished
@@ -63,7 +66,9 @@ def train(
         name = own.name if own else os.fspath(model)
         where = data_folder(data), None if vectors is None else Path(vectors)
         config = config or _first_config(data, default_config(name))
-        own_rows = None if rows is None else OwnRows.of(rows)
+        if rows is None:
+            refuse_unused("it goes with `rows`", labels=labels)
+        own_rows = None if rows is None else OwnRows.of(rows, labels)
         run = Run(name, config, seed, recipe, settings, *where, train_size, own, device, trust_remote_code, own_rows)
         if own_rows and run.overlap:
             warnings.warn(f"These rows give away {config}'s {described(run.overlap)}.", stacklevel=3)
@@ -76,10 +81,15 @@ def train(
 
         from fol_nli.training import trainer
 
+        _ = run.ancestors  # They are read now, since the run may write into the folder that holds their record.
+
         with without_library_bars(), progress_display() as progress:
             if own and out is None:
-                return trainer.train_beside_earlier_runs(run, folder, progress)
-            trainer.train(run, folder, progress)
+                folder = trainer.train_beside_earlier_runs(run, folder, progress)
+            else:
+                trainer.train(run, folder, progress)
+        if own and not own.is_class:
+            setattr(model, TRAINED_INTO, folder.resolve())
         return folder
 
 
@@ -101,11 +111,11 @@ def evaluate(
     """Score a model on a config's test splits, or on those that `split` names.
 
     `model` is a baseline's name, a folder or Hub name, a model with its `tokenizer` (or the two as a tuple), a file
-    of predictions, or any function `(premises, hypotheses) -> labels`. The default config is a folder's own.
+    of predictions, or any function `(premises, hypotheses) -> labels`. The default config is a trained model's own.
     """
     from fol_nli.evaluation.report import evaluate_config
-    from fol_nli.training.leaks import leak_warning
-    from fol_nli.training.records import read_record
+    from fol_nli.training.leaks import leak_warnings
+    from fol_nli.training.lineage import trainings_of
 
     if sample is not None and sample < 1:
         raise InputError(f"The sample must be at least 1, not {sample}.")
@@ -119,12 +129,10 @@ def evaluate(
         splits = [split] if isinstance(split, str) else split or ()
         source = os.path.realpath(model_location(os.fspath(model))) if isinstance(model, str | os.PathLike) else None
         report = evaluate_config(predictor, data_folder(data), config, splits, sample, progress, source)
-        record = source and read_record(Path(source))
-        leak = (
-            source and record and leak_warning(Path(source), record, data_folder(data), config, report.splits, progress)
-        )
-    if leak:
-        warn(f"Warning: {model} {leak}")
+        leaks = leak_warnings(trainings_of(model), data_folder(data), config, report.splits, progress)
+        said = list(dict.fromkeys(leaks))
+    for leak in said:
+        warn(f"Warning: {model if source else 'the model'} {leak}")
     return report
 
 
@@ -134,18 +142,21 @@ def predictor_for(
     from fol_nli.evaluation.functions import FunctionPredictor
     from fol_nli.evaluation.predictions import PredictionFile
 
+    loading = {"tokenizer": tokenizer, "vectors": vectors, "device": device, "trust_remote_code": trust_remote_code}
     if isinstance(model, PredictionFile):
+        refuse_unused("a file of predictions needs no model", **loading)
         return model
-    if isinstance(model, tuple) and len(model) == 2:
-        model, tokenizer = model
-    elif hasattr(model, "model") and hasattr(model, "tokenizer"):  # A pipeline.
-        model, tokenizer = model.model, model.tokenizer
+    is_pipeline = hasattr(model, "model") and hasattr(model, "tokenizer")
+    if is_pipeline or (isinstance(model, tuple) and len(model) == 2):
+        refuse_unused("the model comes with one", tokenizer=tokenizer)
+        model, tokenizer = (model.model, model.tokenizer) if is_pipeline else model
     by_name, is_model = isinstance(model, str | os.PathLike), hasattr(model, "config") and hasattr(model, "forward")
     if not by_name and not is_model:
         if not callable(model) or isinstance(model, type):
             raise InputError(
                 f"A model is a name, a folder, a model with its tokenizer or a function, not {model!r:.60}."
             )
+        refuse_unused("a function is called as it is", **loading)
         return FunctionPredictor(model, labels)
     if labels:
         raise InputError("--labels goes with predictions. A model names its labels in its config.")
@@ -172,13 +183,14 @@ def config_to_score(model: Any, config: str | None, data: Folder) -> str:
 
 
 def trained_on(model: Any) -> str | None:
-    """The config in the record of a model's folder, if it has one. A run that is not finished is refused."""
+    """The config in a model's record, if it has one. A folder whose run is not finished is refused."""
+    from fol_nli.training.lineage import run_folder
     from fol_nli.training.records import read_record, require_finished
 
-    folder = Path(model_location(os.fspath(model))) if isinstance(model, str | os.PathLike) else None
-    if not folder or not (record := read_record(folder)):
+    if not (folder := run_folder(model)) or not (record := read_record(folder)):
         return None
-    require_finished(record, folder)
+    if isinstance(model, str | os.PathLike) and Path(model_location(os.fspath(model))) == folder:
+        require_finished(record, folder)
     return str(record["config"])
 
 

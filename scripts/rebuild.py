@@ -33,8 +33,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         print(f"Building {len(names)} configs from their seeds.", flush=True)
         command = [sys.executable, "-m", "fol_nli", "build", *names, "--out", folder]
-        if status := subprocess.run(command, stdout=subprocess.DEVNULL).returncode:
-            sys.exit(status)
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as building:
+            # Its advice on loading names a folder that is about to go.
+            sys.stderr.writelines(line for line in building.stderr or () if not line.startswith("Load it with"))
+        if building.returncode:
+            sys.exit(building.returncode)
         if changed := differing(Path(folder), SHIPPED):
             sys.exit(f"These rebuilt configs differ from the shipped ones: {', '.join(changed)}.")
     rows = sum(one.rows for name, one in configs if name in names)

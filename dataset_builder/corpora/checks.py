@@ -25,7 +25,7 @@ def check_promises(config: Config, corpus: Corpus) -> None:
 
 def _check(corpus: Corpus, config: Config) -> None:
     language = next(iter(corpus.values())).language
-    columns, up_to_negation = language.columns, config.keeps_negations_apart(language)
+    columns, up_to_negation = language.columns, language.negation_is_a_leak
     written = {name: columns.pair_identities(split.pairs) for name, split in corpus.items()}
     for name, split in corpus.items():
         own = np.sort(written[name])

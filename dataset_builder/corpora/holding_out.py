@@ -61,10 +61,6 @@ class HeldOutConfig(Config):
     def languages(self) -> tuple[str, ...]:  # type: ignore[override]
         return (self.language,)
 
-    def keeps_negations_apart(self, language: Language) -> bool:
-        """A call with neither twins nor depths keeps the rows that it has always given."""
-        return language.negation_is_a_leak and (self.twins or self.depths is not None)
-
     def draw(self, language: Language, request: Request) -> Corpus:
         drawing = _Drawing(self, language, request)
         if self.twins:
@@ -104,7 +100,7 @@ class _Drawing:
         config, language = self._config, self._language
         key = derive_key(self._request.seed, "hold out twins" if twins else "hold out")
         depths = checked_depths(language, config.depths)
-        return map(self._judged, distinct_groups(language, key, depths, twins, config.keeps_negations_apart(language)))
+        return map(self._judged, distinct_groups(language, key, depths, twins, language.negation_is_a_leak))
 
     def fill(self, names: list[str], groups: Iterator[_Group]) -> None:
         """Gives each group to the first of these splits that it suits and that has room."""

@@ -116,10 +116,6 @@ class Config(ABC):
         """Whether training, validation and test may have a sentence in common. They never have a pair."""
         return True
 
-    def keeps_negations_apart(self, language: Language) -> bool:
-        """Whether two splits may not even have pairs that differ by the negation of a sentence."""
-        return language.negation_is_a_leak
-
     def held_out(self, language: Language, pairs: Pairs, seed: int) -> Iterable[HeldOut]:
         """Tries any pairs for the constructions that a build with this seed keeps out of training."""
         return ()

@@ -49,7 +49,7 @@ class Language(ABC):
     patterns_are_families: ClassVar[bool] = False
     """Whether the rows of one pattern are one inference in other words, so that error bars must take them together."""
     negation_is_a_leak: ClassVar[bool] = False
-    """Whether its built-in configs keep a pair in the same split as that pair with a sentence negated."""
+    """Whether its configs keep a pair in the same split as that pair with a sentence negated."""
     card_notes: ClassVar[str] = ""
     """For the dataset card: the assumptions behind its labels, in Markdown."""
     prompt_note: ClassVar[str] = ""

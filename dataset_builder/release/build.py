@@ -130,7 +130,7 @@ def _write_config(
         for name, one in corpus.items()
     }
     never_shared: list[Shared] = ["pairs", "mirrors", "paraphrases"]
-    if not config.built_in and config.keeps_negations_apart(corpus["train"].language):
+    if not config.built_in and corpus["train"].language.negation_is_a_leak:
         never_shared.append("negations")
     return ConfigRecord(
         version=__version__,

@@ -10,12 +10,12 @@ import pyarrow as pa
 from dataset_builder.arrays import Bools, Ints
 from dataset_builder.corpora.catalogue import all_configs
 from dataset_builder.corpora.holding_out import HELD_OUT, Condition
-from dataset_builder.errors import InputError, SentenceError
+from dataset_builder.errors import InputError, SentenceError, refuse_unused
 from dataset_builder.languages.columns import Keys, Pairs, among
 from dataset_builder.languages.configs import HeldOut
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.parser import parser_for
-from dataset_builder.release.audit import forbidden, restore
+from dataset_builder.release.audit import forbidden
 from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.workers import Progress, silent
 
@@ -35,6 +35,9 @@ class LeakFinder:
         self._language, self._forbidden = self._record.load_language(), forbidden(self._record)
         self._parser = parser_for(self._language.lexicon)
         self._tests: dict[str, dict[str, Pairs]] = {}
+        self._originals = {new: old for one in self._record.splits.values() for old, new in one.substitution.items()}
+        if self._record.built_in:
+            refuse_unused(f"{name} is built in, and knows what it holds out", when=when)
         self.caveat = None
         if not self._record.built_in and when is None:
             self.caveat = (
@@ -62,7 +65,7 @@ class LeakFinder:
                     break
             for number in unread.tolist() if strict else ():
                 try:
-                    self._parser.problem(*(rows[side][number].as_py() for side in SIDES))
+                    self._parser.problem(*(self._restored(rows[side][number].as_py()) for side in SIDES))
                 except InputError as error:
                     raise type(error)(f"Pair at index {number}: {error}") from None
             progress("Looking for overlap", min(start + step, len(rows)), len(rows))
@@ -106,17 +109,17 @@ class LeakFinder:
     def _pairs_by_split(self, language: Language) -> dict[str, Pairs]:
         if language.name not in self._tests:
             self._tests[language.name] = {
-                name: self._read(
-                    language,
-                    *(
-                        [restore(text, split) for text in side.to_pylist()]
-                        for side in read_split(self._folder, split, SIDES)
-                    ),
-                )[0]
+                name: self._read(language, *(side.to_pylist() for side in read_split(self._folder, split, SIDES)))[0]
                 for name, split in self._record.splits.items()
                 if split.role != "train"
             }
         return self._tests[language.name]
+
+    def _restored(self, text: str) -> str:
+        """With each word that the config put in another's place changed back."""
+        if not self._originals or not isinstance(text, str):
+            return text
+        return " ".join(self._originals.get(word, word) for word in text.split())
 
     def _read(self, language: Language, premises: Sequence[str], hypotheses: Sequence[str]) -> tuple[Pairs, Bools]:
         """The pairs that the language can read, and which they are. Each different sentence is read once."""
@@ -124,7 +127,7 @@ class LeakFinder:
         sentences = []
         for text in dict.fromkeys([*premises, *hypotheses]):
             with suppress(SentenceError):
-                sentences.append(self._parser.parse(text, language))
+                sentences.append(self._parser.parse(self._restored(text), language))
                 places[text] = len(sentences) - 1
         left, right = (np.array([places.get(text, -1) for text in side]) for side in (premises, hypotheses))
         column, is_read = language.columns.of(sentences), (left >= 0) & (right >= 0)

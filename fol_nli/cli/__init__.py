@@ -6,6 +6,7 @@ options and output.
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -15,22 +16,27 @@ from dataset_builder.errors import InputError
 from dataset_builder.workers import collect_garbage_seldom
 from fol_nli.cli import arguments as argument_commands
 from fol_nli.cli import data, hub, models, pairs, scoring
+from fol_nli.cli.command import Command
 from fol_nli.extras import MissingExtraError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command()(data.build)
-app.command()(data.tasks)
-app.command("list")(data.list_configs)
-app.command()(data.link)
-app.command()(data.audit)
-app.command()(pairs.label)
-app.command()(pairs.explain)
-app.command()(pairs.verify)
-app.command()(argument_commands.argument)
-app.command()(models.train)
-app.command()(scoring.evaluate)
-app.command()(scoring.compare)
-app.command()(models.reproduce)
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "build": data.build,
+    "tasks": data.tasks,
+    "list": data.list_configs,
+    "link": data.link,
+    "audit": data.audit,
+    "label": pairs.label,
+    "explain": pairs.explain,
+    "verify": pairs.verify,
+    "argument": argument_commands.argument,
+    "train": models.train,
+    "evaluate": scoring.evaluate,
+    "compare": scoring.compare,
+    "reproduce": models.reproduce,
+}
+for _name, _function in _COMMANDS.items():
+    app.command(_name, cls=Command)(_function)
 app.add_typer(hub.app, name="push")
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
@@ -51,7 +52,11 @@ def train(
 ) -> None:
     """Train a model with the Trainer. Run the same command again to resume."""
     named = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate}
-    settings = dict(map(_setting, changes or ())) | {name: value for name, value in named.items() if value is not None}
+    given = [*map(_setting, changes or ()), *((name, value) for name, value in named.items() if value is not None)]
+    for name, times in Counter(name for name, _ in given).items():
+        if times > 1:
+            raise InputError(f"The setting {name!r} is given {times} times. Give it once.")
+    settings = dict(given)
     for name in settings.keys() & inspect.signature(modelling.train).parameters.keys():
         raise InputError(f"Unknown setting {name!r}. It is no part of a recipe or of an architecture.")
     shared: dict[str, Any] = {

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from dataset_builder.errors import InputError, look_up
+from dataset_builder.errors import InputError, look_up, refuse_unused
 from dataset_builder.logic.relations import CASE_NAMES
 from fol_nli import pairs
 from fol_nli.cli import options
@@ -38,6 +38,10 @@ def label(
     if len(inputs) == 2:
         if out:
             raise InputError("--out goes with one FILE, but there are two arguments.")
+        for_files = {"out_column": out_column, "style": style != "name", "keep_going": keep_going, "encoding": encoding}
+        refuse_unused(
+            "it goes with a FILE", premise_column=premise_column, hypothesis_column=hypothesis_column, **for_files
+        )
         found = pairs.relation(inputs[0], inputs[1], semantics, lexicon)
         if json:
             print_json({"label": found.label, "symbol": found.symbol, "id": found.value, "nli_label": found.nli_label})
@@ -84,6 +88,7 @@ def explain(
     from dataset_builder.atomic import write_text
 
     look_up(dict.fromkeys(("text", "json", *_EXTENSIONS)), format, "format")
+    refuse_unused("--json sets the format", format=json and format in _EXTENSIONS)
     explanation = pairs.explain(premise, hypothesis, semantics, lexicon)
     if json or format not in _EXTENSIONS:
         if case or out:
@@ -139,6 +144,10 @@ def verify(
             raise InputError(f"{name!r} is neither a file nor a config. The configs are: {', '.join(configs)}.")
         if name in configs and lexicon and configs[name].load_lexicon() != verifier.lexicon:
             raise InputError(f"{name} was built with another lexicon. A config needs no --lexicon: it records its own.")
+    if set(names) <= set(configs):
+        named = {"premise_column": premise_column, "hypothesis_column": hypothesis_column, "label_column": label_column}
+        refuse_unused("it goes with a FILE", encoding=encoding, labels=labels, **named)
+    refuse_unused("it goes with --sample", seed=bool(seed) and not sample)
     if record and (sample or reading or not set(names) <= set(configs)):
         raise InputError("--record is for whole configs, so it cannot go with --sample, --semantics or a file.")
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from dataset_builder.errors import InputError, look_up
+from dataset_builder.errors import InputError, look_up, refuse_unused
 from fol_nli import comparing, modelling
 from fol_nli.cli import options
 from fol_nli.cli.evaluate_output import print_report, print_whole_language
@@ -44,6 +44,10 @@ def evaluate(
         raise InputError("Give a model or --predictions FILE, and not both.")
     if model and labels:
         raise InputError("--labels goes with --predictions. A model names its labels in its config.")
+    if model:
+        refuse_unused(
+            "it goes with --predictions", id_column=id_column, prediction_column=prediction_column, encoding=encoding
+        )
     if exhaustive and (predictions or split or sample or plot or rows):
         raise InputError("--exhaustive needs a model, and does not go with --split, --sample, --plot or --rows.")
     require_models_extra(*(["torch", "transformers"] if model else []), *(["matplotlib"] if plot else []))
@@ -111,6 +115,7 @@ def compare(
 
     writers: dict[str, Any] = {"text": str, "markdown": Comparison.to_markdown, "latex": Comparison.to_latex}
     writers["json"] = lambda comparison: json_module.dumps(comparison.to_dict(), indent=1)
+    refuse_unused("--json sets the format", format=json and format not in ("text", "json"))
     write = look_up(writers, "json" if json else format, "format")
     if plot:
         require_models_extra("matplotlib")

@@ -10,7 +10,7 @@ from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.relations import Relation
 from dataset_builder.workers import Progress
 from fol_nli.evaluation.splits import Rows
-from fol_nli.files.schemes import SCHEMES, SEVEN_WAY, read_label, schemes_shown
+from fol_nli.files.schemes import SCHEMES, SEVEN_WAY, read_label, scheme_shown
 
 Function = Callable[[list[str], list[str]], Iterable[Any]]
 
@@ -29,14 +29,8 @@ class FunctionPredictor:
     def prepare(self, splits: dict[str, Rows]) -> None:
         """Which labels the function speaks in shows only in its answers."""
         self._answers = [(rows, self._ask(rows)) for rows in splits.values()]
-        if self._scheme is None:
-            shown, ambiguous = schemes_shown(answer for _, answers in self._answers for answer in answers)
-            if ambiguous:
-                raise InputError(
-                    "The function gave only the ids 0, 1 and 2, which may be seven-way or three-way. "
-                    'Pass labels="seven-way" or labels="three-way", or return names.'
-                )
-            self._scheme = max(shown, key=shown.__getitem__)
+        given = (answer for _, answers in self._answers for answer in answers)
+        self._scheme = self._scheme or scheme_shown(given, None, "The function's answer")
         self.column = self._scheme.column
 
     def covers(self, rows: Rows) -> bool:

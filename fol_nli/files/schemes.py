@@ -38,29 +38,30 @@ def read_label(value: Any, scheme: Scheme) -> str:
 
 
 def scheme_of(table: Table, index: int, chosen: str | None) -> Scheme:
-    """The user's choice, or else the scheme that the column shows. The ids 0, 1 and 2 show neither."""
+    name = table.columns[index]
+    values = (value for batch in table.batches() for value in table.labels(batch, index))
+    usual = THREE_WAY if name_key(name) == name_key(THREE_WAY.column) else None
+    return scheme_shown(values, chosen, f"{table.path}: the column {name!r}", usual)
+
+
+def scheme_shown(values: Iterable[Any], chosen: str | None, source: str, usual: Scheme | None = None) -> Scheme:
+    """The user's choice, or else the scheme that the labels show. The ids 0, 1 and 2 show neither."""
     if chosen is not None:
         return look_up(SCHEMES, chosen, "label scheme")
-    shown, ambiguous = schemes_shown(value for batch in table.batches() for value in table.labels(batch, index))
-    if name_key(table.columns[index]) == name_key(THREE_WAY.column) and not shown[SEVEN_WAY]:
-        return THREE_WAY
-    if ambiguous:
-        raise InputError(
-            f"{table.path}: the column {table.columns[index]!r} has no label but the ids 0, 1 and 2, which are "
-            "ambiguous. Pass --labels three-way if they mean entailment, neutral and contradiction, or "
-            "--labels seven-way if they are ids of the seven relations."
-        )
-    return max(shown, key=shown.__getitem__)
-
-
-def schemes_shown(values: Iterable[Any]) -> tuple[dict[Scheme, int], bool]:
-    """How many of the labels fit each scheme alone, and whether there are none but those that fit both."""
     shown, fits_both = dict.fromkeys(SCHEMES.values(), 0), False
     for readings in map(_readings, values):
         fits_both |= len(readings) > 1
         if len(readings) == 1:
             shown[next(iter(readings))] += 1
-    return shown, fits_both and not any(shown.values())
+    if usual and not shown[SEVEN_WAY]:
+        return usual
+    if fits_both and not any(shown.values()):
+        raise InputError(
+            f"{source} has no label but the ids 0, 1 and 2, which are ambiguous: they may be seven-way or three-way. "
+            "Pass --labels three-way if they mean entailment, neutral and contradiction, or --labels seven-way if "
+            'they are ids of the seven relations. In Python, that is labels="seven-way".'
+        )
+    return max(shown, key=shown.__getitem__)
 
 
 def _readings(value: Any) -> dict[Scheme, str]:

@@ -24,24 +24,30 @@ class ExamplePair(TypedDict):
     hypothesis: str
 
 
+class DataFacts(TypedDict):
+    """What one run trained on."""
+
+    config: str
+    data_hash: Hash
+    recipe: dict[str, Any]
+    train_size: NotRequired[int]
+    rows_hash: NotRequired[Hash]
+    overlap: NotRequired[dict[str, dict[str, int]]]
+    pairs_hash: NotRequired[Hash]
+    source_hash: NotRequired[Hash]
+
+
 @with_config(ConfigDict(extra="allow"))
-class RunFacts(TypedDict):
+class RunFacts(DataFacts):
     """What `run.json` and a line of the results file have in common."""
 
     version: str
     model: str
-    config: str
     seed: int
-    recipe: dict[str, Any]
-    data_hash: Hash
     vectors_hash: NotRequired[Hash]
-    train_size: NotRequired[int]
-    rows_hash: NotRequired[Hash]
     rows: NotRequired[int]
-    overlap: NotRequired[dict[str, dict[str, int]]]
-    pairs_hash: NotRequired[Hash]
     model_hash: NotRequired[Hash]
-    source_hash: NotRequired[Hash]
+    ancestors: NotRequired[list[DataFacts]]
     recipe_name: str
     settings: NotRequired[dict[str, Any]]
     own_data_example: NotRequired[ExamplePair]

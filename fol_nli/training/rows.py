@@ -16,6 +16,7 @@ from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.release.rows import rows_hash
 from dataset_builder.seeded_random import derive_key
 from fol_nli.arrow_rows import as_table
+from fol_nli.files.schemes import SEVEN_WAY, scheme_shown
 
 COLUMNS = ["premise", "hypothesis", "label"]
 
@@ -25,7 +26,7 @@ class OwnRows:
     table: pa.Table
 
     @classmethod
-    def of(cls, rows: Any) -> "OwnRows":
+    def of(cls, rows: Any, scheme: str | None = None) -> "OwnRows":
         """A label is a relation's name, symbol or id. The numbers of a `ClassLabel` go by its own names."""
         table = as_table(rows, COLUMNS)
         if not len(table):
@@ -33,6 +34,9 @@ class OwnRows:
         described = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
         names = dict(enumerate(described.get("info", {}).get("features", {}).get("label", {}).get("names", ())))
         given, ids = table["label"].to_pylist(), {}
+        spelt = (names.get(label, label) for label in dict.fromkeys(given))
+        if scheme_shown(spelt, scheme, "The column 'label'") is not SEVEN_WAY:
+            raise InputError("From index 0 on, these are three-way labels. Training needs the seven relations.")
         for label in dict.fromkeys(given):
             try:
                 ids[label] = Relation.parse(names.get(label, label)).value

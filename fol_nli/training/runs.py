@@ -5,7 +5,7 @@ import json
 import platform
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,6 +25,7 @@ from fol_nli.devices import choose_device
 from fol_nli.loading import SHIPPED
 from fol_nli.progress import progress_display
 from fol_nli.training.leaks import Counts, counted_leaks
+from fol_nli.training.lineage import Training, kept_in, trainings_of
 from fol_nli.training.recipes import MODELS, Recipe, recipe_for
 from fol_nli.training.records import FORMAT_VERSION, RECORD, TRAINING_PAIRS, lost_file, read_record
 from fol_nli.training.rows import OwnRows, subset, training_split
@@ -66,9 +67,17 @@ class Run:
         """From its recipe, and not loaded or handed over."""
         return self.own.is_class if self.own else self.model in MODELS
 
-    @property
+    @cached_property
     def recipe(self) -> Recipe:
-        return recipe_for(self.model, self.recipe_name, self.settings, self.is_built_here)
+        recipe = recipe_for(self.model, self.recipe_name, self.settings, self.is_built_here)
+        if not recipe.respell or Manifest.load(self.data).config(self.config).built_in:
+            return recipe
+        # What the built-in configs hold out is the same in every paraphrase. A user's condition need not be.
+        if self.settings.get("respell"):
+            raise InputError(
+                f"Respelling could write what {self.config} holds out, as `no` for `not some`. Leave `respell` out."
+            )
+        return replace(recipe, respell=False)
 
     @property
     def recipe_label(self) -> str:
@@ -113,6 +122,11 @@ class Run:
         size = self.recipe.architecture.get("embedding_size", SiameseConfig.embedding_size)
         table = embedding_table(SiameseTokenizer.from_words(self.word_roles()).words, size, self.vectors)
         return {"vectors_hash": hashlib.sha256(table.numpy().tobytes()).hexdigest()}
+
+    @cached_property
+    def ancestors(self) -> list[Training]:
+        """All that the model had been trained on before this run."""
+        return [] if self.is_built_here else trainings_of(self.own.model if self.own else self.model)
 
     @cached_property
     def _source_hash(self) -> dict[str, str]:
@@ -178,6 +192,7 @@ def is_finished(run: Run, folder: Path) -> bool:
 
 
 def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     record = {
         "format_version": FORMAT_VERSION,
         "version": __version__,
@@ -188,10 +203,10 @@ def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
         **_own_data(run),
         **({"rows": len(run.rows.table), "overlap": run.overlap} if run.rows else {}),
         **_base_model(run),
+        **({} if run.is_built_here else {"ancestors": kept_in(folder, run.ancestors if finished else [])}),
         "finished": finished,
         **facts,
     }
-    folder.mkdir(parents=True, exist_ok=True)
     if finished and (run.rows or "own_data_example" in record):
         record["pairs_hash"] = rows_hash(pairs := run.training_pairs.select(["premise", "hypothesis"]))
         with replacing(folder / TRAINING_PAIRS) as partial:

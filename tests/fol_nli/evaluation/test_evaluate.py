@@ -14,7 +14,7 @@ import fol_nli
 from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.logic.relations import LABELS, NLI_LABELS, Relation
 from fol_nli.evaluation import METRIC, load_metric
-from fol_nli.evaluation.classifier import load_pretrained
+from fol_nli.evaluation.checkpoints import load_pretrained
 from tests.support import rows
 
 
