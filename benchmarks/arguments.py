@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from statistics import median
 
+from dataset_builder.arguments.checking import Judge
+
 import fol_nli
 from benchmarks.measuring import verdict
 from benchmarks.random_arguments import Part, Rival, Undecided, random_argument
 from benchmarks.worst_pairs import FAMILIES
-from dataset_builder.arguments.checking import Judge
-from dataset_builder.arguments.reading import read
-from dataset_builder.logic.theory import AxiomSet
+from dataset_builder.english.reading import read
+from dataset_builder.lexicon.theory import AxiomSet
 from fol_nli.cli.output import print_table
 
 ARGUMENTS, RIVAL_SECONDS = 30, 2

@@ -9,14 +9,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import mean, median
 
+from dataset_builder.tasks.counterexamples import counterexample_row
+
 import fol_nli
 from benchmarks.guesses import GUESSES, Guesser, Row, earnings
 from benchmarks.measuring import FOL_NLI, measure, verdict
 from benchmarks.z3_sat import Z3Sat
-from dataset_builder.languages.nested.decide.circuits import Circuit
-from dataset_builder.languages.nested.decide.finite_worlds import FiniteWorlds
+from dataset_builder.engine.exact.finite_worlds import FiniteWorlds
+from dataset_builder.engine.sat import Circuit
 from dataset_builder.seeded_random import SeededRandom
-from dataset_builder.tasks.counterexamples import counterexample_row
 from dataset_builder.tasks.ordinary_words import FOR_TRAINING
 from dataset_builder.tasks.puzzles import INDIVIDUALS, SIZES, draw_puzzle
 from fol_nli.cli.output import print_table

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
-from dataset_builder.arguments.reading import read
-from dataset_builder.languages.nested.syntax.concepts import Claim, Noun, Phrase, conjuncts, signed
-from dataset_builder.logic.worlds import World
-from dataset_builder.tasks.solutions import as_facts
-from fol_nli import llm
 from fol_nli.llm.counterexamples import task_of
+
+from dataset_builder.engine.concepts import Claim, Noun, Phrase, conjuncts, signed
+from dataset_builder.english.reading import read
+from dataset_builder.logic.worlds import World
+from dataset_builder.tasks.replies.worlds import as_facts
+from fol_nli import llm
 
 Fact = tuple[str, tuple[int, ...]]
 Row = dict[str, Any]

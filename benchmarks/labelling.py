@@ -12,8 +12,8 @@ from benchmarks.measuring import FOL_NLI, measure, verdict, z3_pairs_per_second
 from dataset_builder.languages.finite.whole import WholeLanguage
 from dataset_builder.languages.first_order.population import whole_language as listed
 from dataset_builder.languages.table import language_named
-from dataset_builder.logic.lexicon import builtin_lexicon
-from dataset_builder.logic.semantics import Semantics
+from dataset_builder.lexicon.lexicon import builtin_lexicon
+from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.release.manifest import Manifest
 from fol_nli.cli.output import print_table
 from fol_nli.loading import SHIPPED

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import psutil
 import pyarrow.parquet as pq
 
+from dataset_builder.evidence.outside_provers import Z3, Answer
 from dataset_builder.logic.relations import CASES
-from dataset_builder.provers.backends import Z3, Answer
 from fol_nli.loading import SHIPPED
 from fol_nli.pairs import labeller
 

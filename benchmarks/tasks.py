@@ -8,11 +8,11 @@ from pathlib import Path
 from statistics import mean, median
 
 from benchmarks.measuring import FOL_NLI, measure, verdict, z3_pairs_per_second
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.logic.worlds import World
 from dataset_builder.release.shortcuts import surface_features
 from dataset_builder.tasks.prompts import CHOICES
-from dataset_builder.tasks.solutions import as_facts
+from dataset_builder.tasks.replies.worlds import as_facts
 from dataset_builder.tasks.taxonomies import worlds_of_the_facts
 from fol_nli import llm
 from fol_nli.cli.output import print_table

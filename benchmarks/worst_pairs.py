@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.lexicon import Lexicon
 
 Pair = tuple[str, str, Lexicon]
 _EACH = range(15)

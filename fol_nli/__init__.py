@@ -8,7 +8,7 @@ from importlib import import_module
 
 from dataset_builder import __version__
 from dataset_builder.errors import InputError, LexiconError, NoRelationError, SentenceError
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.logic.relations import Relation
 from fol_nli.arguments import argument
 from fol_nli.comparing import compare

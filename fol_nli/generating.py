@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dataset_builder.logic.lexicon import LexiconSource, as_lexicon
+from dataset_builder.lexicon.lexicon import LexiconSource, as_lexicon
 from dataset_builder.typechecks import typechecked
 from fol_nli.loading import Folder, data_folder
 

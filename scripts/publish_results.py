@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # Run by its pa
 
 from dataset_builder.atomic import lock_for, write_text
 from dataset_builder.languages.generators import GENERATORS
-from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.lexicon.lexicon import builtin_lexicon
 from fol_nli.evaluation.classifier import Classifier
 from fol_nli.evaluation.exhaustive import score_whole_language
 from fol_nli.experiments.results import Results

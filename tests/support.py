@@ -12,16 +12,16 @@ from pathlib import Path
 from dataset_builder.corpora import catalogue as config_table
 from dataset_builder.errors import LexiconError
 from dataset_builder.languages.configs import Request
+from dataset_builder.languages.first_order.language import FirstOrder
 from dataset_builder.languages.first_order.unseen_words import SUBSTITUTIONS
 from dataset_builder.languages.monotonicity.language import Monotonicity
-from dataset_builder.languages.nested.language import FirstOrderWithProofs
-from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.lexicon.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.release.manifest import Manifest
 from dataset_builder.release.parquet import read_split
 from fol_nli.loading import SHIPPED
 
 ROOT = Path(__file__).parent.parent
-FIRST_ORDER, MONOTONICITY = FirstOrderWithProofs.over(builtin_lexicon()), Monotonicity.over(builtin_lexicon())
+FIRST_ORDER, MONOTONICITY = FirstOrder.over(builtin_lexicon()), Monotonicity.over(builtin_lexicon())
 CONFIGS = config_table.all_configs()
 
 PETS = """

@@ -11,9 +11,9 @@ from dataset_builder.languages.configs import Config, Corpus, Request, Role, Spl
 from dataset_builder.languages.generators import GENERATORS
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.table import language_named
-from dataset_builder.logic.axioms import NOUNS, VERBS
+from dataset_builder.lexicon.axioms import NOUNS, VERBS
+from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.logic.relations import Relation
-from dataset_builder.logic.semantics import Semantics
 from dataset_builder.permutations import shuffled
 from dataset_builder.seeded_random import derive_key
 from dataset_builder.tasks.prompts import CHOICES, choice_prompt

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from dataset_builder.arrays import Bools, Ints
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.logic.formulas import readable, with_words
+from dataset_builder.logic.formulas import with_words
+from dataset_builder.logic.notation import readable
 from dataset_builder.logic.relations import Relation
 
 Column = NDArray[Any]

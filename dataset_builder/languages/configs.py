@@ -9,8 +9,8 @@ from dataset_builder.arrays import Bools
 from dataset_builder.errors import InputError
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.language import Language
-from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
-from dataset_builder.logic.semantics import Semantics
+from dataset_builder.lexicon.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.workers import Progress, Workers, silent
 
 MAX_SIZE = 20_000_000

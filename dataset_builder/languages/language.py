@@ -1,28 +1,35 @@
 """The `Language` interface: how sentences are read, decided and put into English. And `Problem`, a pair to decide.
 
-The three abstract methods are enough to label, explain and verify. generators.py has what makes a language a dataset.
+The two abstract methods are enough to label, explain and verify, since the engine decides a sentence's formula.
+ generators.py has what makes a language a dataset.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
+from dataset_builder.engine.reasoner import Reasoner, Refuted, Satisfied, Unknown
+from dataset_builder.english.phrases import as_sentence
+from dataset_builder.english.proof_text import worded
+from dataset_builder.english.scenes import Narrator, Scene
+from dataset_builder.english.scoped import HOW_TO_READ, scoped
+from dataset_builder.english.word_forms import WordForms
+from dataset_builder.english.writing import English
 from dataset_builder.errors import NoRelationError
-from dataset_builder.languages.inflection import Inflection, builtin_inflection
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.languages.word_forms import WordForms
 from dataset_builder.languages.words import Words
-from dataset_builder.logic.axioms import Axiom
-from dataset_builder.logic.formulas import Formula, axiom_formula, negated_if, readable
-from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon, fold
+from dataset_builder.lexicon.axioms import Axiom, axiom_formula
+from dataset_builder.lexicon.lexicon import Lexicon, builtin_lexicon, fold
+from dataset_builder.lexicon.relevance import Link, relevant_links
+from dataset_builder.lexicon.semantics import Semantics
+from dataset_builder.lexicon.theory import AxiomSet, Theory
+from dataset_builder.logic.formulas import Formula, Not, with_words
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import CASES, Case, Relation
-from dataset_builder.logic.relevance import Link, relevant_links
-from dataset_builder.logic.semantics import Semantics
-from dataset_builder.logic.theory import AxiomSet, Theory
-from dataset_builder.logic.worlds import Scene, World
+from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
     from dataset_builder.languages.columns import Columns
@@ -52,7 +59,7 @@ class Language(ABC):
     """Whether its configs keep a pair in the same split as that pair with a sentence negated."""
     card_notes: ClassVar[str] = ""
     """For the dataset card: the assumptions behind its labels, in Markdown."""
-    prompt_note: ClassVar[str] = ""
+    prompt_note: ClassVar[str] = HOW_TO_READ
     """For a prompt: how to read its English."""
 
     def __init__(self, lexicon: Lexicon) -> None:
@@ -109,15 +116,21 @@ class Language(ABC):
     def axioms(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics) -> AxiomSet:
         """The background theory under which the pair is labelled."""
 
-    @abstractmethod
     def world(self, problem: "Problem", case: Case) -> World | None:
         """A world in which the axioms and the case hold, or None if there is no such world."""
+        return outcome.world() if isinstance(outcome := problem.outcome(case), Satisfied) else None
 
     def proof(self, problem: "Problem", case: Case) -> Proof | None:
-        """A proof that the case has no model. None if it has one, or if the language has no proofs of its own."""
-        return None
+        """A proof that the case has no model. None if it has one, or if the engine cannot take the language."""
+        if not isinstance(outcome := problem.outcome(case), Refuted):
+            return None
+        claims = enumerate(problem.claims(case))
+        return worded(
+            outcome.proof(), self.voice, {one: f"{case.about(side)}: {self.voice.clause(one)}." for side, one in claims}
+        )
 
     def has_model(self, problem: "Problem", case: Case) -> bool:
+        """A language may have a quicker way to tell."""
         return self.world(problem, case) is not None
 
     def problem(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics = Semantics.COMPLETE) -> "Problem":
@@ -127,30 +140,23 @@ class Language(ABC):
     # Writing
 
     @cached_property
-    def inflection(self) -> Inflection:
-        return builtin_inflection()
-
-    @cached_property
-    def word_forms(self) -> WordForms:
-        """For evidence. Only the built-in nouns are known to be people."""
-        return WordForms(personal=self.lexicon == builtin_lexicon())
+    def voice(self) -> English:
+        """Only the built-in nouns are known to be people."""
+        return English(WordForms(personal=self.lexicon == builtin_lexicon()))
 
     def scene(self, problem: "Problem", case: Case, world: World) -> Scene:
-        """A world of the case in words. This default lists them as they are, and gives no reasons."""
-        content = world.to_dict()
-        kinds = content["individuals"]
-        lines = [f"{name}: {', '.join(own) or 'none of these'}" for name, own in kinds.items()]
-        lines += [f"{verb}({subject}, {object_})" for subject, verb, object_ in content["facts"]]
-        return Scene(
-            list(kinds), list(kinds.values()), {pair: sorted(own) for pair, own in world.verbs.items()}, lines, ()
-        )
+        """A world of the case in words, with the reason why each sentence is true or false in it."""
+        narrator, claims = Narrator(world, self.voice, self.table_of), enumerate(problem.claims(case))
+        return narrator.scene([f"{case.about(side)}: {narrator.why(one)}." for side, one in claims])
 
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         """The sentence in English that has one reading, with some words replaced."""
-        return " ".join(substitution.get(word, word) for word in sentence.words)
+        return scoped(
+            with_words(sentence.formula, substitution) if substitution else sentence.formula, self.voice.forms
+        )
 
     def axiom_in_english(self, axiom: Axiom, substitution: Mapping[str, str]) -> str:
-        return readable(axiom_formula(axiom.substituted(substitution)))
+        return as_sentence(self.voice.clause(axiom_formula(axiom.substituted(substitution))))
 
     def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
         """The row's `pattern`: the kind of pair that it is, by which scores are broken down."""
@@ -210,11 +216,22 @@ class Problem:
 
     def claims(self, case: Case) -> list[Formula]:
         """The formulas of the two sentences, each negated if the case makes it false."""
-        return [negated_if(not value, formula) for value, formula in zip(case, self._sentence_formulas, strict=True)]
+        return [either_way[value] for value, either_way in zip(case, self._either_way, strict=True)]
 
     @cached_property
-    def _sentence_formulas(self) -> tuple[Formula, Formula]:
-        return self.premise.formula, self.hypothesis.formula
+    def _either_way(self) -> list[tuple[Formula, Formula]]:
+        return [(Not(formula), formula) for formula in (self.premise.formula, self.hypothesis.formula)]
+
+    def outcome(self, case: Case) -> Satisfied | Refuted | Unknown:
+        """What the engine makes of the case."""
+        if case not in self._cache:
+            self._cache[case] = self._reasoner.decide(self.claims(case))
+        found: Satisfied | Refuted | Unknown = self._cache[case]
+        return found
+
+    @cached_property
+    def _reasoner(self) -> Reasoner:
+        return Reasoner([*chain(*self._either_way)], self.axioms)
 
     def formulas(self, case: Case) -> list[Formula]:
         """Together these are satisfiable exactly when the case has a model."""

@@ -8,8 +8,8 @@ from dataset_builder.languages.language import Language, Problem
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.table import LANGUAGES, languages_of
 from dataset_builder.languages.words import Words
-from dataset_builder.logic.lexicon import RESERVED_WORDS, Lexicon
-from dataset_builder.logic.semantics import Semantics
+from dataset_builder.lexicon.lexicon import RESERVED_WORDS, Lexicon
+from dataset_builder.lexicon.semantics import Semantics
 
 
 class Parser:

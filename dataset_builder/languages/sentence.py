@@ -4,8 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar, NamedTuple, Union
 
-from dataset_builder.logic.axioms import Term
-from dataset_builder.logic.formulas import Formula, readable
+from dataset_builder.lexicon.axioms import Term
+from dataset_builder.logic.formulas import Formula
+from dataset_builder.logic.notation import readable
 
 Tree = Union[str, tuple["Tree", ...]]  # noqa: UP007 (`|` cannot take a name in quotes.)
 

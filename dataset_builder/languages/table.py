@@ -1,14 +1,13 @@
 """The table of languages. A new language is one more row."""
 
 from dataset_builder.errors import InputError, look_up
+from dataset_builder.languages.first_order.language import FirstOrder
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.monotonicity.language import Monotonicity
-from dataset_builder.languages.nested.language import FirstOrderWithProofs, Nested
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.languages.nested.language import Nested
+from dataset_builder.lexicon.lexicon import Lexicon
 
-LANGUAGES: dict[str, type[Language]] = {
-    language.name: language for language in (FirstOrderWithProofs, Monotonicity, Nested)
-}
+LANGUAGES: dict[str, type[Language]] = {language.name: language for language in (FirstOrder, Monotonicity, Nested)}
 
 
 def language_named(name: str, lexicon: Lexicon) -> Language:

@@ -1,6 +1,6 @@
-"""The logic that every language shares.
+"""Formulas, and the evidence about them. Nothing here searches.
 
-Read relations.py, axioms.py and lexicon.py, then theory.py, which projects a lexicon's axioms on a few words.
-formulas.py, worlds.py and proofs.py are the evidence, and checker.py and proof_checker.py judge it without any
-decider's help.
+Read formulas.py, and then worlds.py and proofs.py, which are the two kinds of evidence. model_checker.py and
+proof_checker.py, with normal_forms.py, judge it: they are all that a user must trust. notation.py writes formulas,
+and parsing.py reads them.
 """

@@ -1,19 +1,34 @@
-"""Formulas of first-order logic with counting, and axioms as formulas."""
+"""Formulas of first-order logic, with equality, functions and counting."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import NamedTuple, assert_never
+from functools import cached_property, reduce
+from itertools import chain, count
+from typing import Any, NamedTuple
 
-from dataset_builder.logic.axioms import VERBS, Axiom, Term
+_LONGEST_CHAIN = 32
+
+
+class Application(NamedTuple):
+    function: str
+    arguments: tuple["Designator", ...]
+
+
+Designator = str | Application
+"""What logicians call a term: it stands for an individual. A string that no quantifier binds is a proper name."""
 
 
 @dataclass(frozen=True, slots=True)
 class Atom:
-    """A noun or predicate of one variable, or a verb of two."""
+    """A word with one argument is a noun, and one with two a verb. With another number it is another word."""
 
     word: str
-    variables: tuple[str, ...]
+    arguments: tuple[Designator, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Equals:
+    arguments: tuple[Designator, Designator]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,33 +42,29 @@ class Not:
 
 
 @dataclass(frozen=True, slots=True)
-class And:
+class Connective:
     left: "Formula"
     right: "Formula"
 
 
-@dataclass(frozen=True, slots=True)
-class Or:
-    left: "Formula"
-    right: "Formula"
+class And(Connective):
+    __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Implies:
-    left: "Formula"
-    right: "Formula"
+class Or(Connective):
+    __slots__ = ()
 
 
-class VerbQuantifier(NamedTuple):
-    """The parts of a formula such as "x loves some Bs" or "all Bs love x"."""
+class Implies(Connective):
+    __slots__ = ()
 
-    restriction: "Formula"
-    verb: str
-    negated: bool
-    inverse: bool
-    """Whether the Bs are the verb's subjects."""
-    variable: str
-    """Stands for the verb's other side."""
+
+class Iff(Connective):
+    __slots__ = ()
+
+
+class Xor(Connective):
+    __slots__ = ()
 
 
 @dataclass(frozen=True)
@@ -62,18 +73,17 @@ class _Binder:
 
     @cached_property
     def free(self) -> tuple[str, ...]:
-        """Its free variables. The model checker asks for them again and again."""
-        inner = set().union(*map(free_variables, parts(self)))  # type: ignore[arg-type]
-        inner.discard(self.variable)
-        return tuple(sorted(inner))
+        """Its free variables, in order. The model checker asks for them again and again."""
+        inner = chain.from_iterable(map(free_variables, parts(self)))  # type: ignore[arg-type]
+        return tuple(name for name in dict.fromkeys(inner) if name != self.variable)
 
     @cached_property
-    def over_a_verb(self) -> "VerbQuantifier | None":
-        """Its parts, if it is ∀y(B → V) or ∃y(B ∧ V), where B speaks of y alone, and V is a verb of y and another."""
-        match self:
-            case ForAll(_, Implies(restriction, scope)) | Exists(_, And(restriction, scope), 1):
-                return _verb_quantifier(self.variable, restriction, scope)
-        return None
+    def size(self) -> int:
+        """How many formulas it is made of, down to the next quantifiers. That is the cost of one look at it."""
+        found = list(parts(self))  # type: ignore[arg-type]
+        for one in found:
+            found += () if isinstance(one, _Binder) else parts(one)
+        return len(found)
 
 
 @dataclass(frozen=True)
@@ -96,117 +106,130 @@ class Outnumbers(_Binder):
 
 
 Quantified = ForAll | Exists | Outnumbers
-Formula = Atom | Truth | Not | And | Or | Implies | Quantified
-_WITH_A_BODY = (Not, ForAll, Exists)
+Formula = Atom | Equals | Truth | Not | Connective | Quantified
+
+Signed = tuple[bool, Formula]
+"""A formula, with the truth value that it is to have."""
 
 
 def parts(formula: Formula) -> tuple[Formula, ...]:
-    if isinstance(formula, Atom | Truth):
+    if isinstance(formula, (Atom, Equals, Truth)):
         return ()
-    return (formula.body,) if isinstance(formula, _WITH_A_BODY) else (formula.left, formula.right)
+    return (formula.body,) if isinstance(formula, (Not, ForAll, Exists)) else (formula.left, formula.right)
 
 
-def subformulas(formula: Formula) -> Iterator[Formula]:
-    yield formula
-    for part in parts(formula):
-        yield from subformulas(part)
+def with_parts(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
+    if isinstance(formula, (Atom, Equals, Truth)):
+        return formula
+    if isinstance(formula, (Not, ForAll, Exists)):
+        return replace(formula, body=change(formula.body))
+    return replace(formula, left=change(formula.left), right=change(formula.right))
+
+
+def subformulas(formula: Formula) -> list[Formula]:
+    """The formula comes first, and then the others from left to right."""
+    found, waiting = [], [formula]
+    while waiting:
+        found.append(one := waiting.pop())
+        waiting += parts(one)[::-1]
+    return found
+
+
+def atoms(formula: Formula) -> list[Atom]:
+    return [one for one in subformulas(formula) if type(one) is Atom]
+
+
+def designators_in(arguments: Iterable[Designator]) -> Iterator[Designator]:
+    """These, each after its own arguments."""
+    for one in arguments:
+        if type(one) is Application:
+            yield from designators_in(one.arguments)
+        yield one
 
 
 def free_variables(formula: Formula) -> tuple[str, ...]:
-    """The formula's free variables, perhaps with repeats."""
-    if isinstance(formula, Atom):
-        return formula.variables
+    """With the proper names, and perhaps with repeats."""
+    if isinstance(formula, (Atom, Equals)):
+        return tuple([one for one in designators_in(formula.arguments) if isinstance(one, str)])
     if isinstance(formula, _Binder):
         return formula.free
-    if isinstance(formula, Not):
-        return free_variables(formula.body)
-    if isinstance(formula, Truth):
-        return ()
-    return free_variables(formula.left) + free_variables(formula.right)
+    return sum(map(free_variables, parts(formula)), ())
 
 
-def _verb_quantifier(own: str, restriction: Formula, scope: Formula) -> VerbQuantifier | None:
-    verb = scope.body if type(scope) is Not else scope
-    if type(verb) is not Atom or len(verb.variables) != 2 or verb.variables.count(own) != 1:
-        return None
-    if not {own}.issuperset(free_variables(restriction)):
-        return None
-    inverse = verb.variables[0] == own
-    return VerbQuantifier(restriction, verb.word, verb is not scope, inverse, verb.variables[inverse])
+def with_atoms(formula: Formula, change: Callable[[Atom], Formula]) -> Formula:
+    return change(formula) if type(formula) is Atom else with_parts(formula, lambda part: with_atoms(part, change))
 
 
 def with_words(formula: Formula, substitution: Mapping[str, str]) -> Formula:
-    """The same formula with some words replaced."""
-    match formula:
-        case Atom(word, variables):
-            return Atom(substitution.get(word, word), variables)
-        case Truth():
-            return formula
-        case Not() | ForAll() | Exists():
-            return replace(formula, body=with_words(formula.body, substitution))
-        case And() | Or() | Implies() | Outnumbers():
-            left, right = (with_words(part, substitution) for part in parts(formula))
-            return replace(formula, left=left, right=right)
-    assert_never(formula)
+    return with_atoms(formula, lambda atom: Atom(substitution.get(atom.word, atom.word), atom.arguments))
+
+
+def filled_in(designator: Designator, values: Mapping[str, Designator]) -> Designator:
+    if isinstance(designator, str):
+        return values.get(designator, designator)
+    return Application(designator.function, tuple([filled_in(one, values) for one in designator.arguments]))
+
+
+def substituted(formula: Formula, values: Mapping[str, Designator]) -> Formula:
+    """With some free variables replaced. A quantifier that would capture a name gets another variable."""
+    if isinstance(formula, (Atom, Equals)):
+        arguments: Any = tuple([filled_in(one, values) for one in formula.arguments])
+        return Atom(formula.word, arguments) if isinstance(formula, Atom) else Equals(arguments)
+    if isinstance(formula, _Binder):
+        values = {name: values.get(name, name) for name in formula.free}
+        if formula.variable in (taken := set(designators_in(values.values()))):
+            fresh = next(name for name in variable_names() if name not in taken)
+            formula, values = replace(formula, variable=fresh), {**values, formula.variable: fresh}
+    return with_parts(formula, lambda part: substituted(part, values))
+
+
+def variable_names() -> Iterator[str]:
+    return (f"{letter}{number or ''}" for number in count() for letter in "xyzwvu")
 
 
 def negated_if(condition: bool, formula: Formula) -> Formula:
     return Not(formula) if condition else formula
 
 
-def literal(term: Term, *variables: str) -> Formula:
-    return negated_if(term.negated, Atom(term.word, variables))
+def denial(formula: Formula) -> Formula:
+    return formula.body if type(formula) is Not else Not(formula)
 
 
-def quantified(quantifier: Term, variable: str, restriction: Formula, scope: Formula) -> Formula:
-    """What a quantifier word says of the individuals that meet the restriction."""
-    formula: Formula
-    match quantifier.word:
-        case "all":
-            formula = ForAll(variable, Implies(restriction, scope))
-        case "no":
-            formula = Not(Exists(variable, And(restriction, scope)))
-        case "most":
-            opposite = scope.body if isinstance(scope, Not) else Not(scope)
-            formula = Outnumbers(variable, And(restriction, scope), And(restriction, opposite))
-        case word:
-            formula = Exists(variable, And(restriction, scope), {"some": 1, "two": 2, "three": 3}[word])
-    return negated_if(quantifier.negated, formula)
+def joined(connective: type[Connective], formulas: Sequence[Formula]) -> Formula:
+    """Grouped to the left. A long list is halved instead, so that no walk over it exhausts the stack."""
+    if len(formulas) <= _LONGEST_CHAIN:
+        return reduce(connective, formulas)
+    half = len(formulas) // 2
+    return connective(joined(connective, formulas[:half]), joined(connective, formulas[half:]))
 
 
-@lru_cache(maxsize=1 << 15)
-def axiom_formula(axiom: Axiom) -> Formula:
-    variables = ("x", "y") if axiom.table == VERBS else ("x",)
-    formula, *others = (literal(term, *variables) for term in axiom.terms)
-    for other in others:
-        formula = Implies(formula, other) if axiom.universal else And(formula, other)
-    for variable in reversed(variables):
-        formula = ForAll(variable, formula) if axiom.universal else Exists(variable, formula)
-    return formula
+def requirements(formula: Formula, value: bool = True) -> list[Signed]:
+    """What must all hold for the formula to have this value, as far as `and`, `or`, `if` and `not` take it apart.
+
+    >>> p, q = Atom("p", ()), Atom("q", ())
+    >>> requirements(Implies(p, q), False) == [(True, p), (False, q)]
+    True
+    """
+    if type(formula) is Not:
+        return requirements(formula.body, not value)
+    if isinstance(formula, And if value else (Or, Implies)):
+        assert isinstance(formula, Connective)
+        return requirements(formula.left, type(formula) is not Or) + requirements(formula.right, value)
+    return [] if value and type(formula) is Truth else [(value, formula)]
 
 
-def readable(formula: Formula) -> str:
-    match formula:
-        case Atom(word, variables):
-            return f"{word}({','.join(variables)})"
-        case Truth():
-            return "⊤"
-        case Not(body):
-            return f"¬{readable(body)}"
-        case And(left, right):
-            return f"({readable(left)} ∧ {readable(right)})"
-        case Or(left, right):
-            return f"({readable(left)} ∨ {readable(right)})"
-        case Implies(left, right):
-            return f"({readable(left)} → {readable(right)})"
-        case ForAll(variable, body):
-            return f"∀{variable}{_scope(body)}"
-        case Exists(variable, body, at_least):
-            return f"∃{variable}{_scope(body)}" if at_least == 1 else f"∃≥{at_least}{variable}{_scope(body)}"
-        case Outnumbers(variable, left, right):
-            return f"#{variable}{_scope(left)} > #{variable}{_scope(right)}"
-    assert_never(formula)
+def signed_body(formula: Formula, value: bool = True) -> Signed:
+    """Without the negations around it."""
+    return signed_body(formula.body, not value) if type(formula) is Not else (value, formula)
 
 
-def _scope(body: Formula) -> str:
-    return f" {readable(body)}" if isinstance(body, Atom | Truth | Not) else readable(body)
+def example_of(formula: ForAll | Exists) -> Formula:
+    """What is true of a witness of the "there is", or of an exception to the "for all"."""
+    if isinstance(formula, Exists) and formula.at_least != 1:
+        raise TypeError("Only the model checker can count.")
+    return formula.body if isinstance(formula, Exists) else Not(formula.body)
+
+
+def symbols_of(formulas: Iterable[Formula]) -> set[str]:
+    """Their predicates and proper names."""
+    return {name for one in formulas for name in (*free_variables(one), *(atom.word for atom in atoms(one)))}

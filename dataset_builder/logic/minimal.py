@@ -6,10 +6,11 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def minimal_subset(items: Sequence[T], suffices: Callable[[list[T]], bool]) -> list[T]:
+def minimal_subset(items: Sequence[T], suffices: Callable[[list[T]], bool], monotone: bool = False) -> list[T]:
     """A subset that still suffices, and that no longer does once any one item is dropped.
 
-    Long runs are dropped first, so a few needed items among thousands cost few calls.
+    Long runs are dropped first, so a few needed items among thousands cost few calls. If more items never fail
+    where fewer suffice, it is `monotone`, and no item has to be tried alone twice.
     """
     kept = list(items)
     run = max(len(kept) // 2, 1)
@@ -23,7 +24,7 @@ def minimal_subset(items: Sequence[T], suffices: Callable[[list[T]], bool]) -> l
             else:
                 start += run
         if run == 1:
-            if len(kept) == before:
+            if monotone or len(kept) == before:
                 return kept
             settled = len(kept) - last_drop
         run = max(run // 2, 1)

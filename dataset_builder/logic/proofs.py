@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from dataset_builder.logic.axioms import Axiom
-from dataset_builder.logic.formulas import Formula, readable
+from dataset_builder.logic.formulas import Formula
+from dataset_builder.logic.notation import readable
 
 
 class Rule(StrEnum):
@@ -32,7 +32,8 @@ class Step:
     """The numbers of earlier steps, counted from 1."""
     names: tuple[str, ...]
     """The individuals that it introduces."""
-    text: str
+    text: str = ""
+    """For the reader. The checker looks only at the formula."""
 
     @property
     def citation(self) -> str:
@@ -43,14 +44,17 @@ class Step:
 @dataclass(frozen=True)
 class Proof:
     steps: tuple[Step, ...]
-    axioms: frozenset[Axiom] = frozenset()
-    """Those whose formulas it takes as given."""
+
+    @property
+    def given(self) -> set[Formula | None]:
+        return {step.formula for step in self.steps if step.rule is Rule.GIVEN}
 
     def levels(self) -> list[int]:
-        """For each step, how many suppositions are in force."""
+        """For each step, how many blocks it lies in. A supposition that is never discharged opens none."""
         levels, level = [], 0
-        for step in self.steps:
-            level += {Rule.SUPPOSE: 1, Rule.DISCHARGE: -1}.get(step.rule, 0)
+        openings = {step.uses[0] for step in self.steps if step.rule is Rule.DISCHARGE}
+        for number, step in enumerate(self.steps, 1):
+            level += (number in openings) - (step.rule is Rule.DISCHARGE)
             levels.append(level)
         return levels
 

@@ -1,68 +1,74 @@
 """Finite worlds."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count, product
-from typing import Any, NamedTuple
+from typing import Any
 
-from dataset_builder.logic.checker import Checker, Fact
-from dataset_builder.logic.formulas import Formula
+Fact = tuple[str, tuple[int, ...]]
+"""A word, and the individuals that it is said of."""
 
 
 @dataclass(frozen=True)
 class World:
-    """Individuals are numbered from 0. Whatever is not listed is false."""
+    """Individuals are numbered from 0. Whatever is not among the facts is false."""
 
-    nouns: Sequence[frozenset[str]]
-    """For each individual, the nouns or predicates that are true of it."""
-    verbs: Mapping[tuple[int, int], frozenset[str]]
-    """For two individuals, the verbs that the first does to the second."""
+    size: int
+    facts: frozenset[Fact]
+    values: Mapping[Fact, int] = field(default_factory=dict)
+    """The individual that a function gives for some arguments. A proper name is a function of none."""
 
-    def facts(self) -> list[Fact]:
-        return [(x, verb, y) for (x, y), done in self.verbs.items() if done for verb in sorted(done)]
+    @classmethod
+    def of(cls, nouns: Sequence[Iterable[str]], verbs: Mapping[tuple[int, int], Iterable[str]]) -> "World":
+        """From the nouns of each individual, and the verbs of each pair."""
+        facts: list[Fact] = [(noun, (one,)) for one, own in enumerate(nouns) for noun in own]
+        return cls(len(nouns), frozenset(facts + [(verb, pair) for pair, own in verbs.items() for verb in own]))
 
-    def checker(self) -> Checker:
-        return Checker.of(self.nouns, self.facts())
+    @cached_property
+    def nouns(self) -> list[list[str]]:
+        """For each individual, in alphabetical order."""
+        found: list[list[str]] = [[] for _ in range(self.size)]
+        for word, of in self.facts:
+            if len(of) == 1:
+                found[of[0]].append(word)
+        return [sorted(own, key=lambda word: (word.casefold(), word)) for own in found]
 
-    def satisfying(self, formula: Formula, variable: str) -> list[int]:
-        """The individuals of which a formula with this one free variable is true."""
-        found = self.checker().who(formula, variable, {})
-        return [individual for individual in range(len(self.nouns)) if found >> individual & 1]
-
-    def satisfies(self, sentences: Sequence[Formula]) -> bool:
-        return self.checker().satisfies(sentences)
+    @cached_property
+    def acts(self) -> list[tuple[int, str, int]]:
+        """Each subject, verb and object, in order."""
+        return sorted((of[0], word, of[1]) for word, of in self.facts if len(of) == 2)
 
     def keeping(self, individuals: Sequence[int]) -> "World":
-        """The world of these individuals, in this order. One that is listed twice is copied."""
-        pairs = product(enumerate(individuals), repeat=2)
-        verbs = {(new_x, new_y): self.verbs[x, y] for (new_x, x), (new_y, y) in pairs if (x, y) in self.verbs}
-        return World([self.nouns[individual] for individual in individuals], verbs)
+        """The world of these individuals, in this order. One that is listed twice is copied, which only a formula
+        with equality can tell. A function whose value is left out gets the first individual in its place."""
+        places: dict[int, list[int]] = defaultdict(list)
+        for place, one in enumerate(individuals):
+            places[one].append(place)
+
+        def moved(word: str, of: tuple[int, ...]) -> Iterator[Fact]:
+            return ((word, new) for new in product(*[places[one] for one in of]))
+
+        values = {new: (places[value] or [0])[0] for old, value in self.values.items() for new in moved(*old)}
+        return World(len(individuals), frozenset(new for old in self.facts for new in moved(*old)), values)
 
     def to_dict(self, names: Sequence[str] = ()) -> dict[str, Any]:
         """By default, the individuals are named a, b, c and so on."""
-        names = names or [individual_name(index) for index in range(len(self.nouns))]
+        names = names or [individual_name(index) for index in range(self.size)]
+
+        def named(word: str, of: tuple[int, ...]) -> dict[str, Any]:
+            return {"word": word, "of": [names[one] for one in of]}
+
+        further = {
+            "other_facts": [named(*fact) for fact in sorted(self.facts) if len(fact[1]) not in (1, 2)],
+            "values": [named(*place) | {"is": names[value]} for place, value in self.values.items()],
+        }
         return {
             "individuals": {name: sorted(nouns) for name, nouns in zip(names, self.nouns, strict=True)},
-            "facts": [
-                [names[x], verb, names[y]] for (x, y), done in sorted(self.verbs.items()) for verb in sorted(done)
-            ],
+            "facts": [[names[subject], verb, names[object_]] for subject, verb, object_ in self.acts],
+            **{key: own for key, own in further.items() if own},
         }
-
-
-class Scene(NamedTuple):
-    """A world in words, to print or to draw."""
-
-    names: Sequence[str]
-    kinds: Sequence[Sequence[str]]
-    """For each individual."""
-    acts: Mapping[tuple[int, int], Sequence[str]]
-    lines: Sequence[str]
-    """All that is true in it."""
-    reasons: Sequence[str]
-    """Why each sentence is true or false in it."""
-
-    def __str__(self) -> str:
-        return "\n".join([*self.lines, *([""] if self.reasons else []), *self.reasons])
 
 
 def individual_name(index: int) -> str:
@@ -73,3 +79,11 @@ def unused_letters(words: Collection[str]) -> Iterator[str]:
     """Names for individuals that cannot be mistaken for one of these words."""
     taken = {word.casefold() for word in words}
     return (name for name in map(individual_name, count()) if name not in taken)
+
+
+def members(mask: int) -> Iterator[int]:
+    """The positions of the set bits, lowest first."""
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest

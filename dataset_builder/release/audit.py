@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from dataset_builder.arrays import Bools, Ints
@@ -50,7 +51,7 @@ def audit_without_training(splits: Mapping[str, Pairs]) -> dict[str, Audit]:
     """For a config of prompts, whose sentences are given as text. The shortcut learns from the other splits."""
     audits = {}
     for name, pairs in splits.items():
-        if not len(pairs):  # Counterexample tasks are no pairs, and have no labels.
+        if not len(pairs):  # Tasks about arguments are no pairs, and have no labels.
             audits[name] = Audit(labels=dict.fromkeys(LABELS, 0))
             continue
         predict = surface_table(Pairs.concatenate(other for other in splits.values() if other is not pairs))
@@ -64,7 +65,11 @@ def audit_config(folder: Path, name: str) -> dict[str, Audit]:
     record = checked_config(folder, name)
     training = checked_config(folder, record.source or name).first_split("train")
     if training is None:
-        tables = {key: read_split(folder, split, _COLUMNS).drop_null() for key, split in record.splits.items()}
+        no_pairs = pa.table(dict.fromkeys(_COLUMNS, pa.array([], pa.int64())))
+        tables = {
+            key: read_split(folder, split, _COLUMNS).drop_null() if any(split.audit["labels"].values()) else no_pairs
+            for key, split in record.splits.items()
+        }
         return audit_without_training(
             {key: Pairs(*(column.to_numpy() for column in table.columns)) for key, table in tables.items()}
         )

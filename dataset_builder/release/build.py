@@ -14,7 +14,7 @@ from dataset_builder.corpora.catalogue import all_configs, configs_for, draw, ob
 from dataset_builder.errors import TooFewPairsError
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Config, Corpus, DerivedConfig, Request, Split
-from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.release.audit import audit_splits, audit_without_training
 from dataset_builder.release.folder import Transaction, transaction
 from dataset_builder.release.manifest import Audit, ConfigRecord, FileRecord, Manifest, Shared, SplitRecord

@@ -11,7 +11,7 @@ from huggingface_hub import DatasetCardData
 
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.table import LANGUAGES
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.logic.relations import CASES, LABELS, Relation
 from dataset_builder.markdown import table
 from dataset_builder.release.manifest import ConfigRecord, Manifest, SplitRecord
@@ -213,7 +213,7 @@ def _prompts(manifest: Manifest, locate: Callable[[str], Path]) -> str:
         if config.layout != "pairs" and (rows := _first_rows(config.first_split("test"), locate)):
             first, described = rows[0], question_columns(rows[0].get("kind"))
             columns = table(("column", "content"), ((f"`{column}`", text) for column, text in described.items()))
-            label = first["label"]
+            label = first.get("label")
             answer = "Its first row's prompt" if label is None else f"The answer to its first row is `{LABELS[label]}`"
             sections.append(
                 f"\n\nThe `{name}` config has columns of its own:\n\n{columns}\n\n"

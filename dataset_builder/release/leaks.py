@@ -65,7 +65,8 @@ class LeakFinder:
                     break
             for number in unread.tolist() if strict else ():
                 try:
-                    self._parser.problem(*(self._restored(rows[side][number].as_py()) for side in SIDES))
+                    premise, hypothesis = (self._restored(rows[side][number].as_py()) for side in SIDES)
+                    self._parser.problem(premise, hypothesis)
                 except InputError as error:
                     raise type(error)(f"Pair at index {number}: {error}") from None
             progress("Looking for overlap", min(start + step, len(rows)), len(rows))

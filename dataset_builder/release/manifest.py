@@ -15,9 +15,9 @@ from dataset_builder.formats import read_checked
 from dataset_builder.languages.configs import Layout, Role
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.table import language_named
-from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.lexicon.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.logic.relations import LABELS
-from dataset_builder.logic.semantics import Semantics
 
 MANIFEST = "manifest.json"
 FORMAT = "fol-nli-manifest"

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from dataset_builder.logic.relations import LABELS
 from dataset_builder.release.rows import row_id, schema
-from dataset_builder.tasks.items import COUNTEREXAMPLE
+from dataset_builder.tasks.kinds import KINDS
 
 PROMPT_COLUMNS = {
     "id": "As in the other configs",
@@ -17,38 +17,14 @@ PROMPT_COLUMNS = {
     "premise": "The first sentence, in the plain words of the other configs",
     "hypothesis": "The second sentence, likewise",
 }
-TASK_COLUMNS = {
-    "id": "The first 16 hex digits of the SHA-256 of kind, tab, prompt",
-    "prompt": "The facts, the two sentences in English, and the question",
-    "solution": "A worked reply. It is generated from the item's worlds and proofs, and no person wrote it",
-    "label": "The pair's relation",
-    "premise": "The first sentence, in the plain words of the other configs",
-    "hypothesis": "The second sentence, likewise",
-    "lexicon": "The item's words and their relations, as the text of a lexicon file",
-    "level": "The pair's depth",
-    "kind": "`relation`, `world` or `counterexample`",
-    "case": "For a world: which sentences must be true, as `both`, `premise-only`, `hypothesis-only` or `neither`",
-    "answer": "What follows `Answer:` in the solution",
-}
-COUNTEREXAMPLE_COLUMNS = {
-    **TASK_COLUMNS,
-    "prompt": "The numbered premises, the conclusion, the assumptions, and how to write a world",
-    "solution": "A world, and why the conclusion fails there. It is generated, and no person wrote it",
-    "label": "Null, since the item is no pair",
-    **dict.fromkeys(("premise", "hypothesis", "lexicon", "case"), "Empty, likewise"),
-    "level": "From 0 to 7",
-    "answer": "What follows `Answer:` in the solution. Any other right world is as good",
-    "premises": "The premises, as `fol_nli.argument` reads them",
-    "conclusion": "The conclusion, which does not follow",
-}
 
 _TEXTS = pa.list_(pa.string())
-_TYPES = {"choices": _TEXTS, "premises": _TEXTS, "label": pa.int64(), "level": pa.int64()}
+_TYPES = {"choices": _TEXTS, "premises": _TEXTS, "label": pa.int64(), "level": pa.int64(), "limit": pa.int64()}
 
 
-def question_columns(kind: str | None) -> dict[str, str]:
+def question_columns(kind: str | None) -> Mapping[str, str]:
     """For a kind of task. The rows of the config `prompts` have no kind."""
-    return PROMPT_COLUMNS if kind is None else COUNTEREXAMPLE_COLUMNS if kind == COUNTEREXAMPLE else TASK_COLUMNS
+    return PROMPT_COLUMNS if kind is None else KINDS[kind].columns
 
 
 def question_schema(kind: str | None) -> pa.Schema:

@@ -1,4 +1,4 @@
-"""The words of counterexample tasks. A seed's rows depend on these lists, so they cannot change.
+"""The words of validity and counterexample tasks.
 
 Tests have words of their own. Within a list no two words look alike, so that a slip of the pen is not another word.
 """
@@ -6,7 +6,7 @@ Tests have words of their own. Within a list no two words look alike, so that a 
 from typing import NamedTuple
 
 
-class Words(NamedTuple):
+class WordPool(NamedTuple):
     nouns: list[str]
     verbs: list[str]
 
@@ -40,7 +40,9 @@ _TEST_NOUNS = """
     wrestler writer yodeller
 """
 
-FOR_TRAINING = Words(
+FOR_TRAINING = WordPool(
     _TRAINING_NOUNS.split(), ["admire", "blame", "follow", "help", "invite", "praise", "trust", "warn"]
 )
-FOR_TESTS = Words(_TEST_NOUNS.split(), ["advise", "call", "defend", "greet", "interrupt", "respect", "thank", "visit"])
+FOR_TESTS = WordPool(
+    _TEST_NOUNS.split(), ["advise", "call", "defend", "greet", "interrupt", "respect", "thank", "visit"]
+)

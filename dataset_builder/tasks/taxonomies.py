@@ -2,8 +2,8 @@
 
 from itertools import product
 
-from dataset_builder.logic.axioms import NOUNS, VERBS, Term, WordRelation
-from dataset_builder.logic.lexicon import Lexicon, WordTable
+from dataset_builder.lexicon.axioms import NOUNS, VERBS, Term, WordRelation
+from dataset_builder.lexicon.lexicon import Lexicon, WordTable
 from dataset_builder.logic.relations import Relation
 from dataset_builder.logic.worlds import World
 from dataset_builder.seeded_random import SeededRandom
@@ -45,4 +45,4 @@ def worlds_of_the_facts(lexicon: Lexicon) -> tuple[World, World]:
     busy = dict.fromkeys(product(everyone, everyone), verbs.complete(most))
     if verbs.demands:  # Each asks for a pair that does neither of two verbs.
         del busy[0, 0]
-    return World(individuals, {}), World(individuals, busy)
+    return World.of(individuals, {}), World.of(individuals, busy)

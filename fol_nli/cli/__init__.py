@@ -1,6 +1,6 @@
 """The `fol-nli` command. Each command imports what it needs when it runs, so that start-up stays quick.
 
-The commands are in data.py, pairs.py, arguments.py, models.py, scoring.py and hub.py. The other modules hold their
+The commands are in data.py, pairs.py, arguments.py, verify.py, models.py, scoring.py and hub.py. The others hold their
 options and output.
 """
 
@@ -15,7 +15,7 @@ from dataset_builder import __version__
 from dataset_builder.errors import InputError
 from dataset_builder.workers import collect_garbage_seldom
 from fol_nli.cli import arguments as argument_commands
-from fol_nli.cli import data, hub, models, pairs, scoring
+from fol_nli.cli import data, hub, models, pairs, scoring, verify
 from fol_nli.cli.command import Command
 from fol_nli.extras import MissingExtraError
 
@@ -28,7 +28,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "audit": data.audit,
     "label": pairs.label,
     "explain": pairs.explain,
-    "verify": pairs.verify,
+    "verify": verify.verify,
     "argument": argument_commands.argument,
     "train": models.train,
     "evaluate": scoring.evaluate,

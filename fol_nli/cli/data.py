@@ -28,7 +28,7 @@ def build(
 ) -> None:
     """Generate, label and split the pairs, and write them as a dataset."""
     from dataset_builder.languages.configs import Request
-    from dataset_builder.logic.lexicon import as_lexicon
+    from dataset_builder.lexicon.lexicon import as_lexicon
     from dataset_builder.release.build import build as build_into
     from dataset_builder.workers import Workers, core_count
 
@@ -41,21 +41,24 @@ def build(
 def tasks(
     size: Annotated[int, Option(min=1, metavar="N", help="How many items.")],
     out: Annotated[Path, Option(metavar="FILE", help="Its ending sets the format: jsonl, parquet, csv and so on.")],
-    level: Annotated[int, Option(metavar="N", help="From 0 to 7 for counterexamples, and otherwise to 5.")] = 2,
-    kind: Annotated[str, Option(metavar="NAME", help="counterexample, relation or world.")] = "relation",
+    level: Annotated[list[int] | None, Option(metavar="N", help="Default: 2. Give it again to mix levels.")] = None,
+    kind: Annotated[str, Option(metavar="NAME", help="validity, counterexample, relation or world.")] = "validity",
     seed: options.Seed = 0,
     workers: options.Workers = None,
     format: Annotated[str, Option(metavar="plain|verl", help="Our columns, or those that verl trains on.")] = "plain",
 ) -> None:
     """Write questions for language models, with worked solutions."""
     from dataset_builder.release.prompt_rows import question_schema
-    from dataset_builder.tasks.items import Series
+    from dataset_builder.tasks.series import Series
     from dataset_builder.workers import Workers, core_count
     from fol_nli.files.writing import write_rows
     from fol_nli.llm import verl
     from fol_nli.llm.drawing import task_tables
 
-    series, for_verl = Series(level, kind, seed), look_up({"plain": False, "verl": True}, format, "format")
+    series, for_verl = (
+        Series(tuple(level or [2]), kind, seed),
+        look_up({"plain": False, "verl": True}, format, "format"),
+    )
     if for_verl and out.suffix not in verl.SUFFIXES:
         raise InputError(f"verl reads only files that end with one of: {', '.join(verl.SUFFIXES)}.")
     with Workers(workers or (core_count() if size > _FEW_BATCHES * series.batch_size else 1)) as pool:

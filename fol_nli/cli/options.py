@@ -23,3 +23,4 @@ Labels = Annotated[
     str | None, Option(metavar="seven-way|three-way", help="What the file's labels are. Needed if all are 0, 1 or 2.")
 ]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's encoding, if it is not UTF-8 or UTF-16.")]
+Nonempty = Annotated[bool, Option("--nonempty", help="In an argument, assume that every noun has a member.")]

@@ -1,7 +1,8 @@
-"""label, explain and verify."""
+"""label and explain."""
 
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,8 +13,6 @@ from dataset_builder.logic.relations import CASE_NAMES
 from fol_nli import pairs
 from fol_nli.cli import options
 from fol_nli.cli.output import note, print_json
-from fol_nli.cli.verify_output import print_reports, print_reports_as_json
-from fol_nli.loading import data_folder
 from fol_nli.progress import progress_display
 
 _EXTENSIONS = {"tptp": "p", "ladr": "in", "smt2": "smt2"}
@@ -31,8 +30,10 @@ def label(
     premise_column: options.Column = None,
     hypothesis_column: options.Column = None,
     encoding: options.Encoding = None,
+    nonempty: options.Nonempty = False,
+    workers: options.Workers = None,
 ) -> None:
-    """Label one pair, or every pair in a file. The file - is standard input."""
+    """Label one pair, or every pair or argument in a file. The file - is standard input."""
     if len(inputs) > 2 or (len(inputs) == 1 and len(inputs[0].split()) > 2 and not os.path.exists(inputs[0])):
         raise InputError("Give a file, or a premise and a hypothesis, each in quotes.")
     if len(inputs) == 2:
@@ -42,6 +43,7 @@ def label(
         refuse_unused(
             "it goes with a FILE", premise_column=premise_column, hypothesis_column=hypothesis_column, **for_files
         )
+        refuse_unused("it goes with a file of arguments", nonempty=nonempty, workers=workers)
         found = pairs.relation(inputs[0], inputs[1], semantics, lexicon)
         if json:
             print_json({"label": found.label, "symbol": found.symbol, "id": found.value, "nli_label": found.nli_label})
@@ -49,23 +51,25 @@ def label(
             print(found.spelt_out)
         return
 
-    from fol_nli.files.pair_files import PairFile, label_file
+    from dataset_builder.lexicon.lexicon import as_lexicon
+    from dataset_builder.workers import Workers, core_count
+    from fol_nli.files.argument_rows import ArgumentChecker, holds_arguments
+    from fol_nli.files.labelled_files import Labelling
+    from fol_nli.files.pair_files import PairFile
 
     if json and not out:
         raise InputError("With a file, --json prints a summary and needs --out. For rows as JSON, use --out NAME.json.")
-    source = PairFile(Path(inputs[0]), premise_column, hypothesis_column, encoding=encoding)
-    labeller = pairs.labeller(semantics, lexicon)
-    with progress_display() as progress:
-        rows, bad = label_file(
-            source,
-            out or sys.stdout.buffer,
-            labeller,
-            style=style,
-            column=out_column,
-            keep_going=keep_going,
-            warn=note,
-            progress=progress,
-        )
+    source = PairFile(Path(inputs[0]), premise_column, hypothesis_column, encoding=encoding).open(False, note)
+    labeller = partial(pairs.labeller, semantics, lexicon)
+    with Workers(workers or core_count()) as pool, progress_display() as progress:
+        labelling = Labelling(source, out or sys.stdout.buffer, out_column, note, progress)
+        if holds_arguments(source, labeller):
+            refuse_unused("this is a file of arguments", style=style != "name", semantics=semantics != "complete")
+            labelling.of_arguments(ArgumentChecker(as_lexicon(lexicon) if lexicon else None, nonempty), pool)
+        else:
+            refuse_unused("it goes with a file of arguments", nonempty=nonempty, workers=workers)
+            labelling.of_pairs(labeller(), style, keep_going)
+    rows, bad = labelling.rows, labelling.bad
     if json:
         print_json({"rows": rows, "labelled": rows - bad, "out": str(out)})
     note(f"Labelled {rows - bad:,} of {rows:,} rows.")
@@ -102,70 +106,3 @@ def explain(
     for name, text in problems.items():
         write_text(path := out / f"{name}.{_EXTENSIONS[format]}", text)
         print(path)
-
-
-def verify(
-    targets: Annotated[list[str] | None, Argument(metavar="[CONFIG|FILE]...", help="Default: every config.")] = None,
-    prover: Annotated[
-        str | None, Option(metavar="z3|eprover|prover9", help="Have it find every proof. Default: check our own.")
-    ] = None,
-    sample: Annotated[int | None, Option(min=1, metavar="N", help="Check only N rows of each target.")] = None,
-    seed: options.Seed = 0,
-    timeout: Annotated[float, Option(min=0.001, max=86_400, metavar="SECONDS", help="For each case.")] = 10,
-    semantics: Annotated[
-        str | None, Option(metavar="complete|paper", help="Default: complete, or all that a config claims.")
-    ] = None,
-    lexicon: options.Lexicon = None,
-    data: options.Data = None,
-    record: Annotated[bool, Option("--record", help="State a clean result in the manifest and the card.")] = False,
-    workers: options.Workers = None,
-    json: options.Json = False,
-    premise_column: options.Column = None,
-    hypothesis_column: options.Column = None,
-    label_column: options.Column = None,
-    encoding: options.Encoding = None,
-    labels: options.Labels = None,
-) -> None:
-    """Check labels by their worlds and proofs, without trusting the labeller."""
-    from dataset_builder.logic.lexicon import as_lexicon
-    from dataset_builder.logic.semantics import Semantics
-    from dataset_builder.provers.verification import Verifier
-    from dataset_builder.release.manifest import Manifest
-    from dataset_builder.workers import Workers, core_count
-    from fol_nli.files.pair_files import PairFile
-    from fol_nli.verifying import Verification, advice_on_substitutes, record_verification
-
-    folder, reading = data_folder(data), Semantics.parse(semantics) if semantics else None
-    configs = Manifest.load(folder).configs
-    names = targets or list(configs)
-    verifier = Verifier(as_lexicon(lexicon), reading or Semantics.COMPLETE, prover or "z3", timeout, prover is None)
-    for name in names:
-        if name not in configs and name != "-" and not os.path.exists(name):
-            raise InputError(f"{name!r} is neither a file nor a config. The configs are: {', '.join(configs)}.")
-        if name in configs and lexicon and configs[name].load_lexicon() != verifier.lexicon:
-            raise InputError(f"{name} was built with another lexicon. A config needs no --lexicon: it records its own.")
-    if set(names) <= set(configs):
-        named = {"premise_column": premise_column, "hypothesis_column": hypothesis_column, "label_column": label_column}
-        refuse_unused("it goes with a FILE", encoding=encoding, labels=labels, **named)
-    refuse_unused("it goes with --sample", seed=bool(seed) and not sample)
-    if record and (sample or reading or not set(names) <= set(configs)):
-        raise InputError("--record is for whole configs, so it cannot go with --sample, --semantics or a file.")
-
-    with Workers(workers or core_count()) as pool, progress_display() as progress:
-        work = Verification(verifier, pool, sample, seed, progress)
-        columns = premise_column, hypothesis_column, label_column, encoding, labels
-        reports = [
-            work.verify_config(folder, name, reading)
-            if name in configs
-            else work.verify_file(PairFile(Path(name), *columns), note, lexicon is None)
-            for name in names
-        ]
-    if json:
-        print_reports_as_json(reports, work.prover_version)
-    else:
-        print_reports(reports)
-    for advice in filter(None, (advice_on_substitutes(report, configs) for report in reports)):
-        note(advice)
-    if record:
-        record_verification(folder, [report for report in reports if report.passed], configs)
-    raise Exit(0 if all(report.passed for report in reports) else 1)

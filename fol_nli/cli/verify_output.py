@@ -8,18 +8,25 @@ from dataset_builder.logic.relations import LABELS, Relation
 from fol_nli.cli.output import print_table
 
 if TYPE_CHECKING:
-    from fol_nli.verifying import Report
+    from fol_nli.verifying.report import Report
 
-_FAULT_HEADINGS = {"wrong": "Wrong labels", "undecided": "Undecided", "unjudged": "Rows that cannot be judged"}
+_FAULT_HEADINGS = {
+    "wrong": "Wrong labels",
+    "undecided": "Undecided",
+    "unjudged": "Rows that cannot be judged",
+    "disagree": "Labels that disagree",
+    "inconsistent": "Inconsistent premises",
+    "malformed": "Malformed rows",
+}
 
 
 def print_reports(reports: list["Report"]) -> None:
-    from fol_nli.verifying import checkers_named
+    from fol_nli.verifying.report import checkers_named
 
     for kind, heading in _FAULT_HEADINGS.items():
         if any(report.counts[kind] for report in reports):
             print(f"{heading}:")
-            for fault in (fault for report in reports for fault in report.faults(kind)):
+            for fault in (fault for report in reports if report.counts[kind] for fault in report.faults(kind)):
                 if "exact_label" in fault:
                     given, exact = (_spelt_out(fault[key]) for key in ("label", "exact_label"))
                     pair = " / ".join(" ".join(fault[side].split()) for side in ("premise", "hypothesis"))
@@ -32,9 +39,11 @@ def print_reports(reports: list["Report"]) -> None:
     for report in reports:
         if (report.label_column, report.scheme.column) != ("label", "label"):
             print(f"{report.target}: the column {report.label_column!r} was checked against {report.scheme.column}.")
-    rows = ((report.target, report.counts.total(), *report.counts.values()) for report in reports)
-    means = checkers_named({one for report in reports for one in report.means})
-    print_table((f"checked with {means}", "rows", *reports[0].counts), rows)
+    for outcomes in dict.fromkeys(tuple(report.counts) for report in reports):
+        own = [report for report in reports if tuple(report.counts) == outcomes]
+        rows = ((report.target, report.counts.total(), *report.counts.values()) for report in own)
+        means = checkers_named({one for report in own for one in report.means})
+        print_table((f"checked with {means}", "rows", *outcomes), rows)
 
 
 def _spelt_out(label: str) -> str:
@@ -49,7 +58,7 @@ def print_reports_as_json(reports: list["Report"], prover: str) -> None:
         summary |= {"label_column": report.label_column, "column": report.scheme.column}
         summary |= {"checked_with": report.checked_with}
         print(f"{',' if number else ''}\n{dumps(summary)[:-1]}", end="")
-        for kind in _FAULT_HEADINGS:
+        for kind in report.kinds_of_fault:
             print(f', "{kind}": [', end="")
             sys.stdout.writelines(f"{',' if n else ''}\n {dumps(fault)}" for n, fault in enumerate(report.faults(kind)))
             print("]", end="")

@@ -111,8 +111,10 @@ def evaluate_config(
     record = checked_config(folder, config)
     names = splits or [name for name, split in record.splits.items() if split.role == "test"]
     tables = {name: _sampled(read_split(folder, record.split(name)), sample) for name in names}
-    if any(table["label"].null_count for table in tables.values()):
-        raise InputError(f"The rows of {config} ask for worlds, not labels. Score replies with fol_nli.llm.reward.")
+    if any("label" not in table.column_names or table["label"].null_count for table in tables.values()):
+        raise InputError(
+            f"The rows of {config} ask for worlds or certificates, not labels. Score replies with fol_nli.llm.reward."
+        )
     loaded = {
         name: table.select([one for one in _COLUMNS if one in table.column_names]).to_pydict()
         for name, table in tables.items()

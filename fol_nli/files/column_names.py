@@ -59,13 +59,19 @@ def name_key(name: str) -> str:
 
 
 PREMISE = Wanted(
-    "premise", ("premise", "sentence1", "sentence_a", "sent1", "text1", "text_a"), (("left", "s1", "text"),)
+    "premise",
+    ("premise", "sentence1", "sentence_a", "sent1", "text1", "text_a"),
+    (("left", "s1", "text"), ("premises",)),
 )
 HYPOTHESIS = Wanted(
-    "hypothesis", ("hypothesis", "sentence2", "sentence_b", "sent2", "text2", "text_b"), (("right", "s2", "text_pair"),)
+    "hypothesis",
+    ("hypothesis", "sentence2", "sentence_b", "sent2", "text2", "text_b"),
+    (("right", "s2", "text_pair"), ("conclusion",)),
 )
 LABEL = Wanted(
-    "label", ("label", "labels", "gold_label"), (("relation", "symbol", "gold", "class", "exact_label"), ("nli_label",))
+    "label",
+    ("label", "labels", "gold_label"),
+    (("relation", "symbol", "gold", "class", "exact_label"), ("nli_label",), ("verdict",), ("answer",)),
 )
 ID = Wanted("id", ("id",))
 PREDICTION = Wanted(

@@ -3,7 +3,7 @@
 import atexit
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from dataset_builder.errors import InputError
 from dataset_builder.release.prompt_rows import question_schema, question_table
-from dataset_builder.tasks.items import Series
+from dataset_builder.tasks.series import Series
 from dataset_builder.typechecks import typechecked
 from dataset_builder.workers import Workers
 from fol_nli.arrow_rows import as_dataset
@@ -22,13 +22,13 @@ _MOST_BATCHES_IN_MEMORY = 100
 
 
 @typechecked
-def tasks(size: int, level: int = 2, kind: str = "relation", seed: int = 0) -> Any:
+def tasks(size: int, level: int | Sequence[int] = 2, kind: str = "validity", seed: int = 0) -> Any:
     """A `datasets.Dataset` of questions with worked solutions. None of them is in a shipped test set.
 
-    For the `kind` "counterexample", `level` sets the number of premises, from 0 to 7. For "relation" and "world" it is
-    the depth of the sentences, from 0 to 5.
+    `kind` is "validity", with levels 0 to 6, "counterexample", to 7, or "relation" or "world", to 5. Several levels
+    take turns.
     """
-    return task_dataset(Series(level, kind, seed), size)
+    return task_dataset(Series(tuple([level] if isinstance(level, int) else level), kind, seed), size)
 
 
 def task_dataset(series: Series, size: int) -> Any:
@@ -40,7 +40,7 @@ def task_dataset(series: Series, size: int) -> Any:
     # `datasets` maps a file into memory as it is read, so that a large set costs no more than a small one.
     folder = tempfile.mkdtemp(prefix="fol-nli-tasks-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    with pa.ipc.new_stream(path := str(Path(folder, "tasks.arrow")), question_schema(series.kind)) as writer:
+    with pa.ipc.new_stream(path := str(Path(folder, "tasks.arrow")), question_schema(series.kind_name)) as writer:
         for table in tables:
             writer.write_table(table)
     return Dataset.from_file(path)
@@ -60,4 +60,4 @@ def task_tables(series: Series, size: int, workers: Workers) -> Iterator[pa.Tabl
 
 
 def _drawn_table(series: Series, numbers: range) -> pa.Table:
-    return question_table([series.item(number).row for number in numbers])
+    return question_table([item.row for item in series.items(numbers)])

@@ -7,7 +7,7 @@ from dataset_builder.threads import LIBRARIES
 
 
 def register_with_reasoning_gym() -> None:
-    """Adds fol_nli_counterexample, fol_nli_relation and fol_nli_world, which take `level`, `seed` and `size`.
+    """Adds fol_nli_validity and the like for each kind, which take `level`, `seed` and `size`, and have a curriculum.
 
     Calling it again does no harm. Each process that makes or scores them must call it.
     """
@@ -16,8 +16,8 @@ def register_with_reasoning_gym() -> None:
     with LIBRARIES:
         from reasoning_gym.factory import DATASETS, register_dataset
 
-        from fol_nli.llm.gym_datasets import TaskConfig, Tasks
+        from fol_nli.llm.gym_datasets import CLASSES
 
-        for dataset in Tasks.__subclasses__():
-            if (name := f"fol_nli_{dataset.kind}") not in DATASETS:
-                register_dataset(name, dataset, TaskConfig)
+        for name, (dataset, config, curriculum) in CLASSES.items():
+            if name not in DATASETS:
+                register_dataset(name, dataset, config, curriculum)

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from operator import index
 from typing import Any, ClassVar
 
+from reasoning_gym.coaching import BaseCurriculum, ScalarAttributeDefinition
 from reasoning_gym.dataset import ProceduralDataset
 
 from dataset_builder.errors import InputError
-from dataset_builder.tasks.items import COUNTEREXAMPLE, Series
-from fol_nli.llm.rewards import NEEDED_COLUMNS, judge, text_of
+from dataset_builder.tasks.kind import Kind
+from dataset_builder.tasks.kinds import KINDS
+from dataset_builder.tasks.series import Series
+from fol_nli.llm.rewards import judge, text_of
 
 
 @dataclass
@@ -17,44 +20,64 @@ class TaskConfig:
     seed: int | None = None
     size: int = 500
 
+    kind: ClassVar[Kind]
+
+    def validate(self) -> None:
+        Series((self.level,), self.kind.name)
+        if self.size < 1:
+            raise InputError(f"The size must be at least 1, not {self.size!r}.")
+
 
 class Tasks(ProceduralDataset):
     """Item n is row n of `tasks` with the same seed."""
 
-    kind: ClassVar[str]
-
     def __init__(self, config: TaskConfig) -> None:
-        if config.size < 1:
-            raise InputError(f"The size must be at least 1, not {config.size!r}.")
         super().__init__(config, config.seed, config.size)
-        self._series = Series(config.level, self.kind, self.seed)
 
     @property
     def category(self) -> str:
         return "logic"
 
     def __getitem__(self, position: int) -> dict[str, Any]:
-        row = self._series.item(number := range(self.size)[index(position)]).row
-        metadata = {name: row[name] for name in ("kind", "solution", *NEEDED_COLUMNS[self.kind])}
+        kind, number = self.config.kind, range(self.size)[index(position)]
+        ((row, _),) = Series((self.config.level,), kind.name, self.seed).items(range(number, number + 1))
+        metadata = {name: row[name] for name in ("kind", "solution", *kind.needs)}
         origin = {
-            "source_dataset": f"fol_nli_{self.kind}",
+            "source_dataset": f"fol_nli_{kind.name}",
             "source_index": number,
             "difficulty": {"level": row["level"]},
         }
         return {"question": row["prompt"], "answer": row["answer"], "metadata": origin | metadata}
 
     def score_answer(self, answer: str | None, entry: dict[str, Any]) -> float:
-        """The default would pay a part for any reply that contains the stored answer, and nothing for another world."""
-        return float(judge(text_of(answer), entry["metadata"]).right)
+        """The default would pay a part for any reply that contains the stored answer, and nothing for another world.
+
+        reasoning-gym's callers cut the answer out of its tags, so it gets a marker back.
+        """
+        reply = text_of(answer)
+        found = judge(reply, entry["metadata"])
+        return float((found if found.answer else judge(f"Answer: {reply}", entry["metadata"])).right)
 
 
-class RelationTasks(Tasks):
-    kind = "relation"
+class Levels(BaseCurriculum):
+    config_class: ClassVar[type[TaskConfig]]
+
+    def __init__(self) -> None:
+        super().__init__(type(self).__name__, self.config_class)
+        levels = list(self.config_class.kind.levels)
+        self._define_attributes(ScalarAttributeDefinition(name="level", field_name="level", levels=levels))
 
 
-class WorldTasks(Tasks):
-    kind = "world"
+def _class(name: str, base: type, **attributes: Any) -> Any:
+    """It gets a name in this module, by which a worker process finds it."""
+    globals()[name] = type(name, (base,), {"__module__": __name__, **attributes})
+    return globals()[name]
 
 
-class CounterexampleTasks(Tasks):
-    kind = COUNTEREXAMPLE
+def _classes(kind: Kind) -> tuple[Any, Any, Any]:
+    title = kind.name.title()
+    config = _class(f"{title}Config", TaskConfig, kind=kind)
+    return _class(f"{title}Tasks", Tasks), config, _class(f"{title}Levels", Levels, config_class=config)
+
+
+CLASSES = {f"fol_nli_{name}": _classes(kind) for name, kind in KINDS.items()}

@@ -1,41 +1,38 @@
 """Judges replies to tasks, in the shapes in which trainers and data frames hand them over."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from dataset_builder.errors import InputError, look_up
-from dataset_builder.languages.parser import parser_for
-from dataset_builder.logic.lexicon import as_lexicon
-from dataset_builder.logic.relations import CASE_NAMES, Relation
-from dataset_builder.tasks.items import COUNTEREXAMPLE, LEVELS
-from dataset_builder.tasks.prompts import CHOICES, IMPOSSIBLE, asks_for_a_world
-from fol_nli.llm.answers import RELATIONS, Worlds
-from fol_nli.llm.counterexamples import premises_in, task_of
-from fol_nli.llm.replies import read_answer
+from dataset_builder.tasks.kind import Judgement
+from dataset_builder.tasks.kinds import KINDS, judged, missing_column
+from dataset_builder.typechecks import typechecked
 
-MAX_REPLY_LENGTH = 1_000_000
-
-NEEDED_COLUMNS = {
-    "relation": ("label",),
-    "world": ("label", "case", "premise", "hypothesis", "lexicon"),
-    COUNTEREXAMPLE: ("premises", "conclusion"),
-}
-"""To judge a reply to each kind of task."""
-
-_COLUMNS = ("kind", "prompt", "answer", *NEEDED_COLUMNS["world"], *NEEDED_COLUMNS[COUNTEREXAMPLE])
+_COLUMNS = ("kind", "prompt", "answer", *dict.fromkeys(name for kind in KINDS.values() for name in kind.needs))
 _IS_THE_MODEL = {"assistant": True, "model": True, "user": False, "system": False, "developer": False, "tool": False}
 
 
-class Verdict(NamedTuple):
-    right: bool
-    answered: bool
+@typechecked
+def judge(completion: Any, row: Any, reasoning_delimiters: Sequence[str] | None = None) -> Judgement:
+    """Whether a reply to a row of `tasks` is `right`, the `answer` that was read or None, and the `reason` in words.
+
+    >>> judge("Answer: cover", {"kind": "relation", "label": "negation"})
+    Judgement(right=False, answer='cover', reason='the relation is negation')
+    """
+    if not hasattr(row, "keys"):
+        raise InputError(f"`row` must be one row of `tasks`, as a dict, not {row!r:.60}.")
+    own = {name: None if _is_missing(row[name]) else row[name] for name in _COLUMNS if name in row.keys()}  # noqa: SIM118
+    return judged(text_of(completion), own, reasoning_delimiters)
 
 
-def reward(prompts: Any = None, completions: Any = (), **columns: Any) -> list[float | None]:
+def reward(
+    prompts: Any = None, completions: Any = (), reasoning_delimiters: Sequence[str] | None = None, **columns: Any
+) -> list[float | None]:
     """1.0 for each completion that answers its row rightly, and 0.0 for any other. TRL's trainers can call it as it is.
 
     A completion is text, or a list of chat messages. `columns` are those of `tasks`, each with a value for every
-    completion; other keywords are ignored. A row of someone else's task, whose `kind` is None, gets None.
+    completion; other keywords are ignored. A row of someone else's task, whose `kind` is None, gets None. With
+    `reasoning_delimiters`, such as ["</think>"], a reply that has none of them has no answer.
     """
     replies = _as_list(completions)
     if replies is None or (prompts is not None and not replies):
@@ -48,64 +45,21 @@ def reward(prompts: Any = None, completions: Any = (), **columns: Any) -> list[f
             for row, value in zip(rows, values, strict=True):
                 row[name] = None if _is_missing(value) else value
         elif name in ("label", "kind") and replies:
-            raise _needs(name)
+            raise missing_column(name)
     return [
-        float(judge(text_of(reply), row).right) if _is_ours(row) else None
+        None if _is_anothers(row) else float(judge(reply, row, reasoning_delimiters).right)
         for reply, row in zip(replies, rows, strict=True)
     ]
 
 
-def judge(reply: str, row: Mapping[str, Any]) -> Verdict:
-    kind = _kind_of(row)
-    if len(reply) > MAX_REPLY_LENGTH:
-        return Verdict(False, False)
-    if kind == COUNTEREXAMPLE:
-        task = task_of(premises_in(row["premises"]), row["conclusion"])
-        world = task.world_in(reply)
-        return Verdict(world is not None and task.flaw(world) is None, world is not None)
-    label = Relation.parse(row["label"])
-    if kind == "relation":
-        answer = read_answer(reply, RELATIONS)
-        return Verdict(answer == frozenset([CHOICES[label]]), answer is not None)
-    case, lexicon = look_up(CASE_NAMES, row["case"], "case"), as_lexicon(row["lexicon"])
-    answer = read_answer(reply, form := Worlds.over(lexicon))
-    if answer == frozenset([IMPOSSIBLE]):
-        return Verdict(case in label.impossible_cases, True)
-    if answer and (world := form.world(answer)):
-        problem = parser_for(lexicon).problem(row["premise"], row["hypothesis"])
-        return Verdict(world.satisfies(problem.formulas(case)), True)
-    return Verdict(False, False)
-
-
-def _is_ours(row: Mapping[str, Any]) -> bool:
-    """Where datasets are mixed, a row has None in the columns of the others. A counterexample task has no label."""
-    if row.get("kind", "") is None:
-        return False
-    shows_itself = row.get("conclusion") or asks_for_a_world(str(row.get("prompt")))
-    if row.get("kind") == COUNTEREXAMPLE or ("kind" not in row and shows_itself):
-        return True
-    if "label" not in row:
-        raise _needs("label")
-    return row["label"] is not None
-
-
-def _kind_of(row: Mapping[str, Any]) -> str:
-    """Without a `kind`, the row is a relation task unless another of its columns shows that it is not."""
-    shown = "world" if row.get("case") else COUNTEREXAMPLE if row.get("label") is None else "relation"
-    kind, answer = str(row.get("kind") or shown), str(row.get("answer"))
-    look_up(LEVELS, kind, "kind")
-    if kind == "relation" and (
-        asks_for_a_world(str(row.get("prompt"))) or answer == IMPOSSIBLE or answer.endswith(")")
-    ):
-        raise _needs("kind")
-    for name in NEEDED_COLUMNS[kind]:
-        if row.get(name) is None or (name not in ("label", "premises") and not isinstance(row[name], str)):
-            raise _needs(name)
-    return kind
-
-
-def _needs(column: str) -> InputError:
-    return InputError(f"The reward needs the column {column!r}, with a value for each of the completions.")
+def _is_anothers(row: Mapping[str, Any]) -> bool:
+    """Where datasets are mixed, a row has None in the columns of the others."""
+    if "kind" in row and (row["kind"] is None or row["kind"] not in KINDS or "label" not in KINDS[row["kind"]].needs):
+        return row["kind"] is None
+    is_asked = "kind" not in row and (
+        row.get("conclusion") or any(one.question in str(row.get("prompt")) for one in KINDS.values())
+    )
+    return row.get("label", "") is None and not is_asked
 
 
 def _as_list(values: Any) -> list[Any] | None:

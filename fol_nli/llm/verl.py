@@ -8,7 +8,8 @@ from typing import Any
 import pyarrow as pa
 
 from dataset_builder.errors import InputError
-from fol_nli.llm.rewards import NEEDED_COLUMNS, judge, text_of
+from dataset_builder.tasks.kinds import KINDS
+from fol_nli.llm.rewards import judge
 
 FORMAT_VERSION = 1
 SUFFIXES = (".parquet", ".json", ".jsonl")
@@ -38,7 +39,7 @@ def compute_score(
         )
     if row.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
         raise InputError("These tasks were written by a later release of fol_nli. Upgrade it.")
-    return float(judge(text_of(solution_str), row).right)
+    return float(judge(solution_str, row, other_options.get("reasoning_delimiters")).right)
 
 
 def converted(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
@@ -48,7 +49,7 @@ def converted(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
 
 def _row(task: Mapping[str, Any], index: int) -> dict[str, Any]:
     """The ground truth is JSON text, so that files of all kinds have one schema, and can be trained on together."""
-    truth = {"format_version": FORMAT_VERSION, **{name: task[name] for name in ("kind", *NEEDED_COLUMNS[task["kind"]])}}
+    truth = {"format_version": FORMAT_VERSION, **{name: task[name] for name in ("kind", *KINDS[task["kind"]].needs)}}
     return {
         "data_source": f"fol_nli_{task['kind']}",
         "prompt": [{"role": "user", "content": task["prompt"]}],

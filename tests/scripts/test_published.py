@@ -7,7 +7,7 @@ import pytest
 from huggingface_hub import ModelCard
 from PIL import Image
 
-from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.logic.relations import LABELS
 from fol_nli.evaluation.classifier import Classifier
 from fol_nli.evaluation.exhaustive import score_whole_language

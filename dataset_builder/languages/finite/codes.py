@@ -11,7 +11,7 @@ from dataset_builder.arrays import ArrayMemo, Ints, each
 from dataset_builder.languages.columns import Columns, Pairs, written
 from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.logic.lexicon import WordTable
+from dataset_builder.lexicon.lexicon import WordTable
 from dataset_builder.logic.relations import Relation
 
 _FEW = 50

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.words import Words
-from dataset_builder.logic.axioms import Axiom, Term
-from dataset_builder.logic.lexicon import Lexicon, fold
-from dataset_builder.logic.semantics import Semantics, axioms_between
+from dataset_builder.lexicon.axioms import Axiom, Term
+from dataset_builder.lexicon.lexicon import Lexicon, fold
+from dataset_builder.lexicon.semantics import Semantics, axioms_between
 
 if TYPE_CHECKING:
     from dataset_builder.arrays import Ints

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dataset_builder.arrays import Ints
-from dataset_builder.logic.semantics import Semantics
+from dataset_builder.lexicon.semantics import Semantics
 
 
 class WholeLanguage(NamedTuple):

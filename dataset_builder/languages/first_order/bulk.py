@@ -21,10 +21,11 @@ from dataset_builder.languages.first_order.census import (
     with_subject_among,
 )
 from dataset_builder.languages.first_order.sentences import has_existential_import
-from dataset_builder.logic.axioms import NOUNS, VERBS, Term, WordRelation, relation_axioms
+from dataset_builder.lexicon.axioms import NOUNS, VERBS, Term, WordRelation, relation_axioms
+from dataset_builder.lexicon.semantics import Semantics, axioms_between
+from dataset_builder.lexicon.theory import Theory, Venn
 from dataset_builder.logic.relations import CASES, NO_RELATION, Relation
-from dataset_builder.logic.semantics import Semantics, axioms_between
-from dataset_builder.logic.theory import Theory, Venn, members
+from dataset_builder.logic.worlds import members
 
 _LABEL_BY_CASES = np.array(
     [

@@ -14,8 +14,8 @@ a world. There are 16 × 16 censuses, and the question falls into two halves:
   values of the two formulas ∃y∈B V(x, y). The logic has no equality, so individuals can be
   copied, each x can pick its profile by itself, and each thing that must exist gets a copy of its own.
 
-A world gives a census that both halves admit, and `worlds.py` builds a world from any such
-census. So the sentences are satisfiable exactly when the two sets of censuses meet.
+A world gives a census that both halves admit, and any such census can be filled in to a
+world. So the sentences are satisfiable exactly when the two sets of censuses meet.
 
 Kinds, profiles and verb states are two-bit numbers, with bit i for sentence i. A set of censuses
 is a 256-bit mask, with bit 16 × (mask of subject kinds) + (mask of object kinds).
@@ -27,9 +27,10 @@ from typing import NamedTuple
 
 from dataset_builder.languages.finite.slots import terms_of
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.logic.axioms import Term
+from dataset_builder.lexicon.axioms import Term
+from dataset_builder.lexicon.theory import Theory, Venn
 from dataset_builder.logic.relations import Case
-from dataset_builder.logic.theory import Theory, Venn, members
+from dataset_builder.logic.worlds import members
 
 KINDS = PROFILES = range(4)
 

@@ -18,8 +18,8 @@ from dataset_builder.languages.first_order.sampling import INDEPENDENT_PER_MILLE
 from dataset_builder.languages.first_order.sentences import NAME
 from dataset_builder.languages.first_order.unseen_words import UnseenWordsConfig
 from dataset_builder.languages.language import Language
+from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.logic.relations import NO_RELATION, Relation
-from dataset_builder.logic.semantics import Semantics
 from dataset_builder.permutations import shuffled_range
 from dataset_builder.seeded_random import derive_key
 

@@ -3,7 +3,7 @@
 from dataset_builder.arrays import Ints
 from dataset_builder.languages.finite.codes import CodeColumns, synonyms
 from dataset_builder.languages.finite.slots import SlotLanguage
-from dataset_builder.logic.axioms import NOUNS, VERBS
+from dataset_builder.lexicon.axioms import NOUNS, VERBS
 
 
 class FirstOrderColumns(CodeColumns):

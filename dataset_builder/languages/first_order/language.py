@@ -1,19 +1,17 @@
 """The first-order language behind the `Language` interface."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from dataset_builder.languages.finite.slots import BulkDecider, SlotLanguage, shape_of, terms_of
-from dataset_builder.languages.first_order import census, english, worlds
+from dataset_builder.languages.first_order import census
 from dataset_builder.languages.first_order.sentences import NAME, SLOTS, FirstOrderSentence, has_existential_import
 from dataset_builder.languages.language import Problem
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.logic.axioms import NOUNS, VERBS, Axiom
+from dataset_builder.lexicon.axioms import NOUNS, VERBS, Axiom
+from dataset_builder.lexicon.semantics import Semantics, pair_axioms
+from dataset_builder.lexicon.theory import AxiomSet
 from dataset_builder.logic.relations import Case, Relation
-from dataset_builder.logic.semantics import Semantics, pair_axioms
-from dataset_builder.logic.theory import AxiomSet
-from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
     from dataset_builder.languages.columns import Columns
@@ -40,7 +38,6 @@ class FirstOrder(SlotLanguage):
     example = "all Europeans love all Germans", "some Italians like some Germans"
     readings = tuple(Semantics)
     card_notes = _CARD_NOTES
-    prompt_note = 'A "non-N" is any individual that is not an N. The individuals x and y may be the same.'
 
     def axioms(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics) -> AxiomSet:
         if semantics is Semantics.COMPLETE:
@@ -52,15 +49,6 @@ class FirstOrder(SlotLanguage):
     def has_model(self, problem: Problem, case: Case) -> bool:
         forms = census.normal_form(problem.premise), census.normal_form(problem.hypothesis)
         return bool(census.censuses(problem.theories[NOUNS], problem.theories[VERBS], *forms, case))
-
-    def world(self, problem: Problem, case: Case) -> World | None:
-        return worlds.build_world(problem, case)
-
-    def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
-        return english.sentence([term.substituted(substitution) for term in terms_of(sentence)])
-
-    def axiom_in_english(self, axiom: Axiom, substitution: Mapping[str, str]) -> str:
-        return english.axiom(axiom.substituted(substitution))
 
     def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
         subjects, verbs, objects = (

@@ -19,10 +19,11 @@ from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.languages.finite.whole import WholeLanguage
 from dataset_builder.languages.first_order.bulk import FolDecider, census_words, meet
 from dataset_builder.languages.first_order.census import noun_censuses
-from dataset_builder.logic.axioms import NOUNS, VERBS
+from dataset_builder.lexicon.axioms import NOUNS, VERBS
+from dataset_builder.lexicon.semantics import Semantics
+from dataset_builder.lexicon.theory import Venn
 from dataset_builder.logic.relations import NO_RELATION, Relation
-from dataset_builder.logic.semantics import Semantics
-from dataset_builder.logic.theory import Venn, members
+from dataset_builder.logic.worlds import members
 
 # Up to these, a pair of sentence codes fits one 64-bit key.
 MAX_NOUNS, MAX_VERBS = 500, 80

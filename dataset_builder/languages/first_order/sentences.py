@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from dataset_builder.languages.finite.slots import Slot, SlotSentence
 from dataset_builder.languages.sentence import PhraseInfo, Tree, term_tree
-from dataset_builder.logic.axioms import NOUNS, VERBS, Term
-from dataset_builder.logic.formulas import Atom, Formula, literal, negated_if, quantified
+from dataset_builder.lexicon.axioms import NOUNS, VERBS, Term, literal, quantified
+from dataset_builder.logic.formulas import Atom, Formula, negated_if
 
 NAME = "first-order"
 SLOTS = (Slot("quantifier"), Slot("noun", NOUNS), Slot("verb", VERBS), Slot("quantifier"), Slot("noun", NOUNS))

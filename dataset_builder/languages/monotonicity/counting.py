@@ -19,8 +19,9 @@ from typing import NamedTuple
 
 from dataset_builder.languages.finite.slots import terms_of
 from dataset_builder.languages.sentence import Sentence
+from dataset_builder.lexicon.theory import Theory, Venn
 from dataset_builder.logic.relations import Case
-from dataset_builder.logic.theory import Theory, Venn, members
+from dataset_builder.logic.worlds import members
 
 Step = tuple[int, int]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from dataset_builder.languages.inflection import with_article
-from dataset_builder.logic.axioms import Axiom, Term
-from dataset_builder.logic.theory import members
-from dataset_builder.logic.worlds import World, individual_name
+from dataset_builder.english.word_forms import with_article
+from dataset_builder.lexicon.axioms import Axiom, Term, literal
+from dataset_builder.logic.model_checker import ModelChecker
+from dataset_builder.logic.worlds import World, individual_name, members
 
 _QUANTIFIERS = {
     "all": "all",
@@ -45,8 +45,8 @@ def described(world: World) -> list[str]:
 def counted(terms: Sequence[Term], world: World) -> str:
     """Which individuals a sentence is about, and of which of them it holds. Every quantifier needs only that."""
     _, first, second = terms
-    checker = world.checker()
-    about, holds = (checker.described(own) for own in ([first], [first, second]))
+    about, fitting = (ModelChecker(world).who(literal(term, "x"), "x", {}) for term in (first, second))
+    holds = about & fitting
 
     def names(individuals: int) -> str:
         return ", ".join(map(individual_name, members(individuals))) or "none"

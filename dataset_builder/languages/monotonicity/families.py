@@ -14,7 +14,7 @@ from dataset_builder.languages.configs import Candidates, Depths, Request
 from dataset_builder.languages.finite.codes import pair_codes, replace_one_word
 from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.languages.monotonicity.bulk import MonotonicityDecider
-from dataset_builder.logic.axioms import PREDICATES
+from dataset_builder.lexicon.axioms import PREDICATES
 from dataset_builder.logic.relations import NO_RELATION, Relation
 from dataset_builder.permutations import scramble, shuffled, shuffled_range
 from dataset_builder.seeded_random import derive_key

@@ -5,7 +5,7 @@ import numpy as np
 from dataset_builder.arrays import Ints
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.finite.codes import CodeColumns, synonyms
-from dataset_builder.logic.axioms import PREDICATES
+from dataset_builder.lexicon.axioms import PREDICATES
 
 
 class MonotonicityColumns(CodeColumns):

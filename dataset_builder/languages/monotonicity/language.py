@@ -4,17 +4,19 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
+from dataset_builder.english.scenes import Scene
 from dataset_builder.errors import SentenceError
 from dataset_builder.languages.finite.slots import BulkDecider, SlotLanguage, shape_of, terms_of
 from dataset_builder.languages.language import Problem
 from dataset_builder.languages.monotonicity import counting, english
 from dataset_builder.languages.monotonicity.sentences import NAME, SLOTS, MonotonicitySentence
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.logic.axioms import PREDICATES, Axiom, existence_axioms
+from dataset_builder.lexicon.axioms import PREDICATES, Axiom, existence_axioms
+from dataset_builder.lexicon.semantics import Semantics, pair_axioms
+from dataset_builder.lexicon.theory import AxiomSet
+from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.relations import Case, Relation
-from dataset_builder.logic.semantics import Semantics, pair_axioms
-from dataset_builder.logic.theory import AxiomSet
-from dataset_builder.logic.worlds import Scene, World
+from dataset_builder.logic.worlds import World
 
 if TYPE_CHECKING:
     from dataset_builder.languages.columns import Columns
@@ -60,7 +62,11 @@ class Monotonicity(SlotLanguage):
         if regions is None:
             return None
         literals = counting.argument_literals(theory, *pair)
-        return World([theory.complete(theory.describe_region(literals, region)) for region in regions], {})
+        return World.of([theory.complete(theory.describe_region(literals, region)) for region in regions], {})
+
+    def proof(self, problem: Problem, case: Case) -> Proof | None:
+        """The engine cannot count."""
+        return None
 
     def scene(self, problem: Problem, case: Case, world: World) -> Scene:
         sides = enumerate(map(terms_of, (problem.premise, problem.hypothesis)))

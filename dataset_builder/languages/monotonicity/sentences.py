@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from dataset_builder.languages.finite.slots import Slot, SlotSentence
 from dataset_builder.languages.sentence import PhraseInfo, Tree, term_tree
-from dataset_builder.logic.axioms import PREDICATES, Term
-from dataset_builder.logic.formulas import Formula, literal, quantified
+from dataset_builder.lexicon.axioms import PREDICATES, Term, literal, quantified
+from dataset_builder.logic.formulas import Formula
 
 NAME = "monotonicity"
 SLOTS = (Slot("quantifier", negatable=False), Slot("predicate", PREDICATES), Slot("predicate", PREDICATES))

@@ -1,36 +1,30 @@
 """The nested language behind the `Language` interface."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
+from dataset_builder.engine.concepts import with_terms
 from dataset_builder.errors import InputError, SentenceError
-from dataset_builder.languages.finite.slots import terms_of
-from dataset_builder.languages.first_order.language import FirstOrder
 from dataset_builder.languages.language import Language, Problem
 from dataset_builder.languages.nested.pairs import NestedPair
-from dataset_builder.languages.nested.proof.released_text import ReleasedText
-from dataset_builder.languages.nested.syntax.concepts import normal_form, with_terms
 from dataset_builder.languages.nested.syntax.constructions import pattern, survey
-from dataset_builder.languages.nested.syntax.english import NOTE, English
-from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES, Reader, Vocabulary, terms_by_spelling
+from dataset_builder.languages.nested.syntax.meaning import claim_of
+from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES, Reader, Terminals, terms_by_spelling
 from dataset_builder.languages.nested.syntax.sentences import (
     NAME,
     QUANTIFIERS,
     NestedSentence,
-    flat_statement,
     phrase_count,
     statement_of,
 )
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.words import Words
-from dataset_builder.logic.axioms import NOUNS, VERBS, Axiom, Term
-from dataset_builder.logic.lexicon import Lexicon, fold
-from dataset_builder.logic.proofs import Proof
+from dataset_builder.lexicon.axioms import NOUNS, VERBS, Term
+from dataset_builder.lexicon.lexicon import Lexicon, fold
+from dataset_builder.lexicon.semantics import Semantics
+from dataset_builder.lexicon.theory import AxiomSet
 from dataset_builder.logic.relations import Case, Relation
-from dataset_builder.logic.semantics import Semantics
-from dataset_builder.logic.theory import AxiomSet
-from dataset_builder.logic.worlds import Scene, World
 
 if TYPE_CHECKING:
     from dataset_builder.languages.columns import Columns
@@ -63,8 +57,6 @@ class Nested(Language):
     is_recursive = True
     negation_is_a_leak = True
     card_notes = _CARD_NOTES
-    prompt_note = NOTE
-    pair_class: ClassVar = NestedPair
 
     @classmethod
     def obstacle(cls, lexicon: Lexicon) -> str | None:
@@ -86,8 +78,8 @@ class Nested(Language):
             raise SentenceError(f"The pair has {count} quantified phrases. The limit is {MAX_PHRASES}.")
 
     def paraphrase_key(self, sentence: Sentence) -> str:
-        claim = normal_form(statement_of(sentence))
-        return (claim._replace(concept=with_terms(claim.concept, self._synonyms)) if self._synonyms else claim).key
+        claim = claim_of(statement_of(sentence))
+        return (replace(claim, concept=with_terms(claim.concept, self._synonyms)) if self._synonyms else claim).key
 
     def axioms(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics) -> AxiomSet:
         if semantics is not Semantics.COMPLETE:
@@ -96,23 +88,6 @@ class Nested(Language):
 
     def has_model(self, problem: Problem, case: Case) -> bool:
         return problem.cached(_pair).has_model(case)
-
-    def world(self, problem: Problem, case: Case) -> World | None:
-        return problem.cached(_pair).world(case)
-
-    def proof(self, problem: Problem, case: Case) -> Proof | None:
-        return problem.cached(_pair).proof(problem, case)
-
-    def scene(self, problem: Problem, case: Case, world: World) -> Scene:
-        return problem.cached(_pair).scene(problem, case, world)
-
-    def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
-        assert not substitution, "No config replaces the words of nested sentences."
-        return English(self.inflection).sentence(statement_of(sentence))
-
-    def axiom_in_english(self, axiom: Axiom, substitution: Mapping[str, str]) -> str:
-        text = ReleasedText(self.inflection).axiom(axiom.substituted(substitution) if substitution else axiom)
-        return f"{text[0].upper()}{text[1:]}."
 
     def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
         return pattern(survey(statement_of(premise)), survey(statement_of(hypothesis)))
@@ -124,8 +99,8 @@ class Nested(Language):
         return NestedColumns(self)
 
     @cached_property
-    def _terms(self) -> Vocabulary:
-        return Vocabulary(*(terms_by_spelling(self.lexicon[table].words) for table in self.tables))
+    def _terms(self) -> Terminals:
+        return Terminals(*(terms_by_spelling(self.lexicon[table].words) for table in self.tables))
 
     @cached_property
     def _synonyms(self) -> dict[Term, Term]:
@@ -140,21 +115,4 @@ class Nested(Language):
 
 
 def _pair(problem: Problem) -> NestedPair:
-    assert isinstance(problem.language, Nested)
-    return problem.language.pair_class(statement_of(problem.premise), statement_of(problem.hypothesis), problem.axioms)
-
-
-class FirstOrderWithProofs(FirstOrder):
-    """The first-order decider gives no reason that a person could follow. Its sentences are nested ones of depth 0,
-    so the nested decider supplies their proofs, and the words for their worlds."""
-
-    def proof(self, problem: Problem, case: Case) -> Proof | None:
-        return problem.cached(_flat_pair).proof(problem, case)
-
-    def scene(self, problem: Problem, case: Case, world: World) -> Scene:
-        return problem.cached(_flat_pair).scene(problem, case, world)
-
-
-def _flat_pair(problem: Problem) -> NestedPair:
-    premise, hypothesis = (flat_statement(terms_of(one)) for one in (problem.premise, problem.hypothesis))
-    return NestedPair(premise, hypothesis, problem.axioms)
+    return NestedPair(statement_of(problem.premise), statement_of(problem.hypothesis), problem.axioms)

@@ -7,7 +7,7 @@ from typing import Any
 from lm_eval.api.task import ConfigurableTask
 
 from dataset_builder.errors import InputError
-from fol_nli.evaluation.harness.outcomes import outcome, seems_cut_off
+from fol_nli.evaluation.harness.outcomes import answer_figures, length_figures, twin_figures
 from fol_nli.llm.rewards import judge
 
 _CHARACTERS_A_TOKEN = 3
@@ -24,14 +24,14 @@ class GenerationTask(ConfigurableTask):
 
     def construct_requests(self, doc: dict[str, Any], ctx: Any, **options: Any) -> Any:
         request = super().construct_requests(doc, ctx, **options)
-        model_arguments, settings = self.config.metadata, request.arguments[1]
+        settings = request.arguments[1]
         limit = settings["max_gen_toks"]
         if self._context and (self.tokens_in(str(ctx)) or len(str(ctx)) / _CHARACTERS_A_TOKEN) + limit > self._context:
             raise InputError(
                 f"A context of {self._context} tokens has no room for the prompt beside max_gen_toks={limit}. "
                 "Raise max_length in --model_args, or pass a smaller --gen_kwargs max_gen_toks=N."
             )
-        if not self._context and ("base_url" in model_arguments or "model" in model_arguments):
+        if not self._context and self._is_served:
             # An API backend assumes a context of 2,048 tokens, and takes `max_gen_toks` out of it. Under this other
             # name the limit goes straight to the server, which knows its own context and refuses what does not fit.
             settings.setdefault("max_tokens", settings.pop("max_gen_toks"))
@@ -40,6 +40,10 @@ class GenerationTask(ConfigurableTask):
     def tokens_in(self, text: str) -> int | None:
         """None if the model's arguments name no tokenizer."""
         return None if self._tokenizer is None else len(self._tokenizer.encode(text, add_special_tokens=False))
+
+    @property
+    def _is_served(self) -> bool:
+        return "base_url" in self.config.metadata or "model" in self.config.metadata
 
     @cached_property
     def _context(self) -> int | None:
@@ -67,12 +71,14 @@ class GenerationTask(ConfigurableTask):
 
 
 class LongReplyTask(GenerationTask):
-    """Tells cut-off replies from wrong ones. The harness gives only a reply's text, and not why it ended."""
+    """Tells cut-off replies from wrong ones, where it can: the harness gives a reply's text, and not why it ended."""
 
-    def process_results(self, doc: dict[str, Any], results: list[str]) -> dict[str, float]:
-        reply, settings = results[0], self.config.generation_kwargs
-        verdict, tokens = judge(reply, doc), self.tokens_in(reply)
-        if tokens is None:
-            return outcome(verdict, reply, not verdict.answered and seems_cut_off(reply), None)
-        limit = int(settings.get("max_tokens") or settings["max_gen_toks"])
-        return outcome(verdict, reply, tokens >= _NEARLY_ALL * limit, tokens)
+    def process_results(self, doc: dict[str, Any], results: list[str]) -> dict[str, Any]:
+        reply, given = results[0], self.config.metadata
+        judgement = judge(reply, doc, given.get("reasoning_delimiters"))
+        figures = answer_figures(judgement) | twin_figures(judgement.right, doc)
+        # A server, or the harness itself, may have taken the reasoning out. Then the reply's length is not known.
+        if self._is_served or given.get("think_end_token") or (tokens := self.tokens_in(reply)) is None:
+            return figures
+        limit = int(self.config.generation_kwargs["max_gen_toks"])  # A local backend prefers it to its other names.
+        return figures | length_figures(judgement.right, reply, tokens >= _NEARLY_ALL * limit, tokens)

@@ -2,16 +2,14 @@
 
 from typing import Any
 
-from dataset_builder.tasks.items import Series
+from dataset_builder.tasks.series import Series
 from fol_nli.llm.drawing import task_dataset
 from fol_nli.loading import load
 
-WORLD_ROWS = 200
-
 
 def graded_test(kind: str, level: int, data: str | None = None) -> Any:
-    """World tasks are not shipped, but drawn: always the same ones, over words that `tasks` never uses."""
-    series = Series(level, kind, for_test=True)
-    if kind == "world":
-        return task_dataset(series, WORLD_ROWS)
-    return load("prompts-graded" if kind == "relation" else "prompts-counterexample", f"test_level{level}", data=data)
+    """A test that is not shipped is drawn: always the same rows, over words that `tasks` never uses."""
+    series = Series((level,), kind, for_test=True)
+    if config := series.kind.tests.config:
+        return load(config, f"test_level{level}", data=data)
+    return task_dataset(series, series.kind.tests.rows_by_level[level])

@@ -1,5 +1,6 @@
 """Inspect tasks on local data, since Inspect reads eval.yaml only from the Hub and can run none of our code there."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -27,12 +28,14 @@ from inspect_ai.scorer import (
 from inspect_ai.solver import TaskState
 
 from dataset_builder.errors import look_up
+from dataset_builder.tasks.replies.cleaning import addressed_text
+from dataset_builder.tasks.replies.rule import Names, read_answer
 from fol_nli.evaluation.harness.graded import graded_test
-from fol_nli.evaluation.harness.outcomes import mean_of_known, outcome
-from fol_nli.llm.answers import Names
-from fol_nli.llm.replies import read_answer
+from fol_nli.evaluation.harness.outcomes import length_figures, mean_of_known, share_of_pairs, twin_figures
 from fol_nli.llm.rewards import judge
 from fol_nli.loading import SHIPPED, load
+
+Delimiters = str | list[str] | None
 
 
 @scorer(metrics=[accuracy(), stderr()])
@@ -41,11 +44,10 @@ def choice() -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         choices = [option.value for option in state.choices]
-        answer = read_answer(state.output.completion, Names(choices, letters=True))
+        answer = read_answer(addressed_text(state.output.completion), Names(choices, letters=True))
         if answer is None:
             return Score(value=NOANSWER, explanation=state.output.completion)
-        (name,) = answer
-        letter = chr(ord("A") + choices.index(str(name)))
+        letter = chr(ord("A") + choices.index(answer))
         return Score(value=CORRECT if letter == target.text else INCORRECT, answer=letter)
 
     return score
@@ -66,71 +68,77 @@ def prompts(test: str = "fol", data: str | None = None) -> Task:
         solver=[getattr(solver, step["name"])() for step in spec["solvers"]],
         scorer=choice(),
         config=_as_in_lm_eval("_generate_yaml"),
-        version=3,
+        version=4,
     )
 
 
-@scorer(metrics=[accuracy(), stderr()])
-def reward() -> Scorer:
-    """The judgement of `fol_nli.llm.reward`."""
-
-    async def score(state: TaskState, target: Target) -> Score:
-        right, answered = judge(state.output.completion, state.metadata)
-        return Score(value=CORRECT if right else INCORRECT if answered else NOANSWER)
-
-    return score
-
-
-@task
-def graded(level: int = 2, data: str | None = None) -> Task:
-    """One level of prompts-graded. `data` is a folder made by `fol-nli build prompts-graded`."""
-    return _from_rows(graded_test("relation", level, data))
-
-
-@task
-def world(level: int = 2) -> Task:
-    """Give a world with the stated truth values, or say that there is none."""
-    return _from_rows(graded_test("world", level))
-
-
-@metric
+@metric(scores="unreduced")
 def outcomes() -> Metric:
-    def means(scores: list[SampleScore]) -> dict[str, float]:
-        found = [one.score.metadata or {} for one in scores]
-        names = ("wrong", "cut_off", "answered", "right_tokens", "right_characters")
-        return {name: mean_of_known(own[name] for own in found if own.get(name) is not None) for name in names}
+    """Over the replies of every epoch. Twins are paired within an epoch."""
 
-    return means
+    def summary(scores: list[SampleScore]) -> dict[str, float]:
+        figures: dict[str, list[Any]] = defaultdict(list)
+        for one in scores:
+            for name, value in (one.score.metadata or {}).items():
+                figures[name] += [] if value is None else [value]
+        return {name: (share_of_pairs if name == "both_twins" else mean_of_known)(own) for name, own in figures.items()}
+
+    return summary
 
 
 @scorer(metrics=[accuracy(), stderr(), outcomes()])
-def long_reply() -> Scorer:
-    """Like `reward`, but tells cut-off replies from wrong ones. A reply's tokens include any hidden reasoning."""
+def reward(reasoning_delimiters: list[str] | None = None) -> Scorer:
+    """The judgement of `fol_nli.llm.judge`. A reply's tokens include any hidden reasoning."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        output, verdict = state.output, judge(state.output.completion, state.metadata)
+        output, row = state.output, state.metadata
+        # Where Inspect has taken the reasoning out of the text, that reasoning has ended.
+        was_parted = bool(output.choices) and any(
+            getattr(one, "type", "") == "reasoning" for one in output.message.content
+        )
+        right, answer, reason = judge(output.completion, row, None if was_parted else reasoning_delimiters)
         tokens = output.usage.output_tokens if output.usage else None
         limit = next((one.config.max_tokens for one in reversed(transcript().events) if one.event == "model"), None)
         # Not every provider says why a reply ended.
         is_full = output.stop_reason in ("max_tokens", "model_length") or bool(tokens and limit and tokens >= limit)
-        value = CORRECT if verdict.right else INCORRECT if verdict.answered else NOANSWER
-        return Score(value=value, metadata=outcome(verdict, output.completion, is_full, tokens))
+        figures = {"answered": float(answer is not None)} | length_figures(right, output.completion, is_full, tokens)
+        figures |= twin_figures(
+            right, row | {"pair_id": f"{row['pair_id']} {state.epoch}"} if "pair_id" in row else row
+        )
+        value = CORRECT if right else NOANSWER if answer is None else INCORRECT
+        return Score(value=value, answer=answer, explanation=reason, metadata=figures)
 
     return score
 
 
 @task
-def counterexample(level: int = 2, data: str | None = None) -> Task:
-    """One level of prompts-counterexample. `data` is a folder made by `fol-nli build prompts-counterexample`."""
-    return _from_rows(graded_test("counterexample", level, data), long_reply(), "_counterexample_yaml", version=1)
+def validity(level: int = 2, data: str | None = None, reasoning_delimiters: Delimiters = None) -> Task:
+    """One level of prompts-validity. `data` is a folder made by `fol-nli build prompts-validity`."""
+    return _from_rows(graded_test("validity", level, data), "_counterexample_yaml", 1, reasoning_delimiters)
 
 
-def _from_rows(
-    rows: Iterable[dict[str, Any]], judging: Scorer | None = None, template: str = "_tasks_yaml", version: int = 2
-) -> Task:
+@task
+def counterexample(level: int = 2, data: str | None = None, reasoning_delimiters: Delimiters = None) -> Task:
+    """One level of prompts-counterexample."""
+    return _from_rows(graded_test("counterexample", level, data), "_counterexample_yaml", 2, reasoning_delimiters)
+
+
+@task
+def graded(level: int = 2, data: str | None = None, reasoning_delimiters: Delimiters = None) -> Task:
+    """One level of prompts-graded."""
+    return _from_rows(graded_test("relation", level, data), "_tasks_yaml", 3, reasoning_delimiters)
+
+
+@task
+def world(level: int = 2, reasoning_delimiters: Delimiters = None) -> Task:
+    """Give a world with the stated truth values, or say that there is none."""
+    return _from_rows(graded_test("world", level), "_tasks_yaml", 3, reasoning_delimiters)
+
+
+def _from_rows(rows: Iterable[dict[str, Any]], template: str, version: int, delimiters: Delimiters) -> Task:
     samples = [Sample(row["prompt"], target=row["answer"], id=row["id"], metadata=row) for row in rows]
-    config = _as_in_lm_eval(template)
-    return Task(samples, solver=solver.generate(), scorer=judging or reward(), config=config, version=version)
+    judging = reward([delimiters] if isinstance(delimiters, str) else delimiters)
+    return Task(samples, solver=solver.generate(), scorer=judging, config=_as_in_lm_eval(template), version=version)
 
 
 def _as_in_lm_eval(template: str) -> GenerateConfig:

@@ -1,32 +1,47 @@
-"""What both harnesses report about long replies: right, wrong or cut off, and how long the right ones were."""
+"""What both harnesses report about a reply, and how they sum that up."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from math import isnan, nan
 from statistics import mean
+from typing import Any
 
-from fol_nli.llm.cleaning import passages
-from fol_nli.llm.cues import BROKEN_OFF
-from fol_nli.llm.rewards import Verdict
+from dataset_builder.tasks.kind import Judgement
+from dataset_builder.tasks.validity import INVALID, VALID
+
+Twin = Sequence[Any]
+"""What names a pair of twins, and 1.0 if this one was answered rightly."""
 
 
-def outcome(verdict: Verdict, reply: str, reached_the_limit: bool, tokens: int | None) -> dict[str, float]:
-    """Exactly one of the first three is 1. A length is NaN unless the reply is right."""
-    right = verdict.right
+def answer_figures(judgement: Judgement) -> dict[str, Any]:
+    return {"acc": float(judgement.right), "answered": float(judgement.answer is not None)}
+
+
+def length_figures(right: bool, reply: str, reached_the_limit: bool, tokens: int | None) -> dict[str, float]:
+    """A reply is right, wrong or cut off. A length is NaN unless it is right."""
     return {
-        "acc": float(right),
         "wrong": float(not right and not reached_the_limit),
         "cut_off": float(not right and reached_the_limit),
-        "answered": float(verdict.answered),
         "right_tokens": float(tokens) if right and tokens is not None else nan,
         "right_characters": float(len(reply)) if right else nan,
     }
 
 
-def seems_cut_off(reply: str) -> bool:
-    """Whether it ends inside its reasoning, or in the middle of a sentence."""
-    text = passages(reply)[-1]
-    return not text or bool(BROKEN_OFF.search(text[-200:]))
+def twin_figures(right: bool, row: Mapping[str, Any]) -> dict[str, Any]:
+    """Nothing, unless the row has a twin."""
+    if "pair_id" not in row:
+        return {}
+    by_verdict = {f"acc_{one}": float(right) if row["verdict"] == one else nan for one in (VALID, INVALID)}
+    return {"both_twins": (row["pair_id"], float(right)), **by_verdict}
 
 
 def mean_of_known(values: Iterable[float]) -> float:
     return mean([value for value in values if not isnan(value)] or [nan])
+
+
+def share_of_pairs(twins: Iterable[Twin]) -> float:
+    """That have both twins right. A pair of which only one was asked does not count."""
+    pairs: dict[Any, list[float]] = defaultdict(list)
+    for pair, right in twins:
+        pairs[pair].append(right)
+    return mean_of_known(min(own) for own in pairs.values() if len(own) == 2)

@@ -4,11 +4,11 @@ from collections import Counter
 from itertools import product
 
 import pytest
+from dataset_builder.arguments import checking
+from dataset_builder.languages.nested.decide import decider
 
 import fol_nli
 from benchmarks.random_arguments import Rival, random_argument
-from dataset_builder.arguments import checking
-from dataset_builder.languages.nested.decide import decider
 from dataset_builder.logic.proof_checker import ProofError
 from dataset_builder.logic.worlds import World
 from tests.support import rows

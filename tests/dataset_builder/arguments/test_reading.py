@@ -1,14 +1,15 @@
 import random
 
 import pytest
+from dataset_builder.languages.nested.syntax.plain_english import PlainEnglish
 
 import fol_nli
-from dataset_builder.arguments.reading import read
-from dataset_builder.languages.nested.syntax.concepts import Claim, Noun, Phrase, conjunction, opposite
-from dataset_builder.languages.nested.syntax.plain_english import PlainEnglish, as_sentence
-from dataset_builder.languages.word_forms import WordForms
-from dataset_builder.logic.axioms import Term
-from dataset_builder.logic.formulas import readable
+from dataset_builder.engine.concepts import Claim, Noun, Phrase, conjunction, opposite
+from dataset_builder.english.phrases import as_sentence
+from dataset_builder.english.reading import read
+from dataset_builder.english.word_forms import WordForms
+from dataset_builder.lexicon.axioms import Term
+from dataset_builder.logic.notation import readable
 
 
 def keys(*sentences):

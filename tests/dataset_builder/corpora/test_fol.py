@@ -17,7 +17,7 @@ from dataset_builder.languages.finite.codes import pair_codes
 from dataset_builder.languages.first_order.language import FirstOrder
 from dataset_builder.languages.first_order.population import Population
 from dataset_builder.languages.first_order.sampling import Source
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.logic.relations import NO_RELATION
 from dataset_builder.permutations import permute
 from dataset_builder.release.manifest import Manifest

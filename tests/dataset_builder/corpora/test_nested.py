@@ -11,7 +11,7 @@ from dataset_builder.errors import LeakError
 from dataset_builder.languages.configs import Request, Split
 from dataset_builder.languages.nested.sample.configs import PLANS, check_constructions, draw_job
 from dataset_builder.languages.words import Words
-from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.release.audit import audit_splits, breaks_promise
 from dataset_builder.release.build import build
 from dataset_builder.release.manifest import Manifest

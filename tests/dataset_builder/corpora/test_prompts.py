@@ -8,8 +8,8 @@ import pytest
 import fol_nli
 from dataset_builder.languages.finite.codes import pair_codes
 from dataset_builder.languages.parser import Parser
+from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not
-from dataset_builder.logic.lexicon import builtin_lexicon
 from dataset_builder.release.audit import restore
 from dataset_builder.release.manifest import Manifest
 from fol_nli.loading import SHIPPED

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import fol_nli
 from dataset_builder.languages.first_order.bulk import FolDecider
 from dataset_builder.languages.labeller import Labeller
+from dataset_builder.lexicon.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not
-from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.logic.relations import CASES, NO_RELATION, Relation
-from dataset_builder.logic.semantics import Semantics
 from tests.support import FIRST_ORDER, near_pair, random_lexicon
 
 LANGUAGE = FIRST_ORDER

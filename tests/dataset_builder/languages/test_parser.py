@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import fol_nli
 from dataset_builder.languages.parser import Parser
-from dataset_builder.logic.axioms import Axiom, Term
-from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.lexicon.axioms import Axiom, Term
+from dataset_builder.lexicon.lexicon import builtin_lexicon
 from tests.support import FIRST_ORDER, MONOTONICITY
 
 PARSER = Parser(builtin_lexicon())

@@ -16,8 +16,8 @@ from dataset_builder.languages.language import Language
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.table import LANGUAGES
+from dataset_builder.lexicon.semantics import pair_axioms
 from dataset_builder.logic.formulas import And, Atom, Exists, negated_if
-from dataset_builder.logic.semantics import pair_axioms
 from dataset_builder.logic.worlds import World
 from dataset_builder.permutations import shuffled
 from dataset_builder.seeded_random import derive_key

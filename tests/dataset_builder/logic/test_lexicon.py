@@ -1,7 +1,7 @@
 import pytest
 
 import fol_nli
-from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.lexicon.lexicon import Lexicon, builtin_lexicon
 from tests.support import PETS
 
 

@@ -5,17 +5,18 @@ from itertools import pairwise
 import pytest
 
 import fol_nli
+from dataset_builder.evidence.explanation import evidence_for
+from dataset_builder.evidence.outside_provers import prover_named
+from dataset_builder.evidence.verification import PROOF_CHECKER, establish
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.parser import parser_for
-from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not, axiom_formula
-from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.lexicon.axioms import axiom_formula
+from dataset_builder.lexicon.lexicon import builtin_lexicon
+from dataset_builder.lexicon.semantics import Semantics
+from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not
 from dataset_builder.logic.proof_checker import ProofError, check
 from dataset_builder.logic.proofs import Proof, Rule, Step
 from dataset_builder.logic.relations import CASES
-from dataset_builder.logic.semantics import Semantics
-from dataset_builder.provers.backends import prover_named
-from dataset_builder.provers.explanation import evidence_for
-from dataset_builder.provers.verification import PROOF_CHECKER, establish
 from tests.dataset_builder.languages.nested.support import Writer
 from tests.support import near_pair, random_lexicon, rows
 

@@ -5,10 +5,11 @@ from itertools import product
 
 import pytest
 import z3
-
-from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not, Or, Outnumbers, readable
-from dataset_builder.logic.worlds import World
 from dataset_builder.provers import syntax
+
+from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not, Or, Outnumbers
+from dataset_builder.logic.notation import readable
+from dataset_builder.logic.worlds import World
 
 A_LOVES_B = World([frozenset("a"), frozenset("b")], {(0, 1): frozenset({"love"})})
 

@@ -4,10 +4,10 @@ from itertools import product
 import pytest
 
 import fol_nli
+from dataset_builder.evidence.outside_provers import Answer, prover_named
 from dataset_builder.languages.labeller import Labeller
+from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.logic.relations import CASES
-from dataset_builder.logic.semantics import Semantics
-from dataset_builder.provers.backends import Answer, prover_named
 from tests.support import MONOTONICITY, near_pair, random_lexicon, rows
 
 

@@ -5,16 +5,16 @@ from importlib.metadata import PackageNotFoundError, distribution
 
 import pytest
 import z3
+from dataset_builder.provers import verification
 
 import fol_nli
+from dataset_builder.evidence.outside_provers import PROVERS
+from dataset_builder.evidence.prover_input import symbol
 from dataset_builder.languages.monotonicity.language import Monotonicity
+from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.logic.formulas import Atom
-from dataset_builder.logic.lexicon import Lexicon
 from dataset_builder.logic.relations import CASES
 from dataset_builder.logic.worlds import World
-from dataset_builder.provers import verification
-from dataset_builder.provers.backends import PROVERS
-from dataset_builder.provers.syntax import symbol
 from fol_nli.pairs import labeller
 from tests.support import rows
 

@@ -12,7 +12,7 @@ import pytest
 import fol_nli
 from dataset_builder.atomic import lock_for
 from dataset_builder.languages.configs import Request
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.release import build as building
 from dataset_builder.release.build import build
 from dataset_builder.release.manifest import Manifest

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 from transformers import BertConfig, BertForSequenceClassification, PreTrainedTokenizerFast
 
 import fol_nli
-from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.logic.relations import LABELS, NLI_LABELS, Relation
 from fol_nli.evaluation import METRIC, load_metric
 from fol_nli.evaluation.checkpoints import load_pretrained

@@ -6,8 +6,8 @@ import pytest
 import fol_nli
 from dataset_builder.languages.first_order.language import FirstOrder
 from dataset_builder.languages.first_order.population import whole_language
-from dataset_builder.logic.lexicon import Lexicon
-from dataset_builder.logic.semantics import Semantics
+from dataset_builder.lexicon.lexicon import Lexicon
+from dataset_builder.lexicon.semantics import Semantics
 from fol_nli.evaluation.classifier import Classifier
 from fol_nli.evaluation.exhaustive import answer_all_pairs, inconsistencies, score_whole_language
 from tests.fol_nli.models.test_models import build

@@ -5,20 +5,20 @@ from itertools import product
 
 import pandas
 import pytest
+from dataset_builder.arguments.vocabulary import look_alikes
+from dataset_builder.tasks.counterexamples import counterexample_row
 from datasets import concatenate_datasets
 
 import fol_nli
 from benchmarks.counterexamples import most_helpful, propagates
 from benchmarks.guesses import earnings
 from benchmarks.z3_sat import Z3Sat
-from dataset_builder.arguments.reading import read
-from dataset_builder.arguments.vocabulary import look_alikes
-from dataset_builder.languages.nested.decide.circuits import Circuit
+from dataset_builder.engine.sat import Circuit
+from dataset_builder.english.reading import read
 from dataset_builder.seeded_random import SeededRandom
-from dataset_builder.tasks.counterexamples import counterexample_row
-from dataset_builder.tasks.items import Series
 from dataset_builder.tasks.ordinary_words import FOR_TESTS, FOR_TRAINING
 from dataset_builder.tasks.puzzles import SIZES, draw_puzzle
+from dataset_builder.tasks.series import Series
 from fol_nli import llm
 from fol_nli.llm.rewards import judge
 from tests.support import python, rows

@@ -1,8 +1,8 @@
 import pytest
 
 from dataset_builder.tasks.prompts import CHOICES
+from dataset_builder.tasks.replies.rule import Names
 from fol_nli.llm import replies
-from fol_nli.llm.answers import Names
 from tests.support import rows
 
 PROMPT = rows("prompts", "test_fol")[0]["prompt"]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import fol_nli
 from benchmarks.tasks import lazy_rewards
+from dataset_builder.tasks.kinds import MAX_REPLY_LENGTH
 from fol_nli import llm
-from fol_nli.llm.rewards import MAX_REPLY_LENGTH
 from tests.support import PETS, ROOT, rows, warm_python
 
 ROW = {

@@ -5,13 +5,13 @@ import sys
 from collections import Counter
 
 import pytest
+from dataset_builder.tasks.released import ReleasedNested
 
 import fol_nli
+from dataset_builder.evidence.explanation import evidence_for
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.relations import CASES
-from dataset_builder.provers.explanation import evidence_for
-from dataset_builder.tasks.items import Series
-from dataset_builder.tasks.released import ReleasedNested
+from dataset_builder.tasks.series import Series
 from fol_nli import llm
 from fol_nli.evaluation.harness.graded import graded_test
 from fol_nli.llm import drawing

@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer, pipeline
 
 import fol_nli
-from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.logic.relations import LABELS, Relation
 from fol_nli.evaluation.classifier import Classifier
 from fol_nli.models import SiameseConfig, SiameseForSequenceClassification, SiameseTokenizer

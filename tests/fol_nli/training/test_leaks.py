@@ -8,7 +8,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer, pipe
 
 import fol_nli
 from dataset_builder.languages.parser import parser_for
-from dataset_builder.logic.lexicon import builtin_lexicon
+from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.release.leaks import LeakFinder
 from fol_nli.loading import SHIPPED
 from fol_nli.models import SiameseTokenizer

@@ -20,8 +20,8 @@ from dataset_builder.languages.nested.sample.growing import Style
 from dataset_builder.languages.nested.sample.pair_sampler import MAX_DEPTH, Row, Sampler
 from dataset_builder.languages.nested.syntax.constructions import CENTRE_EMBEDDING
 from dataset_builder.languages.nested.syntax.sentences import NAME, NestedSentence
-from dataset_builder.logic.axioms import VERBS
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.axioms import VERBS
+from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.seeded_random import SeededRandom
 
 DEFAULT_SIZE, _FEWEST_ROWS, _GROUPS_PER_JOB, _MAX_FRUITLESS_JOBS = 100_000, 20, 10, 200

@@ -16,8 +16,8 @@ from dataset_builder.languages.nested.syntax.sentences import (
     ObjectRelative,
     Statement,
 )
-from dataset_builder.logic.axioms import NOUNS, VERBS, Term
-from dataset_builder.logic.theory import Theory
+from dataset_builder.lexicon.axioms import NOUNS, VERBS, Term
+from dataset_builder.lexicon.theory import Theory
 
 _EXCHANGE, _RELATED_WORD = 0.06, 0.85
 

@@ -14,8 +14,8 @@ from dataset_builder.languages.nested.syntax.sentences import (
     Statement,
     VerbPhrase,
 )
-from dataset_builder.logic.axioms import NOUNS, VERBS, Term
-from dataset_builder.logic.lexicon import Lexicon, WordTable
+from dataset_builder.lexicon.axioms import NOUNS, VERBS, Term
+from dataset_builder.lexicon.lexicon import Lexicon, WordTable
 from dataset_builder.seeded_random import SeededRandom
 
 _NOUNS_AT_ONCE, _VERBS_AT_ONCE = 5, 4

@@ -14,7 +14,7 @@ from dataset_builder.languages.nested.syntax.constructions import CENTRE_EMBEDDI
 from dataset_builder.languages.nested.syntax.paraphrase import negation, paraphrased
 from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES
 from dataset_builder.languages.nested.syntax.sentences import Statement
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.logic.relations import HYPOTHESIS_ONLY, PREMISE_ONLY, Relation
 from dataset_builder.seeded_random import SeededRandom
 

@@ -5,12 +5,12 @@ A group's number settles its depth and label, so that every stretch of a split i
 
 from collections.abc import Sequence
 
-from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
+from dataset_builder.languages.nested.sample.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.sample.pair_sampler import SAME_MEANING, Condition, Row, Sampler, always
 from dataset_builder.languages.nested.syntax.constructions import CENTRE_EMBEDDING, survey
 from dataset_builder.languages.nested.syntax.paraphrase import without_double_not
-from dataset_builder.logic.axioms import VERBS
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.axioms import VERBS
+from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.logic.relations import Relation
 from dataset_builder.seeded_random import SeededRandom
 

@@ -8,14 +8,14 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
-from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
+from dataset_builder.engine.concepts import Claim, Concept, Negation, Noun, Phrase, Something, conjuncts
 from dataset_builder.languages.nested.pairs import NestedPair
-from dataset_builder.languages.nested.syntax.concepts import Claim, Concept, Negation, Noun, Phrase, conjuncts
+from dataset_builder.languages.nested.sample.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.syntax.sentences import Statement
-from dataset_builder.logic.axioms import NOUNS, VERBS, Term
-from dataset_builder.logic.lexicon import Lexicon
+from dataset_builder.lexicon.axioms import NOUNS, VERBS, Term
+from dataset_builder.lexicon.lexicon import Lexicon
+from dataset_builder.lexicon.theory import AxiomSet, Theory
 from dataset_builder.logic.relations import CASES, Case
-from dataset_builder.logic.theory import AxiomSet, Theory
 from dataset_builder.seeded_random import SeededRandom
 
 _WORLDS, _INDIVIDUALS, _MAX_WORDS, _CONCEPTS_KEPT = 1024, 4, 16, 20_000
@@ -29,10 +29,8 @@ class ScreenedPair(NestedPair):
         super().__init__(premise, hypothesis, axioms)
         self._has_model = worlds.cases(*self.claims) if worlds else {}
 
-    def has_model(self, case: Case) -> bool:
-        if case not in self._has_model:
-            self._has_model[case] = not self._natural_logic.rules_out(*self.claims, case) and super().has_model(case)
-        return self._has_model[case]
+    def _decide(self, case: Case) -> bool:
+        return not self._natural_logic.rules_out(*self.claims, case) and super()._decide(case)
 
 
 class SmallWorlds:
@@ -78,7 +76,7 @@ class SmallWorlds:
         extension, inhabited = self._extension(claim.concept), 0
         for x in range(_INDIVIDUALS):
             inhabited |= extension >> x * _WORLDS
-        return self._models & (inhabited if claim.something else ~inhabited)
+        return self._models & (inhabited if type(claim) is Something else ~inhabited)
 
     def _extension(self, concept: Concept) -> int:
         if type(concept) is Noun:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from dataset_builder.languages.language import Language
-from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.sample.editing import without_clauses
+from dataset_builder.languages.nested.sample.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.sample.screening import ScreenedPair, screens_for
 from dataset_builder.languages.nested.syntax.sentences import statement_of
 from dataset_builder.languages.sentence import Sentence

@@ -1,5 +1,5 @@
 """What nested sentences look like, and what they say.
 
-Read sentences.py for the syntax tree, reading.py for the parser, and concepts.py for the normal form. paraphrase.py,
-constructions.py and english.py each work on the tree.
+Read sentences.py for the syntax tree, reading.py for the parser, and meaning.py for what a sentence claims.
+paraphrase.py and constructions.py each work on the tree.
 """

@@ -18,7 +18,7 @@ from dataset_builder.languages.nested.syntax.sentences import (
     statement_of,
 )
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.logic.axioms import Term
+from dataset_builder.lexicon.axioms import Term
 from dataset_builder.seeded_random import SeededRandom
 
 NEGATIONS = {

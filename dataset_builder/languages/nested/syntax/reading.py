@@ -15,8 +15,8 @@ from dataset_builder.languages.nested.syntax.sentences import (
     VerbPhrase,
 )
 from dataset_builder.languages.words import Words
-from dataset_builder.logic.axioms import Term
-from dataset_builder.logic.lexicon import fold
+from dataset_builder.lexicon.axioms import Term
+from dataset_builder.lexicon.lexicon import fold
 
 MAX_PHRASES = 32
 """Quantified phrases in a pair. The time to decide a pair can grow exponentially with them."""
@@ -32,13 +32,13 @@ def terms_by_spelling(words: Iterable[str]) -> Terms:
 _QUANTIFIERS = terms_by_spelling(QUANTIFIERS)
 
 
-class Vocabulary(NamedTuple):
+class Terminals(NamedTuple):
     nouns: Terms
     verbs: Terms
 
 
 class Reader:
-    def __init__(self, words: Words, vocabulary: Vocabulary) -> None:
+    def __init__(self, words: Words, vocabulary: Terminals) -> None:
         self._words, self._folded = words, [*words.folded, "", ""]
         self._nouns, self._verbs = vocabulary
         self._at = 0

@@ -6,13 +6,13 @@ clause   → VP  |  NP [not] V
 VP       → [not] V NP  |  both VP and VP  |  either VP or VP
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Union
 
 from dataset_builder.languages.sentence import PhraseInfo, Sentence, Tree, term_tree
-from dataset_builder.logic.axioms import Term
-from dataset_builder.logic.formulas import And, Atom, Formula, Or, literal, negated_if, quantified
+from dataset_builder.lexicon.axioms import Term, literal, quantified
+from dataset_builder.logic.formulas import And, Atom, Formula, Or, negated_if
 
 NAME = "nested"
 QUANTIFIERS = ("all", "some", "no")
@@ -106,12 +106,6 @@ class NestedSentence(Sentence):
 
     def __str__(self) -> str:
         return _text(self.statement)
-
-
-def flat_statement(terms: Sequence[Term]) -> Statement:
-    """From the five terms of a first-order sentence."""
-    first, subject, verb, second, object_ = terms
-    return Statement(NounPhrase(first, subject), Action(verb, NounPhrase(second, object_)))
 
 
 def statement_of(sentence: Sentence) -> Statement:

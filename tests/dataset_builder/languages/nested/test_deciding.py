@@ -3,22 +3,22 @@ import random
 from itertools import product
 
 import pytest
+from dataset_builder.languages.nested.decide import decider, type_sets
 
 import fol_nli
 from benchmarks.worst_pairs import FAMILIES
-from dataset_builder.languages.nested.decide import decider, type_sets
-from dataset_builder.languages.nested.decide.decider import Decider
-from dataset_builder.languages.nested.decide.natural_logic import NaturalLogic
+from dataset_builder.engine.exact.decider import Decider
+from dataset_builder.evidence.outside_provers import Answer, prover_named
 from dataset_builder.languages.nested.language import Nested
+from dataset_builder.languages.nested.sample.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.sample.screening import ScreenedPair, screens_for
 from dataset_builder.languages.nested.syntax.paraphrase import paraphrased, paraphrased_text
 from dataset_builder.languages.nested.syntax.sentences import NestedSentence, statement_of
 from dataset_builder.languages.parser import parser_for
-from dataset_builder.logic.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.lexicon.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.logic.proof_checker import check
 from dataset_builder.logic.relations import CASES, Case
 from dataset_builder.logic.worlds import World
-from dataset_builder.provers.backends import Answer, prover_named
 from dataset_builder.seeded_random import SeededRandom
 from tests.dataset_builder.languages.nested.support import Writer
 from tests.support import near_pair, random_lexicon

@@ -6,8 +6,8 @@ import fol_nli
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.nested.syntax.reading import MAX_PHRASES
 from dataset_builder.languages.sentence import Sentence
-from dataset_builder.logic.formulas import readable
-from dataset_builder.logic.lexicon import MAX_WORD_LENGTH, builtin_lexicon
+from dataset_builder.lexicon.lexicon import MAX_WORD_LENGTH, builtin_lexicon
+from dataset_builder.logic.notation import readable
 from tests.dataset_builder.languages.nested.support import Writer
 
 EXAMPLE = "all Romans that some Germans hate either fear no children or love some Italians that like all Europeans"

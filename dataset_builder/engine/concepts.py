@@ -1,0 +1,154 @@
+"""The normal form that the exact method works on. It is that of description logic.
+
+A concept is a property of one individual. `all`, `no` and `or` are written with "some", "and" and "not", and the parts
+of an "and" are sorted. So paraphrases by the duality of quantifiers, De Morgan's laws or order get the same `key`.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dataset_builder.lexicon.axioms import Term
+
+
+class Noun:
+    __slots__ = ("key", "word")
+
+    def __init__(self, word: str) -> None:
+        self.word = self.key = word
+
+
+class Nominal(Noun):
+    """Is true of one individual. The exact method has none, but English is written from concepts too."""
+
+    __slots__ = ()
+
+    def __init__(self, name: str) -> None:
+        self.word, self.key = name, f"={name}"
+
+
+class Phrase:
+    """An existential restriction: some y is `filler`, and `verb` holds of (x, y), or of (y, x) if `inverse`."""
+
+    __slots__ = ("filler", "inverse", "key", "verb")
+
+    def __init__(self, verb: Term, inverse: bool, filler: "Concept") -> None:
+        self.verb, self.inverse, self.filler = verb, inverse, filler
+        self.key: str = f"{'<' if inverse else '>'}{'!' if verb.negated else ''}{verb.word}[{filler.key}]"
+
+
+class Conjunction:
+    __slots__ = ("key", "parts")
+
+    def __init__(self, by_key: Mapping[str, "Concept"]) -> None:
+        keys = sorted(by_key)
+        self.parts: list[Concept] = list(map(by_key.__getitem__, keys))
+        self.key: str = f"({'&'.join(keys)})"
+
+
+class Negation:
+    __slots__ = ("body", "key")
+
+    def __init__(self, body: "Concept") -> None:
+        self.body = body
+        self.key: str = f"!{body.key}"
+
+
+Concept = Noun | Phrase | Conjunction | Negation
+
+
+@dataclass(frozen=True, slots=True)
+class Something:
+    """The claim that something is `concept`."""
+
+    concept: Concept
+
+    @property
+    def denied(self) -> "Nothing":
+        return Nothing(self.concept)
+
+    @property
+    def key(self) -> str:
+        return f"+{self.concept.key}"
+
+
+@dataclass(frozen=True, slots=True)
+class Nothing:
+    """The claim that nothing is `concept`."""
+
+    concept: Concept
+
+    @property
+    def denied(self) -> Something:
+        return Something(self.concept)
+
+    @property
+    def key(self) -> str:
+        return f"-{self.concept.key}"
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """The claim that the bearer of `name` is `concept`."""
+
+    concept: Concept
+    name: str
+
+    @property
+    def denied(self) -> "Named":
+        return Named(opposite(self.concept), self.name)
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}:{self.concept.key}"
+
+
+Claim = Something | Nothing | Named
+"""A sentence in normal form."""
+
+
+def opposite(concept: Concept) -> Concept:
+    return concept.body if type(concept) is Negation else Negation(concept)
+
+
+def signed(concept: Concept) -> tuple[bool, Noun | Phrase | Conjunction]:
+    """Whether it is a negation, and what remains without that."""
+    if not isinstance(concept, Negation):
+        return False, concept
+    negated, body = signed(concept.body)
+    return not negated, body
+
+
+def conjuncts(concept: Concept) -> list[Concept]:
+    return concept.parts if type(concept) is Conjunction else [concept]
+
+
+def conjunction(concepts: Iterable[Concept]) -> Concept:
+    distinct: dict[str, Concept] = {}
+    for concept in concepts:
+        if type(concept) is Conjunction:
+            for part in concept.parts:
+                distinct[part.key] = part
+        else:
+            distinct[concept.key] = concept
+    return distinct.popitem()[1] if len(distinct) == 1 else Conjunction(distinct)
+
+
+def disjunction(concepts: Iterable[Concept]) -> Concept:
+    return opposite(conjunction(map(opposite, concepts)))
+
+
+@lru_cache(maxsize=1 << 12)
+def noun_concept(term: Term) -> Concept:
+    return Negation(Noun(term.word)) if term.negated else Noun(term.word)
+
+
+def with_terms(concept: Concept, terms: Mapping[Term, Term]) -> Concept:
+    """With some nouns and verbs replaced. A term's opposite must be replaced by the opposite."""
+    if isinstance(concept, Noun):
+        return noun_concept(terms.get(Term(concept.word), Term(concept.word)))
+    if isinstance(concept, Phrase):
+        return Phrase(terms.get(concept.verb, concept.verb), concept.inverse, with_terms(concept.filler, terms))
+    if isinstance(concept, Negation):
+        return opposite(with_terms(concept.body, terms))
+    return conjunction(with_terms(part, terms) for part in concept.parts)

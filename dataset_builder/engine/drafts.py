@@ -1,0 +1,94 @@
+"""A proof while it is being built: a graph of steps that point to the steps they use, and have no numbers yet."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import count, islice
+from operator import attrgetter
+
+from dataset_builder.logic.formulas import Formula
+from dataset_builder.logic.proofs import Proof, Rule, Step
+from dataset_builder.logic.worlds import unused_letters
+
+Content = Callable[[], Formula | None]
+"""Gives a step's formula. It is called last of all, when the individuals have their names."""
+_ASSUMING = (Rule.SUPPOSE, Rule.NAME)
+
+
+class Individual:
+    def __init__(self, name: str = "") -> None:
+        self.name = name
+
+
+class Draft:
+    _serials = count()
+
+    def __init__(
+        self,
+        rule: Rule,
+        content: Content,
+        uses: Sequence["Draft"] = (),
+        introduces: Sequence[Individual] = (),
+        after: Sequence["Draft"] = (),
+    ) -> None:
+        """`after` are steps that it does not cite, but that name the individuals which it speaks of."""
+        self.rule, self.content, self.introduces = rule, content, introduces
+        self.uses, self.after = list(dict.fromkeys(uses)), after
+        self.serial = next(self._serials)
+        inherited: frozenset[Draft] = frozenset().union(*[step.rests_on for step in (*uses, *after)])
+        if rule is Rule.DISCHARGE:
+            inherited = frozenset(step for step in inherited if uses[0] not in step.rests_on)
+        self._inherited = inherited
+
+    @property
+    def rests_on(self) -> "frozenset[Draft]":
+        """The undischarged assumptions that it depends on: suppositions, and the naming of witnesses."""
+        return self._inherited | {self} if self.rule in _ASSUMING else self._inherited
+
+
+def given(formula: Formula) -> Draft:
+    return Draft(Rule.GIVEN, lambda: formula)
+
+
+def contradiction_of(uses: Sequence[Draft]) -> Draft:
+    return Draft(Rule.CONTRADICTION, lambda: None, uses)
+
+
+def finished(goals: Sequence[Draft], words: Collection[str] = ()) -> Proof:
+    """Numbers the steps that the goals depend on. Each goes in the outermost block where it is valid.
+
+    Individuals that have no name yet get letters that are none of `words`.
+    """
+    steps, seen = list(goals), set(goals)
+    for step in steps:
+        steps += (new := [one for one in dict.fromkeys((*step.uses, *step.after)) if one not in seen])
+        seen.update(new)
+    discharged = {step.uses[0] for step in steps if step.rule is Rule.DISCHARGE}
+    blocks: dict[Draft | None, list[Draft]] = defaultdict(list)
+    for step in dict.fromkeys(steps):
+        blocks[max(step.rests_on & discharged, key=attrgetter("serial"), default=None)].append(step)
+
+    numbers: dict[Draft, int] = {}
+    final = []
+    letters = list(islice(unused_letters(words), sum(len(step.introduces) for step in steps)))
+    for step in _in_order(blocks, None, letters):
+        numbers[step] = len(numbers) + 1
+        uses, names = sorted(map(numbers.__getitem__, step.uses)), (one.name for one in step.introduces)
+        final.append(Step(step.rule, step.content(), tuple(uses), tuple(names)))
+    return Proof(tuple(final))
+
+
+def _in_order(blocks: Mapping[Draft | None, list[Draft]], block: Draft | None, letters: list[str]) -> Iterator[Draft]:
+    """The steps of a block and of its inner blocks. Individuals get their letters in order of introduction."""
+    for step in sorted(blocks[block], key=lambda step: _place(step, block)):
+        if step.rule is Rule.DISCHARGE:
+            yield from _in_order(blocks, step.uses[0], letters)
+        for individual in step.introduces:
+            individual.name, letters = individual.name or letters[0].upper(), letters[1:]
+        yield step
+
+
+def _place(step: Draft, block: Draft | None) -> tuple[int, ...]:
+    """A sort key: what is given comes first, then general facts, then the argument about named individuals."""
+    about_individuals = any(other.rule is Rule.NAME for other in step.rests_on)
+    is_last, is_derived = step.rule is Rule.CONTRADICTION, step.rule is not Rule.GIVEN
+    return step is not block, is_last, is_derived, about_individuals, step.serial

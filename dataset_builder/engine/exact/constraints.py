@@ -1,0 +1,59 @@
+"""What some claims require of the types in a model."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Generic, NamedTuple
+
+from dataset_builder.engine.concepts import Claim, Named, Nothing
+from dataset_builder.engine.exact.encoding import Constraint, Encoding
+from dataset_builder.engine.exact.type_sets import Types
+
+
+class Universal(NamedTuple, Generic[Types]):
+    """A universal constraint, seen from an individual that is looking for a witness."""
+
+    constraint: Constraint[Types]
+    bound: Types
+    """The types of such individuals that it applies to."""
+    unbound: Types
+    allowed: Types
+    """The types that a bound individual's witness may still have."""
+
+
+class Constraints(Generic[Types]):
+    """The encoding may be of more concepts than the claims have."""
+
+    def __init__(self, encoding: Encoding[Types], claims: Sequence[Claim]) -> None:
+        self.encoding: Encoding[Types] = encoding
+        self.claims = claims
+        self.excluded: dict[int, Types] = {}
+        """By the position of each claim that says "nothing is": its types."""
+        self.claimed: dict[int | str, Types] = {}
+        """By a name, or by the position of a claim that says "something is": that individual's possible types."""
+        # A phrase that occurs only positively needs no universal constraint, and one that occurs only negatively no
+        # existential one: marking it wrongly in the other direction cannot make a claim fail.
+        positive = negative = 0
+        for position, claim in enumerate(claims):
+            types, (even, odd) = encoding.types(claim.concept), encoding.signature.polarity(claim.concept)
+            if type(claim) is Nothing:
+                self.excluded[position], even, odd = types, odd, even
+            elif type(claim) is Named:
+                self.claimed[claim.name] = self.claimed.get(claim.name, encoding.everything) & types
+            else:
+                self.claimed[position] = types
+            positive, negative = positive | even, negative | odd
+        self.existentials: list[Constraint[Types]] = [one for one in encoding.constraints if one.bit & positive]
+        self.universals: list[Constraint[Types]] = [one for one in encoding.constraints if one.bit & negative]
+        implied = encoding.verb_theory.implied
+        self.opposed: list[tuple[Constraint[Types], list[Universal[Types]]]] = [
+            (one, self.against(implied(one.literal), one.phrase.inverse)) for one in self.existentials
+        ]
+        self.clashes: list[tuple[Constraint[Types], Constraint[Types]]] = [
+            (first, second)
+            for first, second in combinations(self.universals, 2)
+            if implied(first.literal ^ 1) >> second.literal & 1
+        ]
+
+    def against(self, description: int, inverse: bool) -> list[Universal[Types]]:
+        """The universal constraints against a verb of this description. If `inverse`, the witness is the subject."""
+        return [Universal(one, *one.seen_from[inverse]) for one in self.universals if description >> one.literal & 1]

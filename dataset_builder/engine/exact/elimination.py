@@ -1,0 +1,114 @@
+"""Removes the types that no individual can have, all at once, as bits. docs/engine.md says why this is exact."""
+
+from functools import reduce
+from operator import or_
+
+from dataset_builder.budget import Budget
+from dataset_builder.engine.exact.constraints import Constraints, Universal
+from dataset_builder.engine.exact.encoding import Constraint
+from dataset_builder.engine.exact.refutations import Clash, Elimination, NoMember, NoPair, NoSubject, Refutation
+
+_Steps = list[Elimination | NoSubject]
+
+
+def eliminate(constraints: Constraints[int], budget: Budget) -> int | Refutation:
+    """The types of a model, or a refutation."""
+    encoding = constraints.encoding
+    surviving = encoding.noun_axioms.allowed
+    for types in constraints.excluded.values():
+        surviving ^= surviving & types
+    required = [*constraints.claimed.values(), *encoding.noun_axioms.required, encoding.everything]
+    return _search(constraints, surviving, required, budget)
+
+
+def _search(constraints: Constraints[int], surviving: int, required: list[int], budget: Budget) -> int | Refutation:
+    budget.spend(
+        (10 + len(constraints.claims) + len(constraints.encoding.constraints) ** 2)
+        * (1 + surviving.bit_length() // 30_000)
+    )
+    surviving, eliminations, end = _without_the_unwitnessed(constraints, surviving, required)
+    if end:
+        return Refutation(eliminations, end)
+    for both in constraints.clashes:
+        one, other = both
+        if (subjects := surviving & one.subjects & other.subjects) and (
+            objects := surviving & one.objects & other.objects
+        ):
+            both_subjects = one.subjects & other.subjects
+            first = _search(constraints, surviving ^ subjects, required, budget)
+            if type(first) is not Refutation:
+                return first
+            second = _search(constraints, surviving ^ objects, [both_subjects, *required], budget)
+            if type(second) is not Refutation:
+                return second
+            # A clash that failed both ways is likely to fail again, so from now on it is tried before the others.
+            constraints.clashes.sort(key=lambda others: others is not both)
+            no_subject = NoSubject(Clash(one, other, both_subjects), second)
+            return Refutation([*eliminations, no_subject, *first.eliminations], first.end)
+    return surviving
+
+
+def _without_the_unwitnessed(
+    constraints: Constraints[int], surviving: int, required: list[int]
+) -> tuple[int, _Steps, NoMember | NoPair | None]:
+    """Removes types that lack a witness until none does, or until something that must exist cannot."""
+    eliminations: _Steps = []
+    settled = False
+    while not settled:
+        for types in required:
+            if not types & surviving:
+                return surviving, eliminations, NoMember(types)
+        settled = True
+        for one, universals in constraints.opposed:
+            if holders := surviving & one.holders:
+                for group, why in without_witness(holders, surviving & one.fillers, universals):
+                    eliminations.append(Elimination(one, why))
+                    surviving, settled = surviving ^ group, False
+    for axiom in constraints.encoding.verb_projection.demands:
+        universals = constraints.against(constraints.encoding.verb_theory.demands[axiom], False)
+        groups = without_witness(surviving, surviving, universals)
+        if groups and reduce(or_, (group for group, _ in groups)) == surviving:
+            return surviving, eliminations, NoPair(axiom, [why for _, why in groups])
+    return surviving, eliminations, None
+
+
+def without_witness(
+    holders: int, candidates: int, universals: list[Universal[int]]
+) -> list[tuple[int, list[Constraint[int]]]]:
+    """The holders that have no witness among the candidates, in groups, each with a minimal set of reasons."""
+    groups: list[tuple[int, list[Constraint[int]]]] = []
+    if _allowed_by(universals, candidates):
+        return groups
+    while holders:
+        # Take holders under as many universal constraints as can be. A witness for them serves many others too.
+        group, left, binding, others = holders, candidates, [], []
+        for universal in universals:
+            if not left:
+                break
+            if smaller := group & universal.bound:
+                group, left = smaller, left & universal.allowed
+                binding.append(universal)
+            else:
+                others.append(universal)
+        group = holders
+        if left:
+            for universal in others:
+                if fewer := left & universal.allowed:
+                    left = fewer
+                else:
+                    group &= universal.unbound
+        else:
+            for spared in binding[:-1]:
+                rest = [universal for universal in binding if universal is not spared]
+                binding = binding if _allowed_by(rest, candidates) else rest
+            for universal in binding:
+                group &= universal.bound
+            groups.append((group, [universal.constraint for universal in binding]))
+        holders ^= group
+    return groups
+
+
+def _allowed_by(universals: list[Universal[int]], candidates: int) -> int:
+    for universal in universals:
+        candidates &= universal.allowed
+    return candidates

@@ -1,0 +1,91 @@
+"""Looks for a model with a given number of individuals, by a SAT solver.
+
+This finds small worlds quickly. Finding none proves nothing, as there may be a larger one.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from dataset_builder.engine.concepts import Claim, Concept, Named, Negation, Noun, Phrase, Something, conjuncts
+from dataset_builder.engine.sat import Assignment, Circuit, is_true
+from dataset_builder.lexicon.axioms import Term
+from dataset_builder.lexicon.theory import Projection
+from dataset_builder.logic.worlds import Fact, World, members
+
+
+class FiniteWorlds:
+    def __init__(self, size: int, circuit: Circuit) -> None:
+        self.circuit, self.individuals = circuit, range(size)
+        self._facts: dict[Fact, int] = {}
+        self._concepts: dict[str, list[int]] = {}
+        self._selectors: dict[str, int] = {}
+        self._bearers: dict[str, list[int]] = {}
+
+    def fact(self, term: Term, *individuals: int) -> int:
+        """The literal which says that a noun is true of one individual, or a verb of two."""
+        if (key := (term.word, individuals)) not in self._facts:
+            self._facts[key] = self.circuit.variable()
+        return -self._facts[key] if term.negated else self._facts[key]
+
+    def extension(self, concept: Concept) -> list[int]:
+        """For each individual, the literal which says that the concept is true of it."""
+        if concept.key not in self._concepts:
+            self._concepts[concept.key] = self._extension(concept)
+        return self._concepts[concept.key]
+
+    def selector(self, claim: Claim) -> int:
+        """A literal to assume, so that the claim must be true."""
+        if claim.key not in self._selectors:
+            selector = self._selectors[claim.key] = self.circuit.variable()
+            if isinstance(claim, Named):
+                for bearer, holds in zip(self._bearer(claim.name), self.extension(claim.concept), strict=True):
+                    self.circuit.require(-selector, -bearer, holds)
+            elif isinstance(claim, Something):
+                self.circuit.require(-selector, *self.extension(claim.concept))
+            else:
+                parts = [self.extension(part) for part in conjuncts(claim.concept)]
+                for x in self.individuals:
+                    self.circuit.require(-selector, *(-part[x] for part in parts))
+        return self._selectors[claim.key]
+
+    def require_axioms(self, projection: Projection, arity: int) -> None:
+        """Of nouns if the arity is 1, and of verbs if it is 2."""
+        places = list(product(self.individuals, repeat=arity))
+
+        def literals(numbers: Iterable[int], place: Sequence[int]) -> list[int]:
+            return [self.fact(projection.term(number), *place) for number in numbers]
+
+        for excluded, place in product(projection.excluded, places):
+            self.circuit.require(*(-one for one in literals(excluded, place)))
+        for demand in projection.demands.values():
+            self.circuit.require(*(self.circuit.all_of(literals(members(demand), place)) for place in places))
+
+    def world(self, assignment: Assignment) -> World:
+        return World(len(self.individuals), frozenset(fact for fact, own in self._facts.items() if assignment[own]))
+
+    def types(self, concepts: Sequence[Concept], assignment: Assignment) -> list[dict[str, bool]]:
+        """For each individual, whether each concept is true of it."""
+        return [{one.key: is_true(self.extension(one)[x], assignment) for one in concepts} for x in self.individuals]
+
+    def _extension(self, concept: Concept) -> list[int]:
+        circuit, everyone = self.circuit, self.individuals
+        if isinstance(concept, Noun):
+            return [self.fact(Term(concept.word), x) for x in everyone]
+        if isinstance(concept, Negation):
+            return [-one for one in self.extension(concept.body)]
+        if isinstance(concept, Phrase):
+            fillers, order = self.extension(concept.filler), -1 if concept.inverse else 1
+            return [
+                circuit.any_of(
+                    circuit.all_of([fillers[y], self.fact(concept.verb, *(x, y)[::order])]) for y in everyone
+                )
+                for x in everyone
+            ]
+        parts = [self.extension(part) for part in concept.parts]
+        return [circuit.all_of(part[x] for part in parts) for x in everyone]
+
+    def _bearer(self, name: str) -> list[int]:
+        if name not in self._bearers:
+            self._bearers[name] = [self.circuit.variable() for _ in self.individuals]
+            self.circuit.require(*self._bearers[name])
+        return self._bearers[name]

@@ -1,0 +1,114 @@
+"""Each kind of step that a proof by elimination can have, with its formula."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from dataset_builder.engine.concepts import Concept, Phrase, conjunction, conjuncts, noun_concept, opposite
+from dataset_builder.engine.drafts import Draft, Individual, given
+from dataset_builder.engine.exact.encoding import Encoding
+from dataset_builder.engine.translation import formula_of, rule_formula
+from dataset_builder.lexicon.axioms import Axiom, Term, axiom_formula, literal
+from dataset_builder.lexicon.theory import Theory
+from dataset_builder.logic.formulas import And, Formula, joined
+from dataset_builder.logic.proofs import Rule
+
+
+class Steps:
+    """`formulas` go with the claims, in their order."""
+
+    def __init__(self, formulas: Sequence[Formula], encoding: Encoding[Any]) -> None:
+        self.sentences, self._encoding = list(map(given, formulas)), encoding
+        self._shared: dict[object, Draft] = {}
+        """An inference is made only once."""
+
+    # What follows from the axioms alone
+
+    def axiom(self, axiom: Axiom) -> Draft:
+        return self._shared.setdefault(axiom, given(axiom_formula(axiom)))
+
+    def implication(self, theory: Theory, start: Term, goal: Term) -> Draft:
+        """The step that says that every `start` is `goal`, derived along a chain of axioms."""
+        first, *others = theory.chain(theory.literal(start), theory.literal(goal))
+        step, reached = self.axiom(first), _applied(first, start)
+        for axiom in others:
+            reached = _applied(axiom, reached)
+            summary = axiom._replace(terms=(start, reached), reason="")
+            derived = Draft(Rule.FOLLOWS, partial(axiom_formula, summary), [step, self.axiom(axiom)])
+            step = self._shared.setdefault(summary, derived)
+        return step
+
+    def leading_to(self, theory: Theory, axiom: Axiom, goal: Term) -> Term:
+        """The term of an existential axiom that implies the goal."""
+        implying = [term for term in axiom.terms if theory.implied(theory.literal(term)) >> theory.literal(goal) & 1]
+        return goal if goal in implying else implying[0]
+
+    # Naming
+
+    def anyone(self, who: Individual) -> Draft:
+        return Draft(Rule.NAME, lambda: None, (), [who])
+
+    def example(self, who: Individual, concept: Concept, source: Draft) -> Draft:
+        return Draft(Rule.NAME, lambda: formula_of(concept, who.name), [source], [who])
+
+    def noun_example(self, who: Individual, axiom: Axiom) -> tuple[Draft, list[tuple[Term, Draft]]]:
+        """Names the witness of an existential axiom. Also gives a step for each noun that this settles of it."""
+        theory = self._encoding.noun_theory
+        naming = self.example(who, conjunction(map(noun_concept, axiom.terms)), self.axiom(axiom))
+        description, consequences = theory.describe(map(theory.literal, axiom.terms)), []
+        for term in (Term(noun, negated) for noun in self._encoding.nouns for negated in (False, True)):
+            if term in axiom.terms:
+                consequences.append((term, naming))
+            elif description >> theory.literal(term) & 1:
+                uses = [naming, self.implication(theory, self.leading_to(theory, axiom, term), term)]
+                consequences.append((term, self.about(who, noun_concept(term), uses)))
+        return naming, consequences
+
+    def verb_example(self, subject: Individual, object_: Individual, axiom: Axiom) -> Draft:
+        def say() -> Formula:
+            return joined(And, [literal(term, subject.name, object_.name) for term in axiom.terms])
+
+        return Draft(Rule.NAME, say, [self.axiom(axiom)], [subject, object_])
+
+    def witness(self, holder: Individual, phrase: Phrase, uses: Sequence[Draft]) -> Draft:
+        witness = Individual()
+
+        def say() -> Formula:
+            act = literal(phrase.verb, *(holder.name, witness.name)[:: -1 if phrase.inverse else 1])
+            return And(act, formula_of(phrase.filler, witness.name)) if conjuncts(phrase.filler) else act
+
+        return self._shared.setdefault((holder, phrase.key, *uses), Draft(Rule.NAME, say, uses, [witness]))
+
+    # Inference
+
+    def about(self, who: Individual, concept: Concept, uses: Sequence[Draft]) -> Draft:
+        step = Draft(Rule.FOLLOWS, lambda: formula_of(concept, who.name), uses)
+        return self._shared.setdefault((who, concept.key, frozenset(uses)), step)
+
+    def forced(self, subject: Individual, verb: Term, object_: Individual, uses: Sequence[Draft]) -> Draft:
+        return Draft(Rule.FOLLOWS, lambda: literal(verb, subject.name, object_.name), uses)
+
+    def act(self, source: Draft, verb: Term, implied: Term, subject: Individual, object_: Individual) -> Draft:
+        """From a step that says that `verb` holds of two individuals, one that says that `implied` does."""
+        if verb == implied:
+            return source
+        uses = [source, self.implication(self._encoding.verb_theory, verb, implied)]
+        return self._shared.setdefault((source, implied), self.forced(subject, implied, object_, uses))
+
+    def suppose(self, who: Individual, concept: Concept, is_new: bool, naming: Sequence[Draft] = ()) -> Draft:
+        """`naming` is the step that must come first, since it introduces the individual."""
+        return Draft(Rule.SUPPOSE, lambda: formula_of(concept, who.name), (), [who] if is_new else [], naming)
+
+    def discharge(
+        self, supposition: Draft, contradiction: Draft, parts: Sequence[Concept], of: Individual | None
+    ) -> Draft:
+        def say() -> Formula:
+            return formula_of(opposite(conjunction(parts)), of.name) if of else rule_formula(parts)
+
+        return Draft(Rule.DISCHARGE, say, [supposition, contradiction])
+
+
+def _applied(axiom: Axiom, term: Term) -> Term:
+    """What an implication, or its contrapositive, concludes from a term."""
+    first, second = axiom.terms
+    return second if term == first else ~first

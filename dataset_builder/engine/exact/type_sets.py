@@ -1,0 +1,77 @@
+"""Sets of types. A type gives a truth value to each of some variables, so a set of types is a Boolean function.
+
+With few variables a set is an integer that has one bit for each type. That doubles with each variable, so with many
+it is a formula for the SAT solver. Either way, `&` intersects two sets, and their `Algebra` does the rest.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from operator import neg
+from typing import Protocol, TypeVar
+
+from dataset_builder.engine.sat import Circuit
+
+MAX_VARIABLES_AS_BITS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Cube:
+    """The types that make all these literals of a circuit true."""
+
+    literals: frozenset[int]
+
+    def __and__(self, other: "Cube") -> "Cube":
+        return Cube(self.literals | other.literals)
+
+
+Types = TypeVar("Types", int, Cube)
+
+
+class Algebra(Protocol[Types]):
+    everything: Types
+    variables: Sequence[Types]
+    """For each variable, the types of which it is true."""
+
+    def complement(self, types: Types) -> Types: ...
+
+    def is_empty(self, types: Types) -> bool: ...
+
+
+@dataclass(eq=False)
+class Bits:
+    everything: int
+    variables: Sequence[int]
+
+    def complement(self, types: int) -> int:
+        return self.everything ^ types
+
+    def is_empty(self, types: int) -> bool:
+        return not types
+
+
+@cache
+def all_types(count: int) -> Bits:
+    """Bit t stands for the type whose variables are the binary digits of t."""
+    if count == 0:
+        return Bits(1, ())
+    half, fewer = 1 << (count - 1), all_types(count - 1)
+    doubled = [variable | variable << half for variable in fewer.variables]
+    return Bits((1 << 2 * half) - 1, (*doubled, fewer.everything << half))
+
+
+class Cubes:
+    def __init__(self, circuit: Circuit, count: int) -> None:
+        self.circuit, self.everything = circuit, Cube(frozenset())
+        self.variables: Sequence[Cube] = [Cube(frozenset([circuit.variable()])) for _ in range(count)]
+
+    def complement(self, types: Cube) -> Cube:
+        return Cube(frozenset([-self.circuit.all_of(types.literals)]))
+
+    def is_empty(self, types: Cube) -> bool:
+        """This may be a search."""
+        self.circuit.budget.spend(3 + len(types.literals) // 4)
+        if not types.literals.isdisjoint(map(neg, types.literals)):
+            return True
+        has_gates = not self.circuit.inputs_of.keys().isdisjoint(map(abs, types.literals))
+        return has_gates and not self.circuit.allows(types.literals)

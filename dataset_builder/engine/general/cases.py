@@ -1,0 +1,191 @@
+"""Reasons from clauses as a person would: it takes the forced steps, and where none is left, it tries a case."""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+
+from dataset_builder.budget import Budget, OverBudget
+from dataset_builder.engine.drafts import Draft, Individual, contradiction_of, finished, given
+from dataset_builder.engine.general.grounding import ALL, ATOM, Clause, Grounder
+from dataset_builder.engine.sat import Solver
+from dataset_builder.logic.formulas import Formula
+from dataset_builder.logic.proofs import Proof, Rule
+
+_DEEPEST_CASE = 200
+
+
+def refutation(ground: Grounder, sentences: Mapping[int, Formula], words: Collection[str], budget: Budget) -> Proof:
+    """`sentences`, by their literals, conflict under the clauses. No individual's letter is one of `words`."""
+    cases = Cases(ground, ground.clauses, budget)
+    if not (contradiction := cases.begin(sentences)):  # A case about a clause that is not needed would be a detour.
+        cases = Cases(ground, _needed_clauses(ground, sentences, budget), budget)
+        contradiction = cases.begin(sentences) or cases.refute()
+    return finished([contradiction], words)
+
+
+def _needed_clauses(ground: Grounder, sentences: Iterable[int], budget: Budget) -> list[Clause]:
+    solver = Solver(budget)
+    solver.size = ground.solver.size
+    selected = {solver.variable(): clause for clause in dict.fromkeys(ground.clauses)}
+    for selector, clause in selected.items():
+        solver.require(-selector, *clause)
+    for literal in sentences:
+        solver.require(literal)
+    # Later clauses are about later witnesses, so they are the first to be dropped.
+    return [selected[selector] for selector in reversed(solver.minimal_conflict(list(reversed(selected))))]
+
+
+class Cases:
+    """A clause that speaks of a witness counts only once that witness has been named."""
+
+    def __init__(self, ground: Grounder, clauses: Iterable[Clause], budget: Budget) -> None:
+        self._ground, self._budget = ground, budget
+        self.true: dict[int, Draft] = {}
+        """The step that makes each literal true, in the order of the steps."""
+        self.named: dict[str, Draft] = {}
+        self._witnesses_in = cache(ground.witnesses_in)
+        self._waits_for = {own: {name for one in own for name in self._witnesses_in(abs(one))} for own in clauses}
+        self._having: dict[int | str, list[Clause]] = defaultdict(list)
+        for clause, names in self._waits_for.items():
+            for key in list[int | str]([*clause, *names]):
+                self._having[key].append(clause)
+        budget.spend(10 * len(self._waits_for))
+        self._witness_of = {
+            own[0]: (name, own[1])
+            for name, own in ground.witnesses.items()
+            if own and (-own[0], own[1]) in self._waits_for
+        }
+        self._to_look_at: deque[Clause] = deque(self._waits_for)
+
+    def begin(self, sentences: Mapping[int, Formula], name_the_rest: bool = True) -> Draft | None:
+        """Takes the sentences, by their literals, and the steps that they force. Gives a contradiction if one comes.
+
+        `name_the_rest` names at once the individuals that no "there is" will.
+        """
+        for name in self._ground.witnesses if name_the_rest else ():
+            if name in self._having and all(name != own for own, _ in self._witness_of.values()):
+                self.name_anyone(name)
+        for literal, step in [(literal, given(formula)) for literal, formula in sentences.items()]:
+            if contradiction := self._take(literal, step):
+                return contradiction
+        return self.propagate()
+
+    def refute(self, depth: int = 0) -> Draft:
+        """A contradiction, given that the clauses have no model with what is true so far."""
+        if depth > _DEEPEST_CASE:
+            raise OverBudget
+        while True:
+            if not (literal := self._likeliest_to_close()):
+                contradiction = self.propagate()
+            else:
+                with self.for_now():
+                    supposition, inner = self.suppose(literal)
+                    inner = inner or self.refute(depth + 1)
+                contradiction = self.discharge(literal, supposition, inner) if supposition in inner.rests_on else inner
+            if contradiction:
+                return contradiction
+
+    @contextmanager
+    def for_now(self) -> Iterator[None]:
+        """Forgets, at the end of the block, what was found in it."""
+        before = dict(self.true), dict(self.named)
+        self._budget.spend(len(self.true) // 20)
+        yield
+        self.true, self.named = before
+        self._to_look_at.clear()
+
+    def suppose(self, literal: int) -> tuple[Draft, Draft | None]:
+        """The supposition, and a contradiction if the steps that it forces reach one."""
+        step = self._step(Rule.SUPPOSE, literal, ())
+        return step, self._take(literal, step) or self.propagate()
+
+    def discharge(self, literal: int, supposition: Draft, contradiction: Draft) -> Draft | None:
+        """Denies the literal, since supposing it failed. Gives a contradiction if that fails too."""
+        return (
+            self._take(-literal, self._step(Rule.DISCHARGE, -literal, [supposition, contradiction])) or self.propagate()
+        )
+
+    def name_anyone(self, name: str) -> None:
+        self.named[name] = Draft(Rule.NAME, lambda: None, (), [Individual()])
+        self._to_look_at += self._having[name]
+
+    def unmet(self) -> Iterator[list[int]]:
+        """For each clause that counts and is not yet true, its literals that are still open."""
+        self._budget.spend(2 * len(self._waits_for))
+        true = self.true.keys()
+        for clause, names in self._waits_for.items():
+            if true.isdisjoint(clause) and names <= self.named.keys():
+                yield [one for one in clause if -one not in true]
+
+    def _likeliest_to_close(self) -> int | None:
+        """The literal whose cases force the most (Jeroslow and Wang). None if it has named one more witness instead."""
+        scores: dict[int, float] = defaultdict(float)
+        for literals in self.unmet():
+            for one in literals:
+                scores[-one] += 4.0 ** -len(literals)
+        if scores:
+            return max(
+                list(scores),
+                key=lambda one: (scores[one] + scores[-one] + 64 * scores[one] * scores[-one], scores[one]),
+            )
+        variable, name = next((own, name) for own, (name, _) in self._witness_of.items() if name not in self.named)
+        if -variable not in self.true:
+            return variable
+        self.name_anyone(name)
+        return None
+
+    def propagate(self) -> Draft | None:
+        true = self.true
+        while self._to_look_at:
+            clause = self._to_look_at.popleft()
+            still_open = [one for one in clause if -one not in true]
+            if (
+                len(still_open) > 1
+                or (still_open and still_open[0] in true)
+                or not self._waits_for[clause] <= self.named.keys()
+            ):
+                continue
+            self._budget.spend(30)
+            if not still_open and len(uses := list(dict.fromkeys(true[-one] for one in clause))) <= 2:
+                return contradiction_of(uses)
+            # A contradiction is easiest to see between two steps, so the denial of the newest is spelt out.
+            forced = still_open[0] if still_open else max(clause, key=self._recency)
+            step = self._step(Rule.FOLLOWS, forced, [true[-one] for one in clause if one != forced])
+            if contradiction := self._take(forced, step):
+                return contradiction
+        return None
+
+    def _recency(self, literal: int) -> tuple[bool, int]:
+        return self._ground.propositions[abs(literal)].kind == ATOM, self.true[-literal].serial
+
+    def _take(self, literal: int, step: Draft) -> Draft | None:
+        """The step also says each part of an "and", and a "there is" gets its witness."""
+        if -literal in self.true:
+            return contradiction_of([self.true[-literal], step])
+        if literal in self.true:
+            return None
+        self.true[literal] = step
+        self._to_look_at += self._having[-literal]
+        kind, _, _, _, parts = self._ground.propositions[abs(literal)]
+        if literal in self._witness_of:
+            name, example = self._witness_of[literal]
+            self._to_look_at += self._having[name]
+            return self._take(example, self._step(Rule.NAME, example, [step], name))
+        return next(filter(None, (self._take(part, step) for part in parts if kind == ALL and literal > 0)), None)
+
+    def _step(self, rule: Rule, literal: int, uses: Sequence[Draft], new: str = "") -> Draft:
+        namings = {name: self.named[name] for name in self._witnesses_in(abs(literal)) if name != new}
+        introduces = [Individual()] if new else []
+        who = {name: naming.introduces[0] for name, naming in namings.items()} | dict(
+            zip([new], introduces, strict=False)
+        )
+        ground = self._ground
+
+        def say() -> Formula:
+            return ground.formula(literal, {name: one.name for name, one in who.items()})
+
+        step = Draft(rule, say, uses, introduces, list(namings.values()))
+        if new:
+            self.named[new] = step
+        return step

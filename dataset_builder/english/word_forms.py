@@ -1,0 +1,113 @@
+"""The endings of nouns and verbs: from the table where it has the word, and otherwise the regular ones."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import chain, takewhile
+
+from dataset_builder.english.unread import words_in
+from dataset_builder.english.word_classes import NOUN, VERB, inflections, lemmas
+from dataset_builder.lexicon.axioms import Term
+
+PREPOSITIONS = words_in(
+    """about above across after against along among around at behind below beside beyond by for from in inside into near
+    of on onto outside over through to toward towards under upon with within"""
+)
+_PLURAL_ENDINGS = (("children", "child"), ("men", "man"), ("ies", "y"), ("es", ""), ("s", ""), ("i", "us"), ("ae", "a"))
+_LOOKS_SINGULAR = re.compile(r".*(?:ss|us|is)|.")
+_TAKES_ES = re.compile(r"(?:[sxz]|[cs]h)$")
+_TAKES_AN = re.compile(
+    r"(?i)(?!eu|uni[^nm]|unan|u[b-df-hj-lr-t][aeiou]|one\b|once|ewe)[aeiou]|hour|hono|honest|heir|[fhlmnrsx]\b"
+)
+
+
+@dataclass(frozen=True)
+class WordForms:
+    """How to say the symbols of formulas. A verb is in its plain form."""
+
+    adjectives: Collection[str] = ()
+    """The nouns that take no article."""
+    personal: bool = True
+    """Whether to write `who` and `someone`, or `that` and `something`."""
+    singulars: Mapping[str, str] | None = None
+    """For the nouns that are not spelt as their singular. If it is None, all are plural, as in a lexicon."""
+    predicates: Mapping[tuple[str, int], tuple[str, str]] = field(default_factory=dict)
+    """By a symbol and its number of arguments, where that is no noun or plain verb: its words, and their denial."""
+
+    def singular(self, noun: Term) -> str:
+        spelt = singular_of(noun.word) if self.singulars is None else self.singulars.get(noun.word, noun.word)
+        return f"{'non-' * noun.negated}{spelt}"
+
+    def indefinite(self, noun: Term) -> str:
+        return self.singular(noun) if noun.word in self.adjectives else with_article(self.singular(noun))
+
+    def third_person(self, verb: Term) -> str:
+        if (verb.word, 2) in self.predicates:
+            return self.predicates[verb.word, 2][verb.negated]
+        return f"does not {verb.word}" if verb.negated else third_person_of(verb.word)
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if _TAKES_AN.match(noun) else 'a'} {noun}"
+
+
+def split_at_ending(word: str) -> tuple[str, str, str]:
+    """What stands before, in and after the part that takes the ending: `own` in `co-own`, `look` in `look-at`."""
+    parts = word.split("-")
+    at = next(
+        (at for at, part in enumerate(parts[1:]) if part in PREPOSITIONS or part in ("up", "out")), len(parts) - 1
+    )
+    return "".join(f"{part}-" for part in parts[:at]), parts[at], "".join(f"-{part}" for part in parts[at + 1 :])
+
+
+@lru_cache(maxsize=1 << 12)
+def singulars_of(noun: str) -> list[str]:
+    """The words that this may be the singular or the plural of, the likeliest first. It is in lower case."""
+    before, own, after = ("", noun, "") if lemmas(noun) else split_at_ending(noun)
+    if own == "people":
+        found = ["person"]
+    elif not (found := lemmas(own).get(NOUN, [])):
+        found = [own.removesuffix(plural) + singular for plural, singular in _PLURAL_ENDINGS if own.endswith(plural)]
+        is_plural = own.endswith(("s", "men", "children")) and not _LOOKS_SINGULAR.fullmatch(own)
+        if own.endswith("es") and not own.endswith("ies") and not _TAKES_ES.search(own[:-2]):
+            found.reverse()
+        found = [*found, own] if is_plural else [own, *found]
+    return [f"{before}{one}{after}" for one in found if one]
+
+
+def singular_of(noun: str) -> str:
+    """The word itself if it does not look like a plural. Its capitals stay."""
+    singular = singulars_of(noun.lower())[0]
+    same = len(list(takewhile(bool, map(str.__eq__, noun.lower(), singular))))
+    return noun[:same] + singular[same:]
+
+
+@lru_cache(maxsize=1 << 12)
+def plurals_of(noun: str) -> frozenset[str]:
+    before, own, after = split_at_ending(noun)
+    listed = chain.from_iterable(inflections(own, NOUN))
+    return frozenset([f"{noun}s", *(f"{before}{one}{after}" for one in (*listed, _with_s(own)))])
+
+
+@lru_cache(maxsize=1 << 12)
+def plain_form_of(verb: str) -> str:
+    """Of a verb in the third person. Any other is left as it is."""
+    before, own, after = split_at_ending(verb)
+    guesses = [] if _LOOKS_SINGULAR.fullmatch(own) else [f"{own[:-3]}y", own[:-2], own[:-1]]
+    candidates = lemmas(own).get(VERB) or [one for one in guesses if _with_s(one) == own]
+    plain = next((one for one in candidates if one != own and own.endswith("s")), own)
+    return f"{before}{plain}{after}"
+
+
+@lru_cache(maxsize=1 << 12)
+def third_person_of(verb: str) -> str:
+    before, own, after = split_at_ending(verb)
+    listed = (inflections(own, VERB) or [[]])[-1]
+    return f"{before}{listed[0] if listed else _with_s(own)}{after}"
+
+
+def _with_s(word: str) -> str:
+    if re.search("[^aeiou]y$", word):
+        return f"{word[:-1]}ies"
+    return word + ("es" if _TAKES_ES.search(word) else "s")

@@ -1,0 +1,115 @@
+"""A checked argument, and how it shows itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from dataset_builder.english.phrases import listed
+from dataset_builder.english.reading import Reading, ReadSentence
+from dataset_builder.english.scenes import Narrator, Scene
+from dataset_builder.evidence.display import CLOSED_WORLDS, Row, Section, as_html, as_text
+from dataset_builder.lexicon.axioms import Axiom, axiom_formula
+from dataset_builder.logic.formulas import negated_if, symbols_of
+from dataset_builder.logic.notation import readable
+from dataset_builder.logic.proofs import Proof
+from dataset_builder.logic.worlds import World
+
+FORMAT_VERSION = 1
+_MEANINGS = {
+    "entailment": "the conclusion follows",
+    "contradiction": "the denial of the conclusion follows",
+    "neutral": "neither the conclusion nor its denial follows",
+    "consistent": "the premises can all be true",
+    "inconsistent": "the premises cannot all be true",
+    "unknown": "neither a proof nor a world was found",
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    """A world in which the premises are true, and the conclusion has this value."""
+
+    conclusion: bool | None
+    world: World
+    reading: Reading
+
+    @cached_property
+    def scene(self) -> Scene:
+        sentences = self.reading.sentences
+        narrator = Narrator(self.world, self.reading.voice, symbols_of(self.reading.formulas))
+        values = [one is not sentences[-1] or self.conclusion is not False for one in sentences]
+        reasons = (
+            f"{label} is {str(value).lower()}: {narrator.why(negated_if(not value, formula))}."
+            for (label, _, formula), value in zip(sentences, values, strict=True)
+        )
+        return narrator.scene(list(reasons))
+
+
+@dataclass(frozen=True, repr=False)
+class Argument:
+    verdict: str
+    """entailment, contradiction, neutral, inconsistent or unknown. With no conclusion, consistent stands for the first
+    three."""
+    needed: list[int]
+    """The indices, from 0, of premises that give the verdict and of which none can be dropped."""
+    premises: list[ReadSentence]
+    conclusion: ReadSentence | None
+    notes: list[str]
+    examples: Sequence[Example] = ()
+    proof: Proof | None = None
+    axioms: Sequence[Axiom] = ()
+    """Those that the proof takes as given."""
+
+    def to_dict(self) -> dict[str, Any]:
+        def reading(sentence: ReadSentence) -> dict[str, str]:
+            return {"text": sentence.text, "formula": readable(sentence.formula)}
+
+        return {
+            "format_version": FORMAT_VERSION,
+            "verdict": self.verdict,
+            "needed": list(self.needed),
+            "premises": list(map(reading, self.premises)),
+            "conclusion": self.conclusion and reading(self.conclusion),
+            "notes": list(self.notes),
+            "axioms": [{"formula": formula, "reason": reason} for formula, reason in self._axioms()],
+            "proof": self.proof and self.proof.to_list(),
+            "worlds": [
+                {
+                    "conclusion": one.conclusion,
+                    "world": one.world.to_dict(one.scene.names),
+                    "reasons": list(one.scene.reasons),
+                }
+                for one in self.examples
+            ],
+        }
+
+    def __str__(self) -> str:
+        return as_text(*self._parts())
+
+    def __repr__(self) -> str:
+        return f"Argument(verdict={self.verdict!r}, needed={self.needed})"
+
+    def _repr_html_(self) -> str:
+        return as_html(*self._parts())
+
+    def _parts(self) -> tuple[list[Row], list[Section]]:
+        sentences = [*self.premises, *filter(None, [self.conclusion])]
+        rows = [Row(label.lower().removeprefix("the "), text, readable(own)) for label, text, own in sentences]
+        rows += [Row("note", note) for note in self.notes]
+        rows.append(Row("verdict", f"{self.verdict}: {_MEANINGS[self.verdict]}"))
+        if self.proof:
+            numbers = [str(index + 1) for index in self.needed]
+            rows.append(
+                Row("needs", f"premise{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else "no premise")
+            )
+            axioms = [f"{formula}    [{reason}]" for formula, reason in self._axioms()]
+            return rows, [Section(f"Proof{', with these facts' * bool(axioms)}", axioms, proof=self.proof)]
+        sections = []
+        for value, scene in ((one.conclusion, one.scene) for one in self.examples):
+            conclusion = "" if value is None else f" and the conclusion is {str(value).lower()}"
+            sections.append(Section(f"A world in which the premises are true{conclusion}", scene=scene))
+        return rows, [*sections, CLOSED_WORLDS] if sections else []
+
+    def _axioms(self) -> list[tuple[str, str]]:
+        return sorted((readable(axiom_formula(one)), one.reason) for one in self.axioms)

@@ -1,0 +1,111 @@
+"""The evidence for a label: for each of the four cases, a small world or a proof that there is none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from dataset_builder.english.scenes import Scene
+from dataset_builder.errors import InputError, look_up
+from dataset_builder.evidence.display import CLOSED_WORLDS, Row, Section, as_html, as_text
+from dataset_builder.evidence.prover_input import export
+from dataset_builder.evidence.shrinking import needed_axioms, shrunk
+from dataset_builder.languages.language import Problem
+from dataset_builder.lexicon.axioms import Axiom, axiom_formula
+from dataset_builder.logic.notation import readable
+from dataset_builder.logic.proofs import Proof
+from dataset_builder.logic.relations import CASE_NAMES, CASES, Case, Relation
+from dataset_builder.logic.worlds import World
+from dataset_builder.typechecks import typechecked
+
+
+@dataclass(frozen=True)
+class Evidence:
+    case: Case
+    world: World | None
+    """A world in which the case and every axiom hold. It stops being one if any individual is removed."""
+    axioms: tuple[Axiom, ...] = ()
+    """Without a world: axioms that rule the case out, none of which can be dropped. Logic alone may do it."""
+    proof: Proof | None = None
+    """Without a world: a contradiction from the case and those axioms. The monotonicity language gives none."""
+    scene: Scene | None = None
+    """The world in words, with the reason why each sentence is true or false in it."""
+
+    @property
+    def possible(self) -> bool:
+        return self.world is not None
+
+    def to_dict(self) -> dict[str, Any]:
+        content: dict[str, Any] = {**self.case._asdict(), "possible": self.possible}
+        if self.world:
+            return content | {
+                "world": self.world.to_dict(self.scene.names if self.scene else ()),
+                "reasons": list(self.scene.reasons if self.scene else ()),
+            }
+        axioms = [{"formula": readable(axiom_formula(axiom)), "reason": axiom.reason} for axiom in self.axioms]
+        return content | {"axioms": axioms, "proof": self.proof and self.proof.to_list()}
+
+    def section(self) -> Section:
+        if self.world:
+            return Section(f"{self.case}: possible, as in this world", scene=self.scene)
+        heading = f"{self.case}: impossible{', because' if self.axioms else ' by logic alone'}"
+        lines = [f"{readable(axiom_formula(axiom))}    [{axiom.reason}]" for axiom in self.axioms]
+        return Section(heading, lines, proof=self.proof)
+
+    def __str__(self) -> str:
+        return as_text([], [self.section()])
+
+
+@dataclass(frozen=True)
+class Explanation:
+    problem: Problem
+    relation: Relation
+    cases: tuple[Evidence, ...]
+
+    @typechecked
+    def export(self, syntax: str, case: str | Sequence[bool]) -> str:
+        """One case with all its axioms as a prover's input: `tptp`, `ladr` or `smt2`.
+
+        The case is two truth values, or `both`, `premise-only`, `hypothesis-only` or `neither`.
+        """
+        if not isinstance(case, str) and len(case) != len(Case._fields):
+            raise InputError(f"A case has two truth values, unlike {case!r:.60}.")
+        chosen = look_up(CASE_NAMES, case, "case") if isinstance(case, str) else Case(*case)
+        return export(self.problem, chosen, syntax)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "premise": str(self.problem.premise),
+            "hypothesis": str(self.problem.hypothesis),
+            "premise_formula": readable(self.problem.premise.formula),
+            "hypothesis_formula": readable(self.problem.hypothesis.formula),
+            "label": self.relation.label,
+            "symbol": self.relation.symbol,
+            "cases": [evidence.to_dict() for evidence in self.cases],
+        }
+
+    def __str__(self) -> str:
+        return as_text(*self._parts())
+
+    def _repr_html_(self) -> str:
+        return as_html(*self._parts())
+
+    def _parts(self) -> tuple[list[Row], list[Section]]:
+        sides = zip(Case._fields, (self.problem.premise, self.problem.hypothesis), strict=True)
+        rows = [Row(side, str(sentence), readable(sentence.formula)) for side, sentence in sides]
+        sections = [evidence.section() for evidence in self.cases]
+        return [*rows, Row("relation", self.relation.spelt_out)], [*sections, CLOSED_WORLDS]
+
+
+def explain(problem: Problem) -> Explanation:
+    relation, cases = problem.relation(), (evidence_for(problem, case) for case in CASES)
+    described = (
+        replace(one, scene=problem.language.scene(problem, one.case, one.world)) if one.world else one for one in cases
+    )
+    return Explanation(problem, relation, tuple(described))
+
+
+def evidence_for(problem: Problem, case: Case) -> Evidence:
+    world = problem.world(case)
+    if world is None:
+        return Evidence(case, None, *needed_axioms(problem, case))
+    return Evidence(case, shrunk(world, problem.claims(case), problem.axioms))

@@ -1,0 +1,56 @@
+"""What a nested sentence claims, straight from its syntax tree. Bulk labelling has no time for formulas."""
+
+from functools import lru_cache
+
+from dataset_builder.engine.concepts import (
+    Claim,
+    Concept,
+    Negation,
+    Nothing,
+    Phrase,
+    Something,
+    conjunction,
+    disjunction,
+    noun_concept,
+    opposite,
+)
+from dataset_builder.languages.nested.syntax.sentences import (
+    Clause,
+    Coordination,
+    NounPhrase,
+    ObjectRelative,
+    Statement,
+)
+from dataset_builder.lexicon.axioms import Term
+
+
+@lru_cache(maxsize=16)  # An edit changes only one sentence of a pair.
+def claim_of(statement: Statement) -> Claim:
+    (quantifier, noun, clause), predicate = statement.subject, _meaning(statement.predicate)
+    parts = noun_concept(noun), opposite(predicate) if quantifier.word == "all" else predicate
+    return (Something if says_there_is(quantifier) else Nothing)(
+        conjunction((*parts, _meaning(clause)) if clause else parts)
+    )
+
+
+def restriction(phrase: NounPhrase) -> Concept:
+    noun = noun_concept(phrase.noun)
+    return conjunction((noun, _meaning(phrase.clause))) if phrase.clause else noun
+
+
+def _meaning(clause: Clause) -> Concept:
+    if isinstance(clause, Coordination):
+        parts = _meaning(clause.left), _meaning(clause.right)
+        return conjunction(parts) if clause.opener == "both" else disjunction(parts)
+    # The `not` of an object relative negates the verb alone. Any other negates the whole phrase.
+    if isinstance(clause, ObjectRelative):
+        (phrase, verb), inverse, negated = clause, True, False
+    else:
+        (verb, phrase), inverse, negated = clause, False, clause.verb.negated
+    concept = Phrase(~verb if (phrase.quantifier.word == "all") != negated else verb, inverse, restriction(phrase))
+    return concept if says_there_is(phrase.quantifier) != negated else Negation(concept)
+
+
+def says_there_is(quantifier: Term) -> bool:
+    """Whether the quantifier asserts a witness, as `some`, `not no` and `not all` do. The others deny one."""
+    return (quantifier.word == "some") != quantifier.negated

@@ -1,0 +1,117 @@
+"""What a relation between two words says in logic (Mul and Zuidema's Table 3)."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from dataset_builder.logic.formulas import (
+    And,
+    Atom,
+    Exists,
+    ForAll,
+    Formula,
+    Implies,
+    Not,
+    Outnumbers,
+    denial,
+    joined,
+    negated_if,
+)
+from dataset_builder.logic.relations import Relation
+
+NOUNS, VERBS, PREDICATES = "nouns", "verbs", "predicates"
+
+
+class Term(NamedTuple):
+    """A word, with or without its own `not`."""
+
+    word: str
+    negated: bool = False
+
+    @lru_cache(maxsize=1 << 12)  # noqa: B019 (Terms are small values, and looking one up is quicker than making it.)
+    def __invert__(self) -> "Term":
+        return Term(self.word, not self.negated)
+
+    def substituted(self, substitution: Mapping[str, str]) -> "Term":
+        return Term(substitution.get(self.word, self.word), self.negated)
+
+    def __str__(self) -> str:
+        return f"not {self.word}" if self.negated else self.word
+
+
+class WordRelation(NamedTuple):
+    left: str
+    relation: Relation
+    right: str
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.relation.symbol} {self.right}"
+
+
+class Axiom(NamedTuple):
+    """If universal: whatever is the first term is the second. Otherwise: something is all the terms.
+
+    For verbs, "something" is an ordered pair of individuals.
+    """
+
+    table: str
+    universal: bool
+    terms: tuple[Term, ...]
+    reason: str
+
+    def substituted(self, substitution: Mapping[str, str]) -> "Axiom":
+        return self._replace(terms=tuple(term.substituted(substitution) for term in self.terms))
+
+
+def relation_axioms(table: str, stated: WordRelation) -> list[Axiom]:
+    a, b = Term(stated.left), Term(stated.right)
+    not_a, not_b, reason = ~a, ~b, str(stated)
+    implications = {
+        Relation.FORWARD_ENTAILMENT: [(a, b)],
+        Relation.BACKWARD_ENTAILMENT: [(b, a)],
+        Relation.EQUIVALENCE: [(a, b), (b, a)],
+        Relation.ALTERNATION: [(a, not_b)],
+        Relation.NEGATION: [(a, not_b), (not_a, b)],
+        Relation.COVER: [(not_a, b)],
+        Relation.INDEPENDENCE: [],
+    }[stated.relation]
+    axioms = [Axiom(table, True, terms, reason) for terms in implications]
+    if stated.relation is Relation.ALTERNATION:
+        axioms.append(Axiom(table, False, (not_a, not_b), reason))
+    return axioms
+
+
+def existence_axioms(table: str, word: str) -> list[Axiom]:
+    """The word is true of something and false of something."""
+    return [
+        Axiom(table, False, (Term(word),), f"{word} is true of something"),
+        Axiom(table, False, (Term(word, True),), f"{word} is false of something"),
+    ]
+
+
+def literal(term: Term, *arguments: str) -> Formula:
+    return negated_if(term.negated, Atom(term.word, arguments))
+
+
+def quantified(quantifier: Term, variable: str, restriction: Formula, scope: Formula) -> Formula:
+    """What a quantifier word says of the individuals that meet the restriction."""
+    formula: Formula
+    match quantifier.word:
+        case "all":
+            formula = ForAll(variable, Implies(restriction, scope))
+        case "no":
+            formula = Not(Exists(variable, And(restriction, scope)))
+        case "most":
+            formula = Outnumbers(variable, And(restriction, scope), And(restriction, denial(scope)))
+        case word:
+            formula = Exists(variable, And(restriction, scope), {"some": 1, "two": 2, "three": 3}[word])
+    return negated_if(quantifier.negated, formula)
+
+
+@lru_cache(maxsize=1 << 15)
+def axiom_formula(axiom: Axiom) -> Formula:
+    variables = ("x", "y") if axiom.table == VERBS else ("x",)
+    formula = joined(Implies if axiom.universal else And, [literal(term, *variables) for term in axiom.terms])
+    for variable in reversed(variables):
+        formula = ForAll(variable, formula) if axiom.universal else Exists(variable, formula)
+    return formula

@@ -1,0 +1,104 @@
+"""Cuts a lexicon's axioms down to the few that bear on one pair.
+
+A pair sees the universal axioms only through the implications among its own words, and an existential axiom only
+through what that says about those words (see theory.py). So it is enough to keep one existential axiom for each thing
+that can be said, and one chain of implications for each fact. A long chain is then treated as a single link.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from dataset_builder.lexicon.axioms import Axiom, Term
+from dataset_builder.lexicon.theory import AxiomSet, Theory
+
+
+class Link(NamedTuple):
+    """An axiom, or a chain of implications summed up as one."""
+
+    summary: Axiom
+    axioms: Sequence[Axiom]
+    """In the order in which they lead from the summary's first term to its second."""
+
+
+def relevant_links(axioms: AxiomSet, words: Mapping[str, Collection[str]]) -> list[Link]:
+    """A small set of links that has the same consequences as `axioms` for sentences over these words."""
+    links = []
+    for table, own in words.items():
+        links += _joined(_relevant(axioms.theory(table, own), sorted(own)), own)
+    return links
+
+
+def _relevant(theory: Theory, words: Sequence[str]) -> list[Axiom]:
+    literals = [theory.literal(Term(word, negated)) for word in words for negated in (False, True)]
+    visible = sum(1 << literal for literal in literals)
+    # Of the axioms that say the same, those about the pair's own words come first, as they need the shortest chains.
+    by_content: dict[int, Axiom] = {}
+    existential = zip(theory.existential, theory.demands, strict=True)
+    for axiom, demand in sorted(existential, key=lambda item: any(term.word not in words for term in item[0].terms)):
+        by_content.setdefault(demand & visible, axiom)
+    by_content.pop(0, None)
+
+    kept = dict.fromkeys(by_content.values())
+    starts = literals + [theory.literal(term) for axiom in kept for term in axiom.terms]
+    for goal in literals:
+        steps = theory.chains_to(goal)
+        for literal in starts:
+            while literal in steps:
+                axiom, literal = steps.pop(literal)
+                kept[axiom] = None
+    return list(kept)
+
+
+def _joined(axioms: Sequence[Axiom], words: Collection[str]) -> list[Link]:
+    """Merges implications into chains, at each word that occurs in just two of them and is not the pair's own."""
+    uses: dict[str, list[Axiom]] = defaultdict(list)
+    for axiom in axioms:
+        for term in axiom.terms:
+            uses[term.word].append(axiom)
+
+    def onwards(last: Axiom, reached: Term) -> tuple[list[Axiom], Term]:
+        chain = []
+        while reached.word not in words and len(uses[reached.word]) == 2:
+            (last,) = (axiom for axiom in uses[reached.word] if axiom is not last)
+            following = _applied(last, reached)
+            if following is None or last in joined:
+                break
+            joined.add(last)
+            chain.append(last)
+            reached = following
+        return chain, reached
+
+    links, joined = [], set()
+    for axiom in axioms:
+        if not axiom.universal:
+            links.append(Link(axiom, [axiom]))
+        elif axiom not in joined:
+            joined.add(axiom)
+            (after, end), (before, not_start) = onwards(axiom, axiom.terms[1]), onwards(axiom, ~axiom.terms[0])
+            links.append(Link(axiom._replace(terms=(~not_start, end)), [*reversed(before), axiom, *after]))
+    return links
+
+
+def _applied(axiom: Axiom, term: Term) -> Term | None:
+    """What an implication, or its contrapositive, concludes from a term."""
+    if not axiom.universal:
+        return None
+    first, second = axiom.terms
+    return {first: second, ~second: ~first}.get(term)
+
+
+def follows_from(link: Link, given: Collection[Axiom]) -> bool:
+    """Whether the summary follows from the given axioms. `verify` asks, so that it need not trust the code above."""
+    if not all(axiom in given and axiom.table == link.summary.table for axiom in link.axioms):
+        return False
+    if not link.summary.universal:
+        return link.summary in link.axioms
+    reached: Term | None = link.summary.terms[0]
+    for axiom in link.axioms:
+        reached = reached and _applied(axiom, reached)
+    return reached == link.summary.terms[1]
+
+
+def summaries(links: Iterable[Link]) -> AxiomSet:
+    return AxiomSet(link.summary for link in links)

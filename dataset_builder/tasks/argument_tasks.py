@@ -1,0 +1,151 @@
+"""What validity and counterexample tasks share: their sentences, the body of their prompt, and the judging of a
+world."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import islice, product
+from typing import Any
+
+from dataset_builder.engine.concepts import Nothing, Something
+from dataset_builder.english.phrases import AT_LEAST_ONE, Phrases, as_sentence
+from dataset_builder.english.reading import read
+from dataset_builder.english.statements import listed_in
+from dataset_builder.english.word_forms import WordForms
+from dataset_builder.english.writing import English
+from dataset_builder.errors import InputError
+from dataset_builder.logic.formulas import (
+    Atom,
+    Equals,
+    Exists,
+    ForAll,
+    Formula,
+    Or,
+    atoms,
+    denial,
+    example_of,
+    free_variables,
+    joined,
+    negated_if,
+    signed_body,
+)
+from dataset_builder.logic.model_checker import ModelChecker
+from dataset_builder.logic.worlds import World, members
+from dataset_builder.tasks.kind import Judgement, TaskRow
+from dataset_builder.tasks.replies.cleaning import addressed_text
+from dataset_builder.tasks.replies.rule import Unreadable
+from dataset_builder.tasks.replies.worlds import GivenWorld, Worlds
+
+ARGUMENT_COLUMNS = {
+    "level": "It sets the number of premises",
+    "kind": "The kind of task",
+    "answer": "What follows `Answer:` in the solution. Any other right answer is as good",
+    "premises": "The premises, as `fol_nli.argument` reads them",
+    "conclusion": "The conclusion, likewise",
+}
+TASK_VOICE = English(WordForms(singulars={}))
+_PHRASES = Phrases(TASK_VOICE.forms, AT_LEAST_ONE)
+
+_BODY = """\
+Premises:
+{premises}
+
+Conclusion: {conclusion}
+
+Assume nothing but the premises. The words have nothing to do with each other, so someone may be any number of these \
+things, or none, and may do a thing to anyone, themselves included. "Some" means at least one, and "or" allows both. \
+What is said of every or of no member of a kind is true if there is nobody of that kind. Someone who "does not trust \
+every judge" fails to trust at least one judge, so there is a judge; the same goes for other words."""
+_ITS_ARGUMENT = re.compile(r"\nPremises:\n(.*?)\n\nConclusion: (.*?)\n", re.DOTALL)
+
+
+def stated(claims: Sequence[Something | Nothing], denied: Something) -> dict[str, Any]:
+    """The columns of the argument from these claims to the denial of that one."""
+    *premises, conclusion = (as_sentence(_PHRASES.claim(one)) for one in (*claims, denied.denied))
+    return {"premises": premises, "conclusion": conclusion}
+
+
+def prompt_body(columns: TaskRow) -> str:
+    numbered = "\n".join(f"{number}. {premise}" for number, premise in enumerate(columns["premises"], 1))
+    return _BODY.format(premises=numbered, conclusion=columns["conclusion"])
+
+
+def premises_in(cell: Any) -> tuple[str, ...]:
+    if not (premises := listed_in(cell)):
+        raise InputError(f"The column 'premises' should hold a list of sentences, or its JSON, not {cell!r:.60}.")
+    return tuple(premises)
+
+
+class TaskArgument:
+    """A task's argument, as it is read from the very sentences that the prompt shows."""
+
+    def __init__(self, premises: tuple[str, ...], conclusion: str) -> None:
+        self.texts = [*premises, conclusion]
+        *self.premises, self.conclusion = formulas = read(premises, conclusion).formulas
+        self.denial = denial(self.conclusion)
+        if names := [name for formula in formulas for name in free_variables(formula)]:
+            raise InputError(f"A task has no proper names, and this one has {names[0]!r}.")
+        words = {(atom.word, len(atom.arguments)) for formula in formulas for atom in atoms(formula)}
+        self.read_world = Worlds.over(*(sorted(word for word, arity in words if arity == own) for own in (1, 2)))
+
+    @staticmethod
+    def of(row: TaskRow) -> "TaskArgument":
+        return _remembered(premises_in(row["premises"]), str(row["conclusion"]))
+
+    def judge_world(self, given: GivenWorld) -> Judgement:
+        checker = ModelChecker(given.world)
+        for number, premise in enumerate(self.premises, 1):
+            if not checker.satisfies([premise]):
+                value, body = signed_body(premise)
+                has_an_exception = isinstance(body, (ForAll, Exists)) and isinstance(body, ForAll) == value
+                exceptions = members(checker.who(example_of(body), body.variable, {})) if has_an_exception else ()  # type: ignore[arg-type, union-attr]
+                return Judgement(
+                    False,
+                    str(given),
+                    f"premise {number} is false{''.join(f' of {given.names[one]}' for one in islice(exceptions, 1))}",
+                )
+        is_right = checker.satisfies([self.denial])
+        return Judgement(
+            is_right,
+            str(given),
+            "every premise is true, and the conclusion is false" if is_right else "the conclusion is true",
+        )
+
+    def flaw_of_prompt(self, prompt: object) -> str | None:
+        found = _ITS_ARGUMENT.search(str(prompt).replace("\r\n", "\n"))
+        if found and [*(line.partition(". ")[2] for line in found[1].splitlines()), found[2]] != self.texts:
+            return "The prompt has other sentences than the columns premises and conclusion."
+        return None
+
+    def in_just(self, world: World) -> list[Formula]:
+        """For an outside prover: formulas that have a model exactly if this world is a counterexample."""
+        names = [f"i{one}" for one in range(world.size)]
+        everyone = ForAll("x", joined(Or, [Equals(("x", name)) for name in names]))
+        words = [
+            (word, arity)
+            for arity, own in enumerate((self.read_world.nouns, self.read_world.verbs), 1)
+            for word in sorted(set(own.values()))
+        ]
+        facts = (
+            negated_if((word, of) not in world.facts, Atom(word, tuple(names[one] for one in of)))
+            for word, arity in words
+            for of in product(range(world.size), repeat=arity)
+        )
+        return [everyone, *facts, *self.premises, self.denial]
+
+
+_remembered = lru_cache(maxsize=256)(TaskArgument)  # A trainer asks about many replies to one prompt.
+
+
+def flaw_of_replies(row: TaskRow, judge: Callable[[str, TaskRow], Judgement]) -> str | None:
+    """A row's own answer and solution must earn the reward."""
+    if not isinstance(row.get("answer"), str):
+        raise InputError("A task needs its premises, conclusion and answer.")
+    for column, reply in (("answer", f"Answer: {row['answer']}"), ("solution", row.get("solution"))):
+        try:
+            right, _, reason = judge(addressed_text(reply), row) if isinstance(reply, str) else (True, None, "")
+        except Unreadable as error:
+            right, reason = False, str(error)
+        if not right:
+            return f"In the {column}, {reason}."
+    return None

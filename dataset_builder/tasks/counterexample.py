@@ -1,0 +1,90 @@
+"""Counterexample tasks: the conclusion does not follow, and a world must show it."""
+
+from dataset_builder.engine.concepts import Nothing, Something
+from dataset_builder.english.reading import MAX_PREMISES
+from dataset_builder.seeded_random import SeededRandom
+from dataset_builder.tasks.argument_tasks import ARGUMENT_COLUMNS, TaskArgument, flaw_of_replies, prompt_body, stated
+from dataset_builder.tasks.kind import NO_ANSWER, Ask, Item, Judgement, Kind, Place, TaskRow, TestSet
+from dataset_builder.tasks.pair_tasks import PAIR_COLUMNS
+from dataset_builder.tasks.puzzles import puzzles
+from dataset_builder.tasks.replies.cleaning import addressed_text
+from dataset_builder.tasks.replies.rule import read_answer
+from dataset_builder.tasks.replies.worlds import MAX_INDIVIDUALS, NO_KIND, as_facts
+from dataset_builder.tasks.worked import LAST_WORKED_LEVEL, flaw_of_steps, world_in_steps
+
+_QUESTION = "Show this with a counterexample"
+_PROMPT = f"""\
+The conclusion of this argument does not follow from its premises. {_QUESTION}: a world in which \
+every premise is true and the conclusion is false.
+
+{{body}}
+
+Three individuals are enough, and you may use up to {MAX_INDIVIDUALS}. End your reply with "Answer:" and all that is \
+true in your world, in the argument's words. Whatever you do not list is false. With other words, a world in which a \
+is a cat and a pet, a sees a and b, and b is none of these could be written in either of these two ways:
+Answer: cat(a), pet(a), see(a, a), see(a, b), {NO_KIND}(b)
+Answer:
+a: cat, pet; sees a, b
+b: {NO_KIND}"""
+_NO_PAIR = {"label": None, "premise": "", "hypothesis": "", "lexicon": "", "case": ""}
+
+
+def _draw(place: Place) -> list[Item]:
+    """The conclusion is the denial of the first existential claim, and the other claims are the premises."""
+    rng = SeededRandom(*place)
+    puzzle = next(
+        one for one in puzzles(place, rng) if one.grow() and len(one.universal) < MAX_PREMISES and not one.is_easy()
+    )
+    denied, existential = puzzle.existential
+    claims: list[Something | Nothing] = rng.shuffled([existential, *puzzle.universal])
+    columns, steps, world = stated(claims, denied), "", puzzle.first_world()
+    if place.level <= LAST_WORKED_LEVEL:
+        steps, world = world_in_steps(claims, denied, world)
+    answer = as_facts(world)
+    solution = f"{steps}\n\nAnswer: {answer}".lstrip()
+    return [
+        Item(
+            {"prompt": _PROMPT.format(body=prompt_body(columns)), "solution": solution, "answer": answer}
+            | columns
+            | _NO_PAIR
+        )
+    ]
+
+
+def _judge(text: str, row: TaskRow) -> Judgement:
+    argument = TaskArgument.of(row)
+    given = read_answer(text, argument.read_world)
+    return argument.judge_world(given) if given else NO_ANSWER
+
+
+def _flaw(row: TaskRow, ask: Ask | None) -> str | None:
+    """A checked world also shows that the conclusion does not follow, which is all that the task claims."""
+    argument = TaskArgument.of(row)
+    if flaw := argument.flaw_of_prompt(row.get("prompt")) or flaw_of_replies(row, _judge):
+        return flaw
+    given = read_answer(addressed_text(f"Answer: {row['answer']}"), argument.read_world)
+    if ask and given and not ask(argument.in_just(given.world)):
+        return "The prover finds that the answer's world is no counterexample."
+    return flaw_of_steps(str(row.get("solution")), argument, None)
+
+
+COUNTEREXAMPLE = Kind(
+    name="counterexample",
+    question=_QUESTION,
+    columns={
+        **PAIR_COLUMNS,
+        "label": "Null, since the item is no pair",
+        **dict.fromkeys(("premise", "hypothesis", "lexicon", "case"), "Empty, likewise"),
+        **ARGUMENT_COLUMNS,
+    },
+    needs=("premises", "conclusion"),
+    draw=_draw,
+    judge=_judge,
+    draws_at_once=(50, 50, 50, 50, 25, 10, 2, 1),
+    tests=TestSet(
+        (100,) * 6 + (25,) * 2,
+        "prompts-counterexample",
+        "Arguments of a dozen to over 400 sentences, to be refuted by a world",
+    ),
+    flaw=_flaw,
+)

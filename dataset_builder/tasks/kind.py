@@ -1,0 +1,77 @@
+"""What a kind of task is: how to draw it, how to judge it, its columns and its levels."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from dataset_builder.languages.sentence import Sentence
+from dataset_builder.logic.formulas import Formula
+
+TaskRow = Mapping[str, Any]
+Ask = Callable[[Sequence[Formula]], bool]
+"""Asks an outside prover whether formulas have a model. It raises `OverBudget` if the prover cannot tell."""
+
+
+class Place(NamedTuple):
+    """Settles a draw, whatever else is drawn."""
+
+    seed: int
+    level: int
+    kind: str
+    for_test: bool
+    number: int
+
+
+class Item(NamedTuple):
+    row: dict[str, Any]
+    """Its columns, but for the id, the level and the kind."""
+    pair: tuple[Sentence, Sentence] | None = None
+
+
+class Judgement(NamedTuple):
+    right: bool
+    answer: str | None
+    """What was read, or None."""
+    reason: str
+    """Why it is right or wrong."""
+
+
+NO_ANSWER = Judgement(False, None, "the reply gives no answer")
+
+
+class TestSet(NamedTuple):
+    rows_by_level: tuple[int, ...]
+    config: str | None = None
+    """The config that ships it. Without one, it is drawn when it is needed."""
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    question: str
+    """Words that its prompts have, and no other kind's."""
+    columns: Mapping[str, str]
+    """Each with what it holds."""
+    needs: tuple[str, ...]
+    """The columns by which a reply is judged."""
+    draw: Callable[[Place], Sequence[Item]]
+    judge: Callable[[str, TaskRow], Judgement]
+    """Takes a reply's `addressed_text`. It may raise `Unreadable`."""
+    draws_at_once: tuple[int, ...]
+    """For each level, so many draws as take about a second."""
+    tests: TestSet
+    rows_in_a_draw: int = 1
+    flaw: Callable[[TaskRow, Ask | None], str | None] | None = None
+    """What is wrong with a stored row. A kind that is about a pair has none: its label is verified as any pair's is."""
+
+    @property
+    def levels(self) -> range:
+        return range(len(self.draws_at_once))
+
+
+SHARED_COLUMNS = {
+    "id": "The first 16 hex digits of the SHA-256 of kind, tab, prompt",
+    "prompt": "All that is needed to answer",
+    "solution": "A worked reply. It is generated, and no person wrote it",
+}

@@ -1,0 +1,48 @@
+"""Numbers the tasks of a seed. No draw depends on another, so a longer run begins with a shorter one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import ceil
+
+from dataset_builder.errors import InputError, look_up
+from dataset_builder.tasks.kind import Item, Kind, Place
+from dataset_builder.tasks.kinds import KINDS
+
+
+@dataclass(frozen=True)
+class Series:
+    """An endless sequence of items. If there are several levels, they take turns."""
+
+    levels: tuple[int, ...]
+    kind_name: str
+    seed: int = 0
+    for_test: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.levels or len(set(self.levels)) < len(self.levels):
+            raise InputError(f"Give one level or several different ones, not {list(self.levels)}.")
+        for level in self.levels:
+            if level not in self.kind.levels:
+                raise InputError(
+                    f"The levels of {self.kind_name} tasks are 0 to {self.kind.levels[-1]}, not {level!r}."
+                )
+
+    @property
+    def kind(self) -> Kind:
+        return look_up(KINDS, self.kind_name, "kind")
+
+    def items(self, numbers: range) -> list[Item]:
+        size, found = self.kind.rows_in_a_draw, []
+        for draw in range(numbers.start // size, ceil(numbers.stop / size)):
+            number, turn = divmod(draw, len(self.levels))
+            level = self.levels[turn]
+            drawn = self.kind.draw(Place(self.seed, level, self.kind_name, self.for_test, number))
+            found += [one._replace(row=one.row | {"level": level, "kind": self.kind_name}) for one in drawn]
+        return found[numbers.start % size :][: len(numbers)]
+
+    @property
+    def batch_size(self) -> int:
+        return min(self.kind.draws_at_once[level] for level in self.levels) * self.kind.rows_in_a_draw
+
+    def batches(self, size: int) -> Iterator[range]:
+        return (range(start, min(start + self.batch_size, size)) for start in range(0, size, self.batch_size))

@@ -1,0 +1,258 @@
+"""Validity tasks: does the conclusion follow? `valid` must cite premises that are enough, and `invalid` give a world.
+
+A draw is two twins. The valid one has a last sentence that leaves no model of any size. The invalid one has that
+sentence with one sign changed, which leaves a model. This follows the SR pairs of Selsam and others (2019).
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
+from math import ceil
+from typing import Any, NamedTuple
+
+from dataset_builder.budget import Budget, OverBudget
+from dataset_builder.engine.concepts import Nothing, Something, conjunction, conjuncts, opposite
+from dataset_builder.engine.general.outline import Outline
+from dataset_builder.engine.reasoner import Reasoner, Satisfied, Unknown
+from dataset_builder.engine.translation import as_claim, sentence_of
+from dataset_builder.english.reading import MAX_PREMISES
+from dataset_builder.errors import InputError
+from dataset_builder.logic.formulas import Formula
+from dataset_builder.logic.model_checker import is_model
+from dataset_builder.logic.worlds import World
+from dataset_builder.seeded_random import SeededRandom
+from dataset_builder.tasks.argument_tasks import ARGUMENT_COLUMNS, TaskArgument, flaw_of_replies, prompt_body, stated
+from dataset_builder.tasks.kind import NO_ANSWER, SHARED_COLUMNS, Ask, Item, Judgement, Kind, Place, TaskRow, TestSet
+from dataset_builder.tasks.lazy_answers import nearest_premises, yields_to_repairs
+from dataset_builder.tasks.puzzles import INDIVIDUALS, Puzzle, puzzles, small_world
+from dataset_builder.tasks.replies.cleaning import addressed_text
+from dataset_builder.tasks.replies.rule import Unreadable, read_answer
+from dataset_builder.tasks.replies.worlds import MAX_INDIVIDUALS, NO_KIND, GivenWorld, as_entries, as_facts
+from dataset_builder.tasks.worked import LAST_WORKED_LEVEL, flaw_of_steps, proof_in_steps, world_in_steps
+
+VALID, INVALID = "valid", "invalid"
+_LIMIT_FOR_A_PREMISE, _LARGEST_SHARE, _LAST_SENTENCES = 1.25, 0.75, 4
+_FEWEST_NEEDED = (3, 4, 8, 12, 20, 20, 20)
+"""By level."""
+_LAST_GUESSED_LEVEL = 3
+_STEPS_TO_JUDGE, _SIZES_TO_TRY = 10_000_000, (1, 2, 3, 5)
+
+_QUESTION = "Does the conclusion of this argument follow from its premises?"
+_PROMPT = f"""\
+{_QUESTION} Either answer needs a certificate.
+
+{{body}}
+
+If it follows, cite at most {{limit}} premises from which alone it follows, and end your reply like this:
+Answer: valid, by premises 4, 7, 12
+
+If it does not, give a world in which every premise is true and the conclusion is false. Three individuals are then \
+enough, and you may use up to {MAX_INDIVIDUALS}. List all that is true in it, in the argument's words: whatever you do \
+not list is false. With other words, if a is a cat and a pet, a sees a and b, and b is none of these, you would end \
+like this:
+Answer: invalid
+a: cat, pet; sees a, b
+b: {NO_KIND}"""
+
+_VERDICT = re.compile(r"(?:(?:the argument|it) is )?(?:(?P<invalid>invalid|not valid)|valid)\b(?![ ,]*(?:or\b|/|\?))")
+_LEAD_IN = re.compile(
+    r"(?:[\s,.:;—(]|\b(?:by|from|using|with|because|of|the"
+    r"|a(?= (?:world|counterexample))|world|counterexample|premises?|certificate)\b){0,40}"
+)
+_CITED = re.compile(r"(?:[\s,;()]|\b(?:and|premises?)\b){0,12}p?(\d{1,9})(?: to p?(\d{1,9}))?\b")
+
+
+def _draw(place: Place) -> list[Item]:
+    rng = SeededRandom(*place)
+    return next(filter(None, (_twins(puzzle, place.level, rng) for puzzle in puzzles(place, rng))))
+
+
+class _Valid(NamedTuple):
+    premises: list[Something | Nothing]
+    denied: Something
+    """What the conclusion denies."""
+    last: Nothing
+    """The premise that was drawn last."""
+    needed: list[int]
+    limit: int
+
+
+def _valid_twins(puzzle: Puzzle, level: int, rng: SeededRandom) -> Iterator[_Valid]:
+    """One for each of some sentences that would end the puzzle's growth, unless it is too easy."""
+    outline = Outline()
+    literal_of = cache(lambda claim: outline.ground.asserted(sentence_of(claim)))
+
+    def conflict(claims: Iterable[Something | Nothing]) -> bool:
+        return outline.conflict(list(map(literal_of, claims))) is not None
+
+    for _ in range(_LAST_SENTENCES):
+        last, (denied, other) = puzzle.grow(), rng.shuffled(puzzle.existential)
+        premises: list[Something | Nothing] = rng.shuffled([other, *puzzle.universal, last])
+        # A sentence may rule out the worlds of three individuals and leave a larger one.
+        if len(premises) > MAX_PREMISES or not conflict([denied, *premises]) or conflict(premises):
+            continue
+        kept = set(outline.ground.solver.minimal_conflict(list(map(literal_of, premises)), [literal_of(denied)]))
+        needed = [at for at, one in enumerate(premises) if literal_of(one) in kept]
+        limit = ceil(_LIMIT_FOR_A_PREMISE * len(needed))
+        if len(needed) < _FEWEST_NEEDED[level] or limit > _LARGEST_SHARE * len(premises):
+            continue
+        lazy_choices = ([premises[at] for at in choice] for choice in nearest_premises(premises, denied, limit))
+        if not any(conflict([denied, *choice]) for choice in lazy_choices) and small_world(INDIVIDUALS, premises):
+            yield _Valid(premises, denied, last, needed, limit)
+
+
+def _twins(puzzle: Puzzle, level: int, rng: SeededRandom) -> list[Item] | None:
+    if not (valid := next(_valid_twins(puzzle, level, rng), None)):
+        return None
+    premises, denied, last, needed, limit = valid
+    known = {one.key for one in premises}
+    replacement = next(
+        (one for one in rng.shuffled(_near_misses(last)) if one.key not in known and puzzle.add(one)), None
+    )
+    if not replacement or puzzle.is_easy():
+        return None
+    others = [replacement if one is last else one for one in premises]
+    if level <= _LAST_GUESSED_LEVEL and yields_to_repairs([denied, *others], rng):
+        return None
+
+    proof, steps, world = "", "", puzzle.first_world()
+    if level <= LAST_WORKED_LEVEL:
+        proof, (steps, world) = proof_in_steps(premises, denied, needed), world_in_steps(others, denied, world)
+    rows = [
+        _row(premises, denied, limit, VALID, proof, str(Citation([at + 1 for at in needed]))),
+        _row(others, denied, limit, INVALID, steps, f"{INVALID}\n{as_entries(world)}"),
+    ]
+    pair_id = hashlib.sha256("\t".join(row["prompt"] for row in rows).encode()).hexdigest()[:16]
+    return [Item(row | {"pair_id": pair_id}) for row in rng.shuffled(rows)]
+
+
+def _near_misses(claim: Nothing) -> list[Nothing]:
+    own = conjuncts(claim.concept)
+    return [Nothing(conjunction(opposite(part) if part is changed else part for part in own)) for changed in own]
+
+
+def _row(
+    premises: Sequence[Something | Nothing], denied: Something, limit: int, verdict: str, steps: str, answer: str
+) -> dict[str, Any]:
+    columns = stated(premises, denied)
+    prompt, solution = _PROMPT.format(body=prompt_body(columns), limit=limit), f"{steps}\n\nAnswer: {answer}".lstrip()
+    return {"prompt": prompt, "solution": solution, "answer": answer, "verdict": verdict, "limit": limit} | columns
+
+
+class Citation(NamedTuple):
+    numbers: list[int]
+
+    def __str__(self) -> str:
+        return f"{VALID}, by premises {', '.join(map(str, self.numbers))}" if self.numbers else VALID
+
+
+def _read(argument: TaskArgument, text: str) -> Citation | GivenWorld | str | None:
+    """A certificate, or else `invalid` if that comes with none."""
+    if not (verdict := _VERDICT.match(text)):
+        return None
+    at = lead_in.end() if (lead_in := _LEAD_IN.match(text, verdict.end())) else verdict.end()
+    if verdict["invalid"]:
+        return argument.read_world(text[at:]) or INVALID
+    numbers: set[int] = set()
+    while (cited := _CITED.match(text, at)) and not (numbers and "\n\n" in cited[0]):
+        first, last = int(cited[1]), int(cited[2] or cited[1])
+        numbers.update({first, last}, range(first, min(last, len(argument.premises))))
+        at = cited.end()
+    if re.match(r"[ ,]*(?:or\b|/)", text[at:]):
+        raise Unreadable("the reply offers several sets of premises")
+    return Citation(sorted(numbers))
+
+
+def _judge(text: str, row: TaskRow) -> Judgement:
+    argument = TaskArgument.of(row)
+    answer = read_answer(text, partial(_read, argument))
+    if isinstance(answer, GivenWorld):
+        return argument.judge_world(answer)._replace(answer=f"{INVALID}: {answer}")
+    if not isinstance(answer, Citation):
+        return Judgement(False, answer, "it gives no world") if answer else NO_ANSWER
+    flaw = _flaw_of_citation(answer.numbers, argument, _limit_of(row))
+    return Judgement(flaw is None, str(answer), flaw or "the conclusion follows from the cited premises")
+
+
+def _limit_of(row: TaskRow) -> int:
+    try:
+        return int(float(row["limit"]))
+    except (TypeError, ValueError):
+        raise InputError(f"The column 'limit' should hold a whole number, not {row['limit']!r:.60}.") from None
+
+
+def _flaw_of_citation(numbers: list[int], argument: TaskArgument, limit: int) -> str | None:
+    if unknown := [number for number in numbers if not 1 <= number <= len(argument.premises)]:
+        return f"there is no premise {unknown[0]}"
+    if not 0 < len(numbers) <= limit:
+        return f"it cites {len(numbers)} premises, and the limit is {limit}" if numbers else "it cites no premise"
+    sentences = [argument.denial, *(argument.premises[number - 1] for number in numbers)]
+    try:
+        world = _world_of(sentences, Budget(_STEPS_TO_JUDGE))
+    except OverBudget:
+        return f"no proof from the cited premises was found in {_STEPS_TO_JUDGE:,} steps"
+    if world is None:
+        return None
+    return f"the cited premises are true and the conclusion is false in this world: {as_facts(world)}"
+
+
+def _world_of(sentences: list[Formula], budget: Budget) -> World | None:
+    """Nearly every citation has a small world, or a conflict in outline. The engine gets the rest."""
+    claims = list(filter(None, map(as_claim, sentences)))
+    found = None
+    if len(claims) == len(sentences):
+        outline = Outline(budget)
+        if outline.conflict(list(map(outline.ground.asserted, sentences))) is not None:
+            return None
+        found = next(filter(None, (small_world(size, claims, budget) for size in _SIZES_TO_TRY)), None)
+    if found is None:
+        outcome = Reasoner(sentences, budget=budget).decide(sentences)
+        if isinstance(outcome, Unknown):
+            raise OverBudget
+        found = outcome.world() if isinstance(outcome, Satisfied) else None
+    assert found is None or is_model(found, sentences), "The model checker has rejected a world of the engine's."
+    return found
+
+
+def _flaw(row: TaskRow, ask: Ask | None) -> str | None:
+    argument, limit = TaskArgument.of(row), _limit_of(row)
+    if flaw := argument.flaw_of_prompt(row.get("prompt")) or flaw_of_replies(row, _judge):
+        return flaw
+    if _QUESTION in str(row.get("prompt")) and f"at most {limit} premises" not in row["prompt"]:
+        return "The prompt states another limit than the column does."
+    answer = _read(argument, addressed_text(row["answer"]))
+    cited = answer.numbers if isinstance(answer, Citation) else None
+    if row.get("verdict", verdict := VALID if cited else INVALID) != verdict:
+        return f"The verdict should be {verdict}."
+    if ask and cited and ask([argument.denial, *(argument.premises[number - 1] for number in cited)]):
+        return "The prover finds that the cited premises are not enough."
+    if ask and isinstance(answer, GivenWorld) and not ask(argument.in_just(answer.world)):
+        return "The prover finds that the answer's world is no counterexample."
+    return flaw_of_steps(str(row.get("solution")), argument, cited)
+
+
+VALIDITY = Kind(
+    name="validity",
+    question=_QUESTION,
+    columns={
+        **SHARED_COLUMNS,
+        **ARGUMENT_COLUMNS,
+        "verdict": "`valid` or `invalid`",
+        "limit": "How many premises a reply may cite. Twins have the same",
+        "pair_id": (
+            "The same for two twins, which stand next to each other, and differ in one premise and in their verdict"
+        ),
+    },
+    needs=("premises", "conclusion", "limit"),
+    draw=_draw,
+    judge=_judge,
+    draws_at_once=(10, 10, 10, 5, 2, 1, 1),
+    tests=TestSet(
+        (100,) * 5 + (50, 20),
+        "prompts-validity",
+        "Twin arguments, one valid and one not, to be told apart with a certificate",
+    ),
+    rows_in_a_draw=2,
+    flaw=_flaw,
+)

@@ -1,0 +1,3 @@
+include: _validity_yaml
+task: fol_nli_validity_level4
+dataset_kwargs: {kind: validity, level: 4}

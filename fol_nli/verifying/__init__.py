@@ -1,0 +1,1 @@
+"""Holds the labels of a build or of a user's file against what checked worlds and proofs establish."""
