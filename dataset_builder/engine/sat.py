@@ -11,14 +11,13 @@ from array import array
 from collections.abc import Iterable, Sequence
 from ctypes import c_char_p, c_int, c_uint, c_void_p
 from functools import cache, partial
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from math import inf
 from operator import eq, neg
 from typing import Any
 
 from dataset_builder.budget import Budget
 from dataset_builder.interrupts import interrupt_deferred
-from dataset_builder.logic.minimal import minimal_subset
 from dataset_builder.threads import SOLVER
 
 Assignment = Sequence[bool]
@@ -40,6 +39,7 @@ class _Z3:
             self._kept = [z3.ParamsRef(self._context), z3.BoolSort(self._context), z3.BoolVal(True, self._context)]
             self._kept[0].set("ctrl_c", False)  # Or z3 takes Ctrl-C for itself.
             self._kept[0].set("max_conflicts", _CONFLICTS_AT_ONCE)
+            self._kept[0].set("variable_decay", 105)  # Measured on the hardest tasks, it beats the default of 110.
             self.logic = z3.to_symbol("QF_FD", self._context).value
         self.parameters, self._sort, self.true = self._kept[0].params.value, *(one.ast.value for one in self._kept[1:])
         self._module = z3
@@ -134,19 +134,6 @@ class Solver:
             z3.ast_vector_dec_ref(vector)
         return found
 
-    def minimal_conflict(self, assumed: Sequence[int], beside: Sequence[int] = ()) -> list[int]:
-        """Of literals that have no assignment with those `beside` them, some of which none can be dropped. The earlier
-        ones are the first to go. A core only spares questions, so the result is the same with any solver."""
-        enough = set(assumed)
-
-        def conflict(fewer: list[int]) -> bool:
-            nonlocal enough
-            if not enough.issubset(fewer) and not self.allows([*beside, *fewer]):
-                enough = self.core().intersection(fewer)
-            return enough.issubset(fewer)
-
-        return minimal_subset(assumed, conflict, monotone=True)
-
     def conflicts(self) -> int:
         """How many the solver has met so far."""
         with SOLVER:
@@ -177,6 +164,26 @@ class Solver:
         if self.budget.left < inf:
             before, self._conflicts = self._conflicts, self.conflicts()
             self.budget.spend(20 + (self._conflicts - before) * (30 + self._clauses // 200))
+
+
+def needed_groups(
+    clauses: Iterable[Sequence[int]], groups: Sequence[Iterable[Sequence[int]]], size: int, budget: Budget | None = None
+) -> list[int]:
+    """The `clauses` and the `groups` of further ones, over `size` variables, have no assignment. Gives the positions of
+    some groups that are enough for that, and of which none can be dropped.
+
+    The earlier ones are the first to go. A core only spares questions, so the result is the same with any solver.
+    """
+    solver, selectors = Solver(budget), range(size + 1, size + 1 + len(groups))
+    solver.size, enough, needed = size + len(groups), set(selectors), []
+    for clause in chain(clauses, ((-one, *own) for one, group in zip(selectors, groups, strict=True) for own in group)):
+        solver.require(*clause)
+    for at, selector in enumerate(selectors):
+        if selector in enough and not solver.allows(selectors[at + 1 :]):
+            enough = solver.core()
+        needed += [at] if selector in enough else []
+        solver.require(selector if selector in enough else -selector)
+    return needed
 
 
 class Circuit(Solver):

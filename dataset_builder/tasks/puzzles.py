@@ -60,14 +60,15 @@ class Puzzle:
         self.universal: list[Nothing] = []
         self._circuit, self._model = Circuit(), cast(Assignment, ())
         self._worlds = FiniteWorlds(INDIVIDUALS, self._circuit)
+        self._witnessed: list[int] = []
+        """For each existential claim, the literal which says that it is true."""
 
     def begin(self) -> bool:
         """Whether the existential claims have a world. Individuals can be renumbered, so the earliest are witnesses."""
         for one in self._properties:
             self._worlds.extension(one)
         first, second = (self._worlds.extension(claim.concept) for claim in self.existential)
-        self._circuit.require(first[0])
-        self._circuit.require(*second[:2])
+        self._witnessed = [first[0], self._circuit.any_of(second[:2])]
         return self._allows()
 
     def grow(self) -> Nothing:
@@ -89,12 +90,22 @@ class Puzzle:
         self.universal.append(claim)
         return True
 
+    def allows(self, claim: Nothing) -> bool:
+        """Whether a world would be left with this claim."""
+        return self._allows(self._worlds.selector(claim))
+
+    def to_blame(self, claim: Nothing, rng: SeededRandom) -> Something | None:
+        """For a claim that leaves no world: an existential claim without which it would leave one."""
+        selector = self._worlds.selector(claim)
+        ways = (at for at in rng.shuffled([0, 1]) if self._circuit.allows([self._witnessed[1 - at], selector]))
+        return next((self.existential[at] for at in ways), None)
+
     def is_easy(self) -> bool:
         """Whether a world can be guessed: by counting signs, or because too few individuals are enough."""
         if self._yields_to_counting_signs():
             return True
         may_share_a_witness = self.size.too_few > 1 or self._circuit.allows(
-            [self._worlds.extension(self.existential[1].concept)[0]]
+            [*self._witnessed, self._worlds.extension(self.existential[1].concept)[0]]
         )
         return may_share_a_witness and small_world(self.size.too_few, [*self.existential, *self.universal]) is not None
 
@@ -120,10 +131,10 @@ class Puzzle:
         for witness, claim in enumerate(self.existential):
             others = sorted(votes.keys() - {noun.word for noun in _nouns_in(claim)})
             guessed += [self._worlds.fact(Term(word, votes[word] < 0), witness) for word in others if votes[word]]
-        return self._circuit.allows(guessed)
+        return self._circuit.allows([*self._witnessed, *guessed])
 
     def _allows(self, *literals: int) -> bool:
-        model = self._circuit.solve(literals)
+        model = self._circuit.solve([*self._witnessed, *literals])
         self._model = model or self._model
         return model is not None
 

@@ -6,7 +6,7 @@ sentence with one sign changed, which leaves a model. This follows the SR pairs 
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from math import ceil
 from typing import Any, NamedTuple
@@ -25,14 +25,14 @@ from dataset_builder.seeded_random import SeededRandom
 from dataset_builder.tasks.argument_tasks import ARGUMENT_COLUMNS, TaskArgument, flaw_of_replies, prompt_body, stated
 from dataset_builder.tasks.kind import NO_ANSWER, SHARED_COLUMNS, Ask, Item, Judgement, Kind, Place, TaskRow, TestSet
 from dataset_builder.tasks.lazy_answers import nearest_premises, yields_to_repairs
-from dataset_builder.tasks.puzzles import INDIVIDUALS, Puzzle, puzzles, small_world
+from dataset_builder.tasks.puzzles import Puzzle, puzzles, small_world
 from dataset_builder.tasks.replies.cleaning import addressed_text
 from dataset_builder.tasks.replies.rule import Unreadable, read_answer
 from dataset_builder.tasks.replies.worlds import MAX_INDIVIDUALS, NO_KIND, GivenWorld, as_entries, as_facts
 from dataset_builder.tasks.worked import LAST_WORKED_LEVEL, flaw_of_steps, proof_in_steps, world_in_steps
 
 VALID, INVALID = "valid", "invalid"
-_LIMIT_FOR_A_PREMISE, _LARGEST_SHARE, _LAST_SENTENCES = 1.25, 0.75, 4
+_LIMIT_FOR_A_PREMISE, _LARGEST_SHARE, _LAST_SENTENCES = 1.25, 0.8, 4
 _FEWEST_NEEDED = (3, 4, 8, 12, 20, 20, 20)
 """By level."""
 _LAST_GUESSED_LEVEL = 3
@@ -65,21 +65,21 @@ _CITED = re.compile(r"(?:[\s,;()]|\b(?:and|premises?)\b){0,12}p?(\d{1,9})(?: to 
 
 def _draw(place: Place) -> list[Item]:
     rng = SeededRandom(*place)
-    return next(filter(None, (_twins(puzzle, place.level, rng) for puzzle in puzzles(place, rng))))
+    return next(filter(None, (_items(puzzle, place.level, rng) for puzzle in puzzles(place, rng))))
 
 
-class _Valid(NamedTuple):
-    premises: list[Something | Nothing]
+class _Twins(NamedTuple):
     denied: Something
     """What the conclusion denies."""
-    last: Nothing
-    """The premise that was drawn last."""
+    premises: list[Something | Nothing]
+    """Of the valid twin."""
+    others: list[Something | Nothing]
     needed: list[int]
     limit: int
 
 
-def _valid_twins(puzzle: Puzzle, level: int, rng: SeededRandom) -> Iterator[_Valid]:
-    """One for each of some sentences that would end the puzzle's growth, unless it is too easy."""
+def _twins_of(puzzle: Puzzle, level: int, rng: SeededRandom) -> _Twins | None:
+    """Tries some sentences that would end the puzzle's growth. It is left with the claims of the invalid twin."""
     outline = Outline()
     literal_of = cache(lambda claim: outline.ground.asserted(sentence_of(claim)))
 
@@ -87,32 +87,32 @@ def _valid_twins(puzzle: Puzzle, level: int, rng: SeededRandom) -> Iterator[_Val
         return outline.conflict(list(map(literal_of, claims))) is not None
 
     for _ in range(_LAST_SENTENCES):
-        last, (denied, other) = puzzle.grow(), rng.shuffled(puzzle.existential)
-        premises: list[Something | Nothing] = rng.shuffled([other, *puzzle.universal, last])
-        # A sentence may rule out the worlds of three individuals and leave a larger one.
-        if len(premises) > MAX_PREMISES or not conflict([denied, *premises]) or conflict(premises):
+        # The premises alone must have a world, so the conclusion denies a claim that the conflict needs.
+        if not (denied := puzzle.to_blame(last := puzzle.grow(), rng)):
             continue
-        kept = set(outline.ground.solver.minimal_conflict(list(map(literal_of, premises)), [literal_of(denied)]))
-        needed = [at for at, one in enumerate(premises) if literal_of(one) in kept]
+        (other,) = (one for one in puzzle.existential if one is not denied)
+        premises: list[Something | Nothing] = rng.shuffled([other, *puzzle.universal, last])
+        known = {one.key for one in premises}
+        near_misses = (one for one in rng.shuffled(_near_misses(last)) if one.key not in known)
+        if len(premises) > MAX_PREMISES or not (replacement := next(filter(puzzle.allows, near_misses), None)):
+            continue
+        if not conflict([denied, *premises]):  # It may have ruled out the worlds of three individuals, and no others.
+            continue
+        needed = outline.needed(list(map(literal_of, premises)), literal_of(denied))
         limit = ceil(_LIMIT_FOR_A_PREMISE * len(needed))
         if len(needed) < _FEWEST_NEEDED[level] or limit > _LARGEST_SHARE * len(premises):
             continue
         lazy_choices = ([premises[at] for at in choice] for choice in nearest_premises(premises, denied, limit))
-        if not any(conflict([denied, *choice]) for choice in lazy_choices) and small_world(INDIVIDUALS, premises):
-            yield _Valid(premises, denied, last, needed, limit)
+        if not any(conflict([denied, *choice]) for choice in lazy_choices):
+            puzzle.add(replacement)
+            return _Twins(denied, premises, [replacement if one is last else one for one in premises], needed, limit)
+    return None
 
 
-def _twins(puzzle: Puzzle, level: int, rng: SeededRandom) -> list[Item] | None:
-    if not (valid := next(_valid_twins(puzzle, level, rng), None)):
+def _items(puzzle: Puzzle, level: int, rng: SeededRandom) -> list[Item] | None:
+    if not (twins := _twins_of(puzzle, level, rng)) or puzzle.is_easy():
         return None
-    premises, denied, last, needed, limit = valid
-    known = {one.key for one in premises}
-    replacement = next(
-        (one for one in rng.shuffled(_near_misses(last)) if one.key not in known and puzzle.add(one)), None
-    )
-    if not replacement or puzzle.is_easy():
-        return None
-    others = [replacement if one is last else one for one in premises]
+    denied, premises, others, needed, limit = twins
     if level <= _LAST_GUESSED_LEVEL and yields_to_repairs([denied, *others], rng):
         return None
 

@@ -8,7 +8,7 @@ from functools import cache
 from dataset_builder.budget import Budget, OverBudget
 from dataset_builder.engine.drafts import Draft, Individual, contradiction_of, finished, given
 from dataset_builder.engine.general.grounding import ALL, ATOM, Clause, Grounder
-from dataset_builder.engine.sat import Solver
+from dataset_builder.engine.sat import needed_groups
 from dataset_builder.logic.formulas import Formula
 from dataset_builder.logic.proofs import Proof, Rule
 
@@ -25,15 +25,10 @@ def refutation(ground: Grounder, sentences: Mapping[int, Formula], words: Collec
 
 
 def _needed_clauses(ground: Grounder, sentences: Iterable[int], budget: Budget) -> list[Clause]:
-    solver = Solver(budget)
-    solver.size = ground.solver.size
-    selected = {solver.variable(): clause for clause in dict.fromkeys(ground.clauses)}
-    for selector, clause in selected.items():
-        solver.require(-selector, *clause)
-    for literal in sentences:
-        solver.require(literal)
     # Later clauses are about later witnesses, so they are the first to be dropped.
-    return [selected[selector] for selector in reversed(solver.minimal_conflict(list(reversed(selected))))]
+    clauses = list(reversed(dict.fromkeys(ground.clauses)))
+    needed = needed_groups(zip(sentences), [[one] for one in clauses], ground.solver.size, budget)
+    return [clauses[at] for at in reversed(needed)]
 
 
 class Cases:
