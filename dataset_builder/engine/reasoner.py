@@ -63,9 +63,14 @@ class Reasoner:
         self._claims = {id(one): as_claim(one) for one in sentences}
         self._literals: dict[int, int] = {}
 
-    def decide(self, chosen: Sequence[Formula], steps: float = inf) -> Satisfied | Refuted | Unknown:
-        """`chosen` are among the very objects that it was made with. After `Unknown`, it can be asked again."""
-        claims = [self._claims[id(one)] for one in chosen]
+    def decide(
+        self, chosen: Sequence[Formula], steps: float = inf, by_instances: bool = False
+    ) -> Satisfied | Refuted | Unknown:
+        """`chosen` are among the very objects that it was made with. After `Unknown`, it can be asked again.
+
+        The exact method is used wherever it fits, unless `by_instances` is asked for.
+        """
+        claims = [None] if by_instances else [self._claims[id(one)] for one in chosen]
         with suppress(OverBudget), self._budget.at_most(steps):
             return self._exactly(chosen, list(filter(None, claims))) if all(claims) else self._by_instances(chosen)
         return Unknown()

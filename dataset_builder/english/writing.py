@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from dataset_builder.engine.concepts import Concept
+from dataset_builder.engine.concepts import Concept, Named, Phrase, signed
 from dataset_builder.engine.translation import as_claim, as_concept
 from dataset_builder.english.phrases import Phrases, listed
 from dataset_builder.english.word_forms import WordForms
@@ -61,6 +61,10 @@ class English(Symbols):
 
     def clause(self, formula: Formula) -> str:
         value, body = signed_body(formula)
+        for name in body.free[:1] if isinstance(body, (ForAll, Exists)) else ():
+            # "Ann helps every judge" is plainer than "every judge is someone whom Ann helps".
+            if (own := as_concept(formula, name)) and isinstance(act := signed(own)[1], Phrase) and not act.inverse:
+                return self._phrases.claim(Named(own, name))
         if not _is_about_several(body) and (claim := as_claim(formula, nominals=True)):
             return self._phrases.claim(claim, _subject(body))
         if isinstance(body, Connective) and value:

@@ -20,7 +20,8 @@ from dataset_builder.lexicon.theory import AxiomSet
 from dataset_builder.logic.formulas import Formula, Not, atoms
 from dataset_builder.logic.minimal import minimal_subset
 from dataset_builder.logic.model_checker import is_model
-from dataset_builder.logic.proof_checker import check
+from dataset_builder.logic.proof_checker import ProofError, check
+from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.worlds import World
 
 STEPS = 24_000_000
@@ -120,28 +121,27 @@ class Examination:
         side = {"entailment": False, "contradiction": True}.get(decision.verdict)
         if side is not None and not worlds:
             self._notes.append(_CONSISTENCY_UNKNOWN)
-        proof = self._leanest(decision.refuted, self._sides.get(side, [])).proof()
-        given, texts = proof.given, self._texts(side)
-        axioms = [
-            one
-            for formula, one in {axiom_formula(one): one for one in self._axioms}.items()
-            if formula in given and formula not in texts
-        ]
-        check(proof, {*texts, *map(axiom_formula, axioms)})
-        needed = sorted(
-            {
-                self._premises.index(one)
-                for one in self._premises
-                if one in given and one not in self._sides.get(side, ())
-            }
-        )
+        assumed, texts = self._sides.get(side, []), self._texts(side)
+        axioms = {axiom_formula(one): one for one in self._axioms}
+        proof = self._accepted(self._leanest(decision.refuted, assumed), {*texts, *axioms})
+        given = proof.given
         return replace(
             result,
             verdict=decision.verdict,
-            needed=needed,
+            needed=sorted({self._premises.index(one) for one in self._premises if one in given and one not in assumed}),
             proof=worded(proof, self._reading.voice, texts),
-            axioms=axioms,
+            axioms=[axiom for formula, axiom in axioms.items() if formula in given and formula not in texts],
         )
+
+    def _accepted(self, refuted: Refuted, formulas: set[Formula]) -> Proof:
+        """The exact method may move a quantifier further than one step of a proof can. The other moves none."""
+        with suppress(ProofError):
+            check(proof := refuted.proof(), formulas)
+            return proof
+        if not isinstance(again := self._reasoner.decide(refuted.used, by_instances=True), Refuted):
+            raise OverBudget
+        check(proof := again.proof(), formulas)
+        return proof
 
     def _leanest(self, refuted: Refuted, assumed: list[Formula]) -> Refuted:
         """A refutation from premises of which none can be dropped. Each further one says which it used."""

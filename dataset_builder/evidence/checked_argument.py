@@ -10,8 +10,8 @@ from dataset_builder.english.reading import Reading, ReadSentence
 from dataset_builder.english.scenes import Narrator, Scene
 from dataset_builder.evidence.display import CLOSED_WORLDS, Row, Section, as_html, as_text
 from dataset_builder.lexicon.axioms import Axiom, axiom_formula
-from dataset_builder.logic.formulas import negated_if, symbols_of
-from dataset_builder.logic.notation import readable
+from dataset_builder.logic.formulas import Formula, negated_if, symbols_of
+from dataset_builder.logic.notation import readable, without_outer_brackets
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.worlds import World
 
@@ -95,7 +95,9 @@ class Argument:
 
     def _parts(self) -> tuple[list[Row], list[Section]]:
         sentences = [*self.premises, *filter(None, [self.conclusion])]
-        rows = [Row(label.lower().removeprefix("the "), text, readable(own)) for label, text, own in sentences]
+        rows = [
+            Row(label.lower().removeprefix("the "), text, _unless_alike(own, text)) for label, text, own in sentences
+        ]
         rows += [Row("note", note) for note in self.notes]
         rows.append(Row("verdict", f"{self.verdict}: {_MEANINGS[self.verdict]}"))
         if self.proof:
@@ -113,3 +115,8 @@ class Argument:
 
     def _axioms(self) -> list[tuple[str, str]]:
         return sorted((readable(axiom_formula(one)), one.reason) for one in self.axioms)
+
+
+def _unless_alike(formula: Formula, text: str) -> str:
+    """A formula that was typed as we write it is not shown twice."""
+    return "" if text.replace(" ", "") == without_outer_brackets(formula).replace(" ", "") else readable(formula)
