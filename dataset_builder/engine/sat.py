@@ -163,7 +163,9 @@ class Solver:
     def _pay_for_conflicts(self) -> None:
         if self.budget.left < inf:
             before, self._conflicts = self._conflicts, self.conflicts()
-            self.budget.spend(20 + (self._conflicts - before) * (30 + self._clauses // 200))
+            # A conflict costs more as the clauses grow, the learnt ones too.
+            each = 30 + self._clauses // 200 + min(self._conflicts // 500, 100)
+            self.budget.spend(20 + self._clauses // 20 + (self._conflicts - before) * each)
 
 
 def needed_groups(

@@ -154,8 +154,11 @@ class Grammar(NounPhrases):
             self.object_to(
                 at, f"{name!r} may mean all of them or some. Write 'All {name.lower()}' or 'Some of {name.lower()}'."
             )
-        elif self.content[at]:
-            self._is_verb(at)
+        elif self._is_verb(at):
+            self.expect(at, "a verb")
+            self.object_to(
+                at, f"{word!r} is a past tense, or does not agree with {name!r}. Write it as in 'Ann sings'."
+            )
 
     def relative_clause(self, at: int, context: Context) -> Parses[Meaning]:
         words = self.words
@@ -249,6 +252,7 @@ class Grammar(NounPhrases):
             )
 
     def complement(self, at: int, context: Context, copula: int) -> Parses[Meaning]:
+        self.expect(at, "a noun")
         negated = self.words[at] in ("not", "no")
         context = context._replace(negative=context.negative or negated, governor="")
         for end, formula in self._complement(at + negated, context, copula, self.words[at] == "no"):

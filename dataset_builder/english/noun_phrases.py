@@ -27,6 +27,8 @@ from dataset_builder.english.tokens import (
     Tokens,
 )
 from dataset_builder.english.unread import (
+    ADVERBS_FIRST,
+    FOR_ITS_KIND,
     MOSTLY_VERBS,
     NOT_NARROWING,
     NOT_OF_A_THING,
@@ -110,7 +112,7 @@ class NounPhrases(ListParser, ABC):
             and word in ("a", "an")
         ):
             return self.object_to(
-                after, f"One can {context.governor} what does not exist. For one that does, write 'some'."
+                after, f"After {context.governor!r}, {word!r} may not mean that there is one. If it does, write 'some'."
             )
         negative = quantifier != "all" and (context.negative or negated or quantifier == "no")
         inner, numbers = Context(variable, (SINGULAR,), negative, context.governor), cast(Collection[str], (SINGULAR,))
@@ -169,7 +171,7 @@ class NounPhrases(ListParser, ABC):
             ):
                 end += 1
             classes = lemmas(words[at])
-            if end > at == 0 and (ADVERB in classes and ADJECTIVE not in classes):
+            if end > at == 0 and ADVERB in classes and (ADJECTIVE not in classes or words[at] in ADVERBS_FIRST):
                 return self.object_to(
                     end, f"{self.written(0)!r} is an adverb. Leave it out, or join a name with hyphens."
                 )
@@ -182,6 +184,10 @@ class NounPhrases(ListParser, ABC):
                 if SINGULAR in numbers and one - start <= 2 and self.is_plain(start, one)
             ]
             spelt = [" ".join(words[at:one]) for one in ends]
+            if not ends and self.vocabulary.is_clearly_plural(plural := words[start]):
+                self.object_to(
+                    start + 1, f"'the {plural}' may be all or some. Write 'all {plural}' or 'some {plural}'."
+                )
         else:
             ends, spelt = [at + 1], [self.written(at).title()]
         for end, name in zip(ends, spelt, strict=True):
@@ -267,7 +273,14 @@ class NounPhrases(ListParser, ABC):
         """A head as a relation to someone: a function from that one to a formula."""
         for end, head, _ in self._heads(at, context, ""):
             *adjectives, (value, noun) = requirements(head)
-            if value and isinstance(noun, Atom):
+            if not FOR_ITS_KIND.isdisjoint(self.words[at : end - 1]):
+                self.object_to(
+                    end, f"An old friend need not be old. Write '{'-'.join(self.words[at:end])}' as one word."
+                )
+            elif end == at + 2 and isinstance(noun, Atom) and self.vocabulary.participle(self.words[at]):
+                # An allied country of France is allied with France, so the two words are one relation.
+                yield end, partial(_of, [], f"{self.words[at]} {noun.word.partition(':')[2]}", context.variable)
+            elif value and isinstance(noun, Atom):
                 narrowing = [negated_if(not own, one) for own, one in adjectives]
                 yield end, partial(_of, narrowing, noun.word.partition(":")[2], context.variable)
 

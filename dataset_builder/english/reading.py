@@ -14,7 +14,9 @@ from dataset_builder.english.phrases import as_sentence, listed
 from dataset_builder.english.pronouns import Unbound, with_pronouns_bound
 from dataset_builder.english.symbols import Mismatch, SymbolTable
 from dataset_builder.english.tokens import CONDITIONALS, DENIAL, JOINERS, OPENERS, PRONOUNS, RELATIVE_PRONOUNS, Tokens
+from dataset_builder.english.unread import ADVERBS_FIRST
 from dataset_builder.english.vocabulary import Vocabulary
+from dataset_builder.english.word_classes import ADVERB, lemmas
 from dataset_builder.english.word_forms import PREPOSITIONS
 from dataset_builder.english.writing import English, Symbols
 from dataset_builder.errors import InputError, SentenceError
@@ -187,6 +189,9 @@ def _explained(grammar: Grammar) -> SentenceError:
         place >= 0 and place == at - 1 and sentence.content[place]
     ):
         return sentence.fault(grammar.objections[place], place if place <= len(sentence.words) else 0)
+    for place, word in enumerate(sentence.words[: at + 1]):
+        if sentence.content[place] and (lemmas(word).keys() == {ADVERB} or word in ADVERBS_FIRST):
+            return sentence.fault(f"{grammar.written(place)!r} is an adverb. Leave it out, or use 'not'.", place)
     wanted = " or ".join(sorted(grammar.expected - {"the end"} or grammar.expected))
     found = grammar.written(at)
     problem = f"Expected {wanted}, but found {found!r}." if found else f"It ends where {wanted} should follow."

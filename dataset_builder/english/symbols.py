@@ -1,13 +1,15 @@
 """Gives the words of an argument their symbols, and refuses uses of one word that a reader would link and we do not."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, pairwise, product
 from typing import Any, NamedTuple
 
 from dataset_builder.english.meanings import AS_ADJECTIVE, AS_NOUN, AS_NOUN_OF, AS_STATE, AS_VERB
 from dataset_builder.english.noun_phrases import PERSON, THING
 from dataset_builder.english.tokens import QUANTIFIER_WORDS
-from dataset_builder.english.unread import PERSONS_TOO
+from dataset_builder.english.unread import FOR_ITS_KIND, PERSONS_TOO
 from dataset_builder.english.vocabulary import Vocabulary
 from dataset_builder.english.word_classes import VERB, is_always_capitalised, is_proper_adjective, lemmas
 from dataset_builder.english.word_forms import (
@@ -32,6 +34,8 @@ from dataset_builder.logic.formulas import (
     Truth,
     atoms,
     free_variables,
+    requirements,
+    subformulas,
     variable_names,
 )
 
@@ -77,6 +81,7 @@ class SymbolTable:
         spellings = {fold(name): name for name in reversed(names)}
         self._names = {name: self._theirs.get((_likeness(name), 0), spellings[fold(name)]) for name in names}
         self._refuse_lost_links(list(spellings.values()))
+        self._refuse_shifting_standards(drafts)
         self.forms = self._forms(personal=not words.isdisjoint(_PERSONAL) or words.isdisjoint(_IMPERSONAL))
 
     def finished(self, draft: Formula, variables: Mapping[str, str] | None = None) -> Formula:
@@ -215,6 +220,30 @@ class SymbolTable:
             if (head := noun.rpartition("-")[2]) != noun and head in self._nouns and noun != "a-person":
                 self.notes.append(
                     f"{self._typed[Use(AS_NOUN, noun, 1)]!r} was read as one word, which says nothing about {head!r}."
+                )
+
+    def _refuse_shifting_standards(self, drafts: Sequence[Formula]) -> None:
+        """Such as `small elephant` and `small animal`, where a sentence relates elephants to animals."""
+        measured: dict[str, set[str]] = defaultdict(set)
+        for part in chain.from_iterable(map(subformulas, drafts)):
+            said = (
+                [one.word.partition(":") for _, one in requirements(part) if type(one) is Atom]
+                if type(part) is And
+                else []
+            )
+            for (kind, _, adjective), (next_kind, _, noun) in pairwise(said):
+                if (
+                    (kind, next_kind) == (AS_ADJECTIVE, AS_NOUN)
+                    and adjective in FOR_ITS_KIND
+                    and noun not in self._for_anything
+                ):
+                    measured[adjective].add(noun)
+        for (adjective, nouns), draft in product(measured.items(), drafts):
+            words = {one.word.partition(":")[2] for one in atoms(draft)}
+            if adjective not in words and len(linked := sorted(nouns & words)) > 1:
+                problem = f"A {adjective} {linked[0]} and a {adjective} {linked[1]} may be judged by two standards."
+                raise Mismatch(
+                    f"{problem} Write '{adjective}-{linked[0]}' as one word, or 'that is {adjective}'.", adjective
                 )
 
     def _capitalised_kinds(self, kinds: set[str]) -> set[str]:

@@ -45,9 +45,14 @@ NOT_NARROWING = words_in(
     future past previous potential possible probable likely unlikely apparent supposed so-called would-be aspiring
     presumed suspected prospective retired failed virtual honorary imitation model plastic stuffed forged only first
     last next main sole single average typical good bad great poor excellent terrible skilful skillful skilled mere
-    complete total perfect utter real true common rare frequent occasional heavy close"""
+    complete total perfect utter real true common rare frequent occasional heavy close criminal nuclear civil
+    electrical mechanical chemical medical dental legal political"""
 )
 """A fake gun is no gun, and a good thief is not good."""
+FOR_ITS_KIND = words_in("big small large little huge tiny tall short long old young fast slow")
+"""A small elephant is a large animal."""
+ADVERBS_FIRST = words_in("even still likely next first last well")
+"""Adjectives too, but more often adverbs where they open a sentence or follow `is`."""
 OF_DEGREE = words_in("pretty dead light dark bright pale deep well ill")
 """Before another adjective, these say how much."""
 PERSONS_TOO = words_in(
@@ -66,7 +71,7 @@ TAKING_TWO = words_in(
 """Verbs after which two nouns may be two objects, or an object and what it does."""
 NOT_OF_A_THING = words_in(
     """seek want need owe lack imagine resemble require desire expect await deserve look-for wish-for hope-for
-    search-for dream-of wait-for"""
+    search-for dream-of wait-for stay look sound prove turn play cost weigh far-from"""
 )
 """To seek a unicorn, there need be none."""
 TIMES = words_in(
