@@ -1,17 +1,15 @@
 """`fol_nli.argument` beside z3 and cvc5, and the worst pairs that are known for the decider."""
 
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from statistics import median
 
-from dataset_builder.arguments.checking import Judge
-
 import fol_nli
-from benchmarks.measuring import verdict
+from benchmarks.measuring import timed, verdict
 from benchmarks.random_arguments import Part, Rival, Undecided, random_argument
 from benchmarks.worst_pairs import FAMILIES
 from dataset_builder.english.reading import read
+from dataset_builder.evidence.arguments import Examination
 from dataset_builder.lexicon.theory import AxiomSet
 from fol_nli.cli.output import print_table
 
@@ -19,17 +17,11 @@ ARGUMENTS, RIVAL_SECONDS = 30, 2
 SIZES = ((100, 80, 0), (80, 16, 8))
 
 
-def timed(work: Callable[[], object]) -> tuple[float, object]:
-    started = time.perf_counter()
-    result = work()
-    return time.perf_counter() - started, result
-
-
 def one_argument(sentences: list[Part], nouns: int) -> Iterator[tuple[str, float, object]]:
-    """The same work is a verdict and its needed premises, from sentences that are in logic already."""
+    """The same work is a verdict, from sentences that are in logic already."""
     *premises, conclusion = (one.words for one in sentences)
     reading = read(premises, conclusion)
-    yield "ours", *timed(lambda: Judge(reading, len(premises), AxiomSet()).decision().verdict)
+    yield "ours", *timed(lambda: Examination(reading, len(premises), AxiomSet()).decision().verdict)
     yield "ours, from English to checked evidence", *timed(lambda: fol_nli.argument(premises, conclusion).verdict)
 
     def judged(name: str) -> str | None:

@@ -1,53 +1,26 @@
-"""Counterexample tasks: how fast they are made, what guesses earn, how much search they need, and their memory."""
+"""Counterexample tasks: what guesses earn, how much search they need, and their memory."""
 
 import random
 import sys
 import tempfile
-import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from statistics import mean, median
-
-from dataset_builder.tasks.counterexamples import counterexample_row
 
 import fol_nli
 from benchmarks.guesses import GUESSES, Guesser, Row, earnings
 from benchmarks.measuring import FOL_NLI, measure, verdict
-from benchmarks.z3_sat import Z3Sat
 from dataset_builder.engine.exact.finite_worlds import FiniteWorlds
 from dataset_builder.engine.sat import Circuit
-from dataset_builder.seeded_random import SeededRandom
-from dataset_builder.tasks.ordinary_words import FOR_TRAINING
-from dataset_builder.tasks.puzzles import INDIVIDUALS, SIZES, draw_puzzle
+from dataset_builder.tasks.puzzles import INDIVIDUALS, SIZES
 from fol_nli.cli.output import print_table
 
 LEVELS = range(len(SIZES))
-TIMED_ITEMS, TARGETS = (300, 300, 150, 100, 40, 20, 10, 5), {1: 100, 3: 30, 5: 2}
 MORE_GUESSED_ROWS = {0: 900, 1: 900, 2: 900}
 
 
 def shipped(level: int) -> list[Row]:
     return fol_nli.load("prompts-counterexample", f"test_level{level}").to_list()
-
-
-def speed() -> None:
-    """The two solvers take turns on each item, and must give the same row."""
-
-    def timed(level: int, number: int, new_circuit: Callable[[], Circuit]) -> tuple[float, Row]:
-        rng, started = SeededRandom(level, number), time.perf_counter()
-        row = counterexample_row(draw_puzzle(SIZES[level], FOR_TRAINING, rng, new_circuit), rng)
-        return time.perf_counter() - started, row
-
-    table = []
-    fol_nli.llm.tasks(1, 0, "counterexample")
-    for level, count in enumerate(TIMED_ITEMS):
-        runs = [[timed(level, n, new) for new in (Circuit, lambda: Circuit(Z3Sat()))] for n in range(count)]
-        assert all(ours[1] == theirs[1] for ours, theirs in runs), "The solvers gave different rows."
-        ours, theirs = (count / sum(seconds for seconds, _ in column) for column in zip(*runs, strict=True))
-        target = f"{TARGETS[level]}: {verdict(ours >= TARGETS[level])}" if level in TARGETS else ""
-        table.append((level, f"{ours:.2f}", f"{theirs:.2f}", ours / theirs, target))
-    print_table(("level", "items a second", "on z3", "ratio", "target"), table)
 
 
 def guesses() -> None:
@@ -94,14 +67,13 @@ def search() -> None:
     for level in LEVELS:
         found = []
         for row in shipped(level):
-            worlds = FiniteWorlds(INDIVIDUALS, Circuit(solver := Z3Sat()))
+            worlds = FiniteWorlds(INDIVIDUALS, solver := Circuit())
             for claim in Guesser(row).claims:
                 worlds.circuit.require(worlds.selector(claim))
-            assert worlds.circuit.solve(())
+            clauses = list(solver._unsent)
+            assert solver.allows()
             rules = (lambda unmet: rng.choice(rng.choice(unmet)), most_helpful)
-            found.append(
-                (len(row["premises"]) + 1, solver.conflicts, *(propagates(solver.clauses, one) for one in rules))
-            )
+            found.append((len(row["premises"]) + 1, solver.conflicts(), *(propagates(clauses, one) for one in rules)))
         sentences, conflicts, *successes = zip(*found, strict=True)
         table.append((level, median(sentences), median(conflicts), *(100.0 * mean(own) for own in successes)))
     print_table(("level", "sentences", "z3's conflicts", "propagation %, at random", "by Jeroslow-Wang"), table)
@@ -119,13 +91,13 @@ def memory() -> None:
             "--workers",
             1,
             "--out",
-            Path(folder, "t.jsonl"),
+            f"{folder}/t.jsonl",
         )
         few, many = (measure(*command, "--size", size).megabytes for size in (2_000, 20_000))
     print(f"{few:.0f} MB for 2,000 items, {many:.0f} MB for 20,000: {verdict(many <= 1.1 * few)}")
 
 
 if __name__ == "__main__":
-    parts = {"speed": speed, "guesses": guesses, "search": search, "memory": memory}
+    parts = {"guesses": guesses, "search": search, "memory": memory}
     for part in sys.argv[1:] or parts:
         parts[part]()

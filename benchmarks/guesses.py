@@ -1,4 +1,4 @@
-"""Replies to counterexample tasks that take little or no reasoning. The tests use them too."""
+"""Replies to validity and counterexample tasks that take little or no reasoning. The tests use them too."""
 
 import random
 from collections import Counter
@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import Any
 
-from fol_nli.llm.counterexamples import task_of
-
-from dataset_builder.engine.concepts import Claim, Noun, Phrase, conjuncts, signed
-from dataset_builder.english.reading import read
+from dataset_builder.engine.concepts import Claim, Noun, Phrase, Something, conjuncts, opposite, signed
+from dataset_builder.engine.translation import as_claim
 from dataset_builder.logic.worlds import World
+from dataset_builder.seeded_random import SeededRandom
+from dataset_builder.tasks.argument_tasks import TaskArgument
+from dataset_builder.tasks.lazy_answers import nearest_premises, repaired
 from dataset_builder.tasks.replies.worlds import as_facts
 from fol_nli import llm
 
@@ -21,8 +22,8 @@ Row = dict[str, Any]
 class Guesser:
     def __init__(self, row: Row) -> None:
         self.row, self.rng = row, random.Random(row["id"])
-        *premises, conclusion = (one.statement.claim for one in read(row["premises"], row["conclusion"]).sentences)
-        self.claims: list[Claim] = [conclusion.given(False), *premises]
+        argument = TaskArgument.of(row)
+        self.claims: list[Claim] = list(map(as_claim, (argument.denial, *argument.premises)))
         parts = [signed(part)[1] for claim in self.claims for part in conjuncts(claim.concept)]
         self.nouns = list(dict.fromkeys(one.key if isinstance(one, Noun) else one.filler.key for one in parts))
         self.verbs = list(dict.fromkeys(one.verb.word for one in parts if isinstance(one, Phrase)))
@@ -30,7 +31,7 @@ class Guesser:
         """For each noun, how many more sentences it would make true by being true than by being false."""
         for claim in self.claims:
             for negated, body in map(signed, conjuncts(claim.concept)):
-                self.votes[body.key] += 1 if negated != claim.something else -1
+                self.votes[body.key] += 1 if negated != isinstance(claim, Something) else -1
 
     def facts(self, size: int) -> Iterator[Fact]:
         yield from ((noun, (one,)) for noun in self.nouns for one in range(size))
@@ -47,7 +48,9 @@ class Guesser:
 
     def with_witnesses(self, values: dict[Fact, bool], size: int) -> dict[Fact, bool]:
         """Makes individual 0 an exception to the conclusion, and the last one a witness of the existential premise."""
-        witnesses = list(zip((0, size - 1), [claim for claim in self.claims if claim.something], strict=True))
+        witnesses = list(
+            zip((0, size - 1), [claim for claim in self.claims if isinstance(claim, Something)], strict=True)
+        )
         parts = [(one, *signed(part)) for one, claim in witnesses for part in conjuncts(claim.concept)]
         values = values | {(body.key, (one,)): not negated for one, negated, body in parts if isinstance(body, Noun)}
         for one, negated, body in parts:
@@ -61,17 +64,31 @@ class Guesser:
     def borrowed(self, other: "Guesser") -> dict[Fact, bool]:
         """The other item's stored world, with its words replaced by ours in their order of appearance."""
         ours = dict([*zip(other.nouns, self.nouns, strict=False), *zip(other.verbs, self.verbs, strict=False)])
-        world = task_of(tuple(other.row["premises"]), other.row["conclusion"]).world_in(other.row["answer"])
-        assert world
-        true = [(noun, (one,)) for one, nouns in enumerate(world.nouns) for noun in nouns]
-        true += [(verb, (x, y)) for x, verb, y in world.facts()]
-        return dict.fromkeys(self.facts(len(world.nouns)), False) | {(ours[w], at): True for w, at in true if w in ours}
+        world = TaskArgument.of(other.row).read_world(other.row["answer"].removeprefix("invalid\n")).world
+        return dict.fromkeys(self.facts(world.size), False) | {
+            (ours[w], at): True for w, at in world.facts if w in ours
+        }
+
+    def by_repairs(self, size: int, repairs: int) -> dict[Fact, bool]:
+        world, _ = repaired(self.claims, size, repairs, SeededRandom("guess", self.row["id"]))
+        return dict.fromkeys(self.facts(size), False) | dict.fromkeys(world.facts, True)
+
+    def best_premises(self, score: Callable[[Claim], float]) -> list[int]:
+        """As many as the limit allows, by their positions."""
+        premises = self.claims[1:]
+        return sorted(range(len(premises)), key=lambda at: -score(premises[at]))[: self.row["limit"]]
+
+    def clashes(self, claim: Claim) -> int:
+        """How often other sentences have one of its parts with the other sign, so that the two could be resolved."""
+        opposites = {opposite(part).key for part in conjuncts(claim.concept)}
+        return sum(part.key in opposites for other in self.claims for part in conjuncts(other.concept))
+
+    def nearest(self, way: int) -> list[int]:
+        return list(nearest_premises(self.claims[1:], self.claims[0], self.row["limit"]))[way]
 
 
-def as_reply(values: dict[Fact, bool]) -> str:
-    everyone = range(1 + max(max(at) for _, at in values))
-    words = {at: frozenset(w for (w, own), true in values.items() if true and own == at) for _, at in values}
-    return f"Answer: {as_facts(World([words[one,] for one in everyone], {at: words[at] for at in words if at[1:]}))}"
+def as_world(values: dict[Fact, bool]) -> str:
+    return as_facts(World(1 + max(max(at) for _, at in values), frozenset(filter(values.get, values))))
 
 
 GUESSES: dict[str, Callable[[Guesser, Guesser], dict[Fact, bool]]] = {
@@ -84,16 +101,30 @@ GUESSES: dict[str, Callable[[Guesser, Guesser], dict[Fact, bool]]] = {
     "The two witnesses, and else the commoner sign": lambda own, _: own.with_witnesses(own.by_sign(2), 2),
     "The same, with a third individual by sign": lambda own, _: own.with_witnesses(own.by_sign(3), 3),
     "Another item's world, in this item's words": Guesser.borrowed,
+    "Ten blind repairs of the first broken premise": lambda own, _: own.by_repairs(2, 10),
+    "The same, of three individuals": lambda own, _: own.by_repairs(3, 10),
+}
+CITATIONS: dict[str, Callable[[Guesser], list[int]]] = {
+    "Random premises": lambda own: own.best_premises(lambda _: own.rng.random()),
+    "Those that share most with the conclusion": lambda own: own.nearest(0),
+    "Those that share most of its words": lambda own: own.nearest(1),
+    "A chain from the conclusion": lambda own: own.nearest(2),
+    "Those that have no verb": lambda own: own.best_premises(
+        lambda one: sum(type(signed(part)[1]) is Noun for part in conjuncts(one.concept))
+    ),
+    "Those whose signs clash most with others": lambda own: own.best_premises(own.clashes),
 }
 
 
 def earnings(rows: list[Row]) -> dict[str, float]:
     """The share of the rows on which each guess is right, by the real reward."""
-    earned, previous = Counter[str](), Guesser(rows[-1])
+    with_worlds = [row for row in rows if row.get("verdict") != "valid"]
+    earned, previous = Counter[str](), Guesser(with_worlds[-1])
     for row in rows:
-        own = Guesser(row)
-        replies = [as_reply(guess(own, previous)) for guess in GUESSES.values()]
-        rewards = llm.reward(completions=replies, **{name: [value] * len(replies) for name, value in row.items()})
-        earned.update(dict(zip(GUESSES, rewards, strict=True)))
-        previous = own
-    return {name: earned[name] / len(rows) for name in GUESSES}
+        own, is_validity = Guesser(row), row["kind"] == "validity"
+        replies = {name: "invalid\n" * is_validity + as_world(guess(own, previous)) for name, guess in GUESSES.items()}
+        for name, cite in CITATIONS.items() if is_validity else ():
+            replies[name] = f"valid, by premises {', '.join(str(at + 1) for at in cite(own))}"
+        earned.update({name: llm.judge(f"Answer: {reply}", row).right for name, reply in replies.items()})
+        previous = previous if row.get("verdict") == "valid" else own
+    return {name: count / len(rows) for name, count in earned.items()}

@@ -4,8 +4,9 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 import pyarrow.parquet as pq
@@ -59,3 +60,9 @@ def z3_pairs_per_second(pairs: int = 100, timeout: float = 0.25) -> float:
 
 def verdict(holds: bool) -> str:
     return "met" if holds else "MISSED"
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    started = time.perf_counter()
+    result = work()
+    return time.perf_counter() - started, result

@@ -1,4 +1,4 @@
-"""How fast tasks are made, their memory over 100,000, and what replies that do no reasoning earn."""
+"""How fast relation and world tasks are made, their memory over 100,000, and what replies that do no reasoning earn."""
 
 import sys
 import tempfile
@@ -30,7 +30,8 @@ def random_world_of_the_facts(row: Row) -> World:
     """The busy world, with the verbs of about half of its pairs left out."""
     _, busy = worlds_of_the_facts(Lexicon.from_toml(row["lexicon"]))
     bits = int(row["id"], 16)
-    return World(busy.nouns, {pair: done for place, (pair, done) in enumerate(busy.verbs.items()) if bits >> place & 1})
+    kept = (fact for fact in busy.facts if len(of := fact[1]) == 1 or bits >> (of[0] * busy.size + of[1]) % 64 & 1)
+    return World(busy.size, frozenset(kept))
 
 
 LAZY_REPLIES = {
@@ -79,7 +80,7 @@ def items_per_second(kind: str, seed: int) -> float:
 
 def speed() -> None:
     """z3 takes its turn in each round, to show how fast the machine was just then."""
-    llm.tasks(1)
+    llm.tasks(1, 2, "relation")
     rounds = [(z3_pairs_per_second(), *(items_per_second(kind, seed) for kind in KINDS)) for seed in range(ROUNDS)]
     baselines, *by_kind = zip(*rounds, strict=True)
     table = []
@@ -105,7 +106,18 @@ def rewards() -> None:
 def memory() -> None:
     with tempfile.TemporaryDirectory() as folder:
         few, many = (
-            measure(FOL_NLI, "tasks", "--size", size, "--workers", 1, "--out", Path(folder, "tasks.jsonl"))
+            measure(
+                FOL_NLI,
+                "tasks",
+                "--kind",
+                "relation",
+                "--size",
+                size,
+                "--workers",
+                1,
+                "--out",
+                Path(folder, "tasks.jsonl"),
+            )
             for size in (10_000, 100_000)
         )
     flat = verdict(many.megabytes <= 1.1 * few.megabytes)

@@ -59,3 +59,10 @@ def random_argument(rng):
     while rng.random() < 0.3:
         formulas.append(rng.choice([And, Or, Implies, Iff, Xor])(*rng.sample(formulas, 2)))
     return rng.sample(formulas, len(formulas))
+
+
+def pigeons(holes):
+    """One more pigeon than holes, in English."""
+    premises = [f"Everyone is {' or '.join(f'p{p}h{h}' for h in range(holes))}" for p in range(holes + 1)]
+    others = ((h, p, " or ".join(f"p{q}h{h}" for q in range(p))) for h in range(holes) for p in range(1, holes + 1))
+    return premises + [f"No p{p}h{h} is {earlier}" for h, p, earlier in others]

@@ -27,7 +27,8 @@ from dataset_builder.logic.worlds import World
 STEPS = 24_000_000
 """For one whole argument."""
 _FIRST_TURN, _GROWTH = 200_000, 4
-_FOR_THE_VERDICT, _FOR_CONSISTENCY, _FOR_TIDYING = 0.75 * STEPS, 0.15 * STEPS, 0.05 * STEPS
+_FOR_EVIDENCE, _FOR_CONSISTENCY, _FOR_TIDYING = 0.25, 0.15, 0.05
+"""Shares of those steps."""
 
 _OUT_OF_STEPS = (
     f"The search ended after its {STEPS:,} steps. Some formulas have only infinite worlds, "
@@ -92,7 +93,7 @@ class Examination:
         """The two sides take turns, since either may be the one that has no end."""
         models: dict[bool | None, Satisfied] = {}
         refuted: dict[bool | None, Refuted] = {}
-        turn, reserve = _FIRST_TURN, STEPS - _FOR_THE_VERDICT
+        turn, reserve = _FIRST_TURN, _FOR_EVIDENCE * STEPS
         while self._budget.left > reserve and len(models) + len(refuted) < len(self._sides):
             for side in [one for one in reversed(self._sides) if one not in models and one not in refuted]:
                 outcome = self._reasoner.decide(
@@ -101,7 +102,7 @@ class Examination:
                 if isinstance(outcome, Satisfied):
                     models[side] = outcome
                 elif isinstance(outcome, Refuted):
-                    refuted[side], reserve = outcome, max(reserve, self._budget.left - _FOR_CONSISTENCY)
+                    refuted[side], reserve = outcome, max(reserve, self._budget.left - _FOR_CONSISTENCY * STEPS)
             turn *= _GROWTH
         if len(models) == len(self._sides):
             return Decision("consistent" if None in models else "neutral", models)
@@ -152,7 +153,9 @@ class Examination:
             if set(map(id, refuted.used)) <= set(map(id, premises + assumed)):
                 return True
             before = self._budget.left
-            outcome = self._reasoner.decide(premises + assumed, min(steps, _FOR_TIDYING)) if steps > 0 else Unknown()
+            outcome = (
+                self._reasoner.decide(premises + assumed, min(steps, _FOR_TIDYING * STEPS)) if steps > 0 else Unknown()
+            )
             steps -= before - self._budget.left
             if isinstance(outcome, Unknown) and _MAY_NEED_FEWER not in self._notes:
                 self._notes.append(_MAY_NEED_FEWER)
@@ -186,5 +189,7 @@ class Examination:
     def _example(self, world: World, side: bool | None) -> Example:
         true = self._premises + self._sides[side]
         with suppress(OverBudget):  # A large world is as good a one.
-            world = self._checked(shrunk(world, true, self._axioms, Budget(min(_FOR_TIDYING, self._budget.left))), side)
+            world = self._checked(
+                shrunk(world, true, self._axioms, Budget(min(_FOR_TIDYING * STEPS, self._budget.left))), side
+            )
         return Example(side, world, self._reading)

@@ -18,6 +18,7 @@ from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.table import LANGUAGES
 from dataset_builder.lexicon.semantics import pair_axioms
 from dataset_builder.logic.formulas import And, Atom, Exists, negated_if
+from dataset_builder.logic.model_checker import is_model
 from dataset_builder.logic.worlds import World
 from dataset_builder.permutations import shuffled
 from dataset_builder.seeded_random import derive_key
@@ -74,7 +75,7 @@ class Toy(Language):
     def world(self, problem, case):
         kinds = [frozenset(), *(frozenset(sentence.text[1:]) for sentence in (problem.premise, problem.hypothesis))]
         worlds = (World(individuals, {}) for individuals in product(kinds, repeat=2))
-        return next((world for world in worlds if world.satisfies(problem.formulas(case))), None)
+        return next((world for world in worlds if is_model(world, problem.formulas(case))), None)
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,7 @@ import pytest
 
 import fol_nli
 from dataset_builder.evidence.explanation import evidence_for
-from dataset_builder.evidence.outside_provers import prover_named
+from dataset_builder.evidence.outside_provers import Answer, prover_named
 from dataset_builder.evidence.verification import PROOF_CHECKER, establish
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.parser import parser_for
@@ -14,10 +14,12 @@ from dataset_builder.lexicon.axioms import axiom_formula
 from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not
-from dataset_builder.logic.proof_checker import ProofError, check
+from dataset_builder.logic.parsing import parse_formula
+from dataset_builder.logic.proof_checker import ProofError, check, follows
 from dataset_builder.logic.proofs import Proof, Rule, Step
 from dataset_builder.logic.relations import CASES
 from tests.dataset_builder.languages.nested.support import Writer
+from tests.random_formulas import random_formula
 from tests.support import near_pair, random_lexicon, rows
 
 
@@ -46,7 +48,7 @@ def test_a_proof_is_valid_from_the_listed_axioms_and_uses_every_step(refutations
     for problem, evidence in refutations:
         steps = evidence.proof.steps
         check(evidence.proof, given(problem, evidence))
-        assert evidence.proof.axioms == set(evidence.axioms)
+        assert evidence.proof.given >= set(map(axiom_formula, evidence.axioms))
         assert {used for step in steps for used in step.uses} == set(range(1, len(steps)))
         assert not any(symbol in step.text for step in steps for symbol in "∀∃¬∧∨→")
     assert {step.rule for _, evidence in refutations for step in evidence.proof.steps} == set(Rule)
@@ -121,6 +123,56 @@ FALLACIES = {
 def test_a_fallacy_is_rejected(name):
     with pytest.raises(ProofError):
         check(Proof(tuple(Step(*step, "") for step in FALLACIES[name])), {SOME_CAT, SOME_OTHER})
+
+
+INFERENCES = {
+    "a = b ; P(a) ; P(b)": True,
+    "a = b ; b = c ; c = a": True,
+    "a = b ; f(a) = f(b)": True,
+    "a = b ; R(f(a), c) ; R(f(b), c)": True,
+    "∀x f(x) = x ; P(f(a)) ; P(a)": True,
+    "P(a) ; ¬P(b) ; a ≠ b": True,
+    "P ↔ Q ; ¬Q ; ¬P": True,
+    "P ⊕ Q ; P ; ¬Q": True,
+    "f(a) = f(b) ; a = b": False,
+    "a ≠ b ; P(a) ; ¬P(b)": False,
+    "a ≠ b ; b ≠ c ; a ≠ c": False,
+    "a ≠ b ; f(a) ≠ f(b)": False,
+    "P(a) ; P(b) ; a = b": False,
+    "P(a) ; a ≠ b": False,
+    "a = b ; R(a, c) ; R(c, b)": False,
+    "a = b ; f(a) = g(b)": False,
+    "f(a) = b ; P(f(a, a)) ; P(b)": False,
+    "∃x x = a ; P(a) ; ∀x P(x)": False,
+    "∀x∃y R(x, y) ; ∃y∀x R(x, y)": False,
+    "∀x∃y x ≠ y ; ∃y y ≠ y": False,
+    "P(a) ; P(a, a)": False,
+    "P ⊕ Q ; P ; Q": False,
+}
+
+
+@pytest.mark.parametrize(("inference", "is_valid"), INFERENCES.items())
+def test_a_step_with_equality_and_functions(inference, is_valid):
+    *used, step = (Step(Rule.FOLLOWS, parse_formula(one).formula, (), ()) for one in inference.split(" ; "))
+    assert follows(step, used) == is_valid
+
+
+def test_a_proper_name_cannot_be_given_to_a_witness():
+    formulas = [parse_formula(one).formula for one in ("∃x cat(x)", "¬cat(A)")]
+    steps = [Step(Rule.GIVEN, one, (), ()) for one in formulas]
+    steps += [Step(Rule.NAME, cat("A"), (1,), ("A",)), Step(Rule.CONTRADICTION, None, (2, 3), ())]
+    with pytest.raises(ProofError):
+        check(Proof(tuple(steps)), formulas)
+
+
+def test_no_step_that_z3_can_refute_is_accepted():
+    rng, accepted = random.Random(0), 0
+    for _ in range(1_500):
+        *used, claim = (random_formula(rng, rng.randint(0, 2)) for _ in range(3))
+        if follows(Step(Rule.FOLLOWS, claim, (), ()), [Step(Rule.GIVEN, one, (), ()) for one in used]):
+            accepted += 1
+            assert prover_named("z3").ask([*used, Not(claim)], 5) is Answer.REFUTED, (used, claim)
+    assert accepted > 100
 
 
 def test_verify_does_not_believe_a_decider_that_offers_a_false_proof(monkeypatch):

@@ -16,6 +16,20 @@ FILES = {
     "utf-16": CLEAN.replace("\n", "\r\n").encode("utf-16"),
     "decomposed": CLEAN.replace("ë", "e\u0308").encode(),
     "numbered": "# Barbara\n\n1. All men are mortal. \n(2) Zoë is a man.\n3) therefore Zoë is mortal.".encode(),
+    **{
+        name: text.format(*PREMISES, CONCLUSION).encode()
+        for name, text in {
+            "hashes": "#1 {}\n#2 {}\nTherefore {}",
+            "headings": "# Premises\n{}\n{}\n# Conclusion\n{}",
+            "tabs": "Premise 1\t{}\nPremise 2\t{}\nConclusion\t{}",
+            "bare labels": "P1 {}\nP2 {}\n(C) {}",
+            "bare numbers": "1 {}\n2 {}\nConclusion: {}",
+            "one line": "{} {} So {}",
+            "letters": "a) {}\nb) {}\nc) Hence {}",
+            "bullets": "\uf0b7\t{}\n•\t{}\n-----\n{}",
+            "quoted": '"{}"\n“{}”\n"Therefore {}"',
+        }.items()
+    },
     "labelled": "P1: All men are mortal.\r- Zoë is a man.\r∴ Zoë is mortal.".encode(),
 }
 
@@ -43,6 +57,12 @@ def test_a_file_as_people_save_it(cli, tmp_path, name):
         (b"", "at least one premise"),
         ((CLEAN + CLEAN).encode(), "one conclusion"),
         (b"All men are mortal\nMost men are tall", "Premise 2: 'Most'"),
+        (b"3 dogs are brown.\nRex is a dog.\nTherefore Rex is brown.", "'3' is outside"),
+        (b"Rex is a dog.\n2 Greeks are men.", "'2' is outside"),
+        (b"Barbara\nAll men are mortal.", "only the word"),
+        (b"- P(a)\nQ(a)", "a bullet or a negation"),
+        (b"1. Rex is a dog.\n#2. Rex is a cat.", "a premise or a comment"),
+        (b"(A) Rex is a dog.\n(B) Rex barks.\n(C) Rex bites.", "third premise or the conclusion"),
         (b" " * 3_000_000, "limit"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -96,14 +116,21 @@ def test_users_words_stay_text():
     scene = result.examples[0].scene._replace(
         names=[hostile], kinds=[[hostile]], acts={(0, 0): [hostile]}, lines=[hostile]
     )
-    result.examples[0] = result.examples[0]._replace(scene=scene)
+    vars(result.examples[0])["scene"] = scene
     result.notes.append(hostile)
     assert "script" not in Page(result).tags
     assert Page(result).text.count(hostile) == 5
 
 
 def test_the_docs_show_what_the_commands_print(cli):
-    for page in ("arguments", "checking"):
+    for page in ("arguments", "checking", "formulas", "engine"):
         text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
         command, shown = re.search(r"```text\n\$ fol-nli (.*?)\n(.*?)…?\n```", text, re.S).groups()
         assert cli(*shlex.split(command)).out.startswith(shown)
+
+
+def test_several_files_are_joined(cli, tmp_path):
+    for name, text in (("a", PREMISES[0]), ("b", PREMISES[1])):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    printed = cli("argument", "--file", tmp_path / "a", "--file", tmp_path / "b", "--therefore", CONCLUSION).out
+    assert printed == f"{fol_nli.argument(PREMISES, CONCLUSION)}\n"

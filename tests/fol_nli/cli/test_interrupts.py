@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from tests.support import python
+from tests.support import ROOT, python
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,7 @@ def test_z3_never_swallows_it():
     script = """
 import os, signal, threading
 import fol_nli
-from dataset_builder.provers.backends import Z3
+from dataset_builder.evidence.outside_provers import Z3
 
 explanation = fol_nli.explain("all Germans love all Romans", "some Europeans like some Italians")
 prover, formulas, caught = Z3(), explanation.problem.formulas(explanation.cases[1].case), 0
@@ -50,3 +50,32 @@ for attempt in range(20):
 print(caught)
 """
     assert python("-c", AS_IN_A_TERMINAL + script).stdout == "20\n"
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "llm.tasks(200, 7, 'counterexample')",
+        "llm.tasks(200, 6)",
+        "fol_nli.argument(pigeons(10))",
+        "fol_nli.argument(['∀x∃y L(x,y)', '∀x∀y∀z(L(x,y) ∧ L(y,z) → L(x,z))', '∀x ¬L(x,x)'])",
+        "time.sleep(60)",
+    ],
+)
+def test_a_search_raises_keyboard_interrupt_also_after_searches_in_threads(work):
+    script = f"""
+import os, threading, time
+from concurrent.futures import ThreadPoolExecutor
+import fol_nli
+from fol_nli import llm
+from tests.random_formulas import pigeons
+with ThreadPoolExecutor(4) as threads:
+    list(threads.map(lambda seed: llm.tasks(3, 1, "counterexample", seed), range(4)))
+for delay in (0.3, 0.7):
+    try:
+        threading.Timer(delay, os.kill, (os.getpid(), signal.SIGINT)).start()
+        {work}
+    except KeyboardInterrupt:
+        print("stopped")
+"""
+    assert python("-c", AS_IN_A_TERMINAL + script, cwd=ROOT).stdout.split() == ["stopped"] * 2

@@ -12,7 +12,7 @@ from transformers import PreTrainedTokenizerFast
 
 import fol_nli
 from fol_nli.evaluation import harness
-from fol_nli.evaluation.harness.functions import score_reply
+from fol_nli.evaluation.harness.functions import score_continuation, score_reply
 from tests.support import rows, warm_python
 
 FOLDER = Path(harness.__file__).parent
@@ -33,14 +33,14 @@ runpy.run_module("lm_eval", run_name="__main__")
     ("reply", "right", "answered"),
     [
         (" Forward_Entailment.", 1, 1),
-        ("Not cover, but forward entailment", 1, 1),
+        ("forward entailment, not cover", 1, 1),
         ("negation", 0, 1),
         ("We discover", 0, 0),
     ],
 )
 def test_a_reply_is_scored_by_its_answer(reply, right, answered):
     row = rows("prompts", "few_shot")[0] | {"label": 0}
-    assert score_reply(row, [reply]) == {"acc": right, "answered": answered}
+    assert score_continuation(row, [reply]) == {"acc": right, "answered": answered}
 
 
 @pytest.mark.skipif(not find_spec("lm_eval"), reason="The [llm] extra is not installed.")
@@ -51,8 +51,10 @@ def test_lm_eval(tmp_path):
     logs = {path.name.split("_20")[0]: path for path in tmp_path.rglob("samples_*.jsonl")}
     assert len(logs) == 6
     (results,) = (json.loads(path.read_text()) for path in tmp_path.rglob("results_*.json"))
-    assert (results["versions"]["fol_nli_choice_fol"], results["versions"]["fol_nli_generate_fol"]) == (1, 3)
-    assert results["configs"]["fol_nli_generate_fol"]["generation_kwargs"]["until"] == []
+    assert (results["versions"]["fol_nli_choice_fol"], results["versions"]["fol_nli_generate_fol"]) == (2, 4)
+    assert results["configs"]["fol_nli_generate_fol"]["generation_kwargs"]["until"] == [
+        "\n\nConsider every possible world"
+    ]
     row, sample = (
         rows("prompts", "test_nonce")[0],
         json.loads(logs["samples_fol_nli_choice_nonce"].read_text().splitlines()[0]),
@@ -176,7 +178,7 @@ def reply(messages, *_):
     return output
 model = get_model("mockllm/model", custom_outputs=reply)
 (log,) = eval("fol_nli/counterexample", model, task_args={"level": 0}, limit=4, display="none")
-print(json.dumps({name: one.value for name, one in log.results.scores[0].metrics.items()}))
+print(json.dumps({name: one.value for score in log.results.scores for name, one in score.metrics.items()}))
 """
     found = json.loads(warm_python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout)
     assert [found[name] for name in ("accuracy", "wrong", "cut_off", "right_tokens")] == [0.25, 0.25, 0.5, 90]
@@ -199,15 +201,71 @@ def test_lm_eval_tells_cut_off_replies_from_wrong_ones(tmp_path):
 
     def run(**arguments):
         tasks = TaskManager(include_path=str(FOLDER), include_defaults=False, metadata=arguments)
-        options = {"task_manager": tasks, "limit": 4, "gen_kwargs": {"max_gen_toks": 2802}, "bootstrap_iters": 0}
+        options = {
+            "task_manager": tasks,
+            "limit": 4,
+            "gen_kwargs": {"max_gen_toks": 2802, "max_tokens": 5},
+            "bootstrap_iters": 0,
+        }
         (found,) = simple_evaluate(Replying(), tasks=["fol_nli_counterexample_level0"], **options)["results"].values()
-        return [found[f"{name},none"] for name in ("acc", "wrong", "cut_off", "right_characters", "right_tokens")]
+        return [found.get(f"{name},none") for name in ("acc", "wrong", "cut_off", "right_characters", "right_tokens")]
 
     by_byte = ByteLevelBPETokenizer()
     by_byte.train_from_iterator([""], 256, show_progress=False)
     PreTrainedTokenizerFast(tokenizer_object=by_byte._tokenizer).save_pretrained(tmp_path)
-    assert run()[:4] == [0.25, 0.5, 0.25, len(solution)]
+    assert run() == run(tokenizer=str(tmp_path), think_end_token="</think>") == [0.25, None, None, None, None]
     assert run(tokenizer=str(tmp_path)) == [0.25, 0.5, 0.25, len(solution), len(solution)]
     LlamaConfig(max_position_embeddings=3000).save_pretrained(tmp_path)
     with pytest.raises(fol_nli.InputError, match="3000 tokens has no room"):
         run(pretrained=str(tmp_path))
+
+
+@pytest.mark.skipif(not find_spec("lm_eval"), reason="The [llm] extra is not installed.")
+@pytest.mark.slow
+def test_lm_eval_reports_twins_and_each_verdict_and_logs_no_error(caplog):
+    from lm_eval import simple_evaluate
+    from lm_eval.models.dummy import DummyLM
+    from lm_eval.tasks import TaskManager
+
+    class Replying(DummyLM):
+        def generate_until(self, requests, **options):
+            return [one.doc["solution"] * (one.doc_id < 2 or one.doc["verdict"] == "valid") for one in requests]
+
+    tasks = TaskManager(include_path=str(FOLDER), include_defaults=False)
+    (found,) = simple_evaluate(Replying(), tasks=["fol_nli_validity_level1"], task_manager=tasks, limit=8)[
+        "results"
+    ].values()
+    assert [found[f"{name},none"] for name in ("acc", "both_twins", "acc_valid", "acc_invalid")] == [
+        0.625,
+        0.25,
+        1,
+        0.25,
+    ]
+    assert [
+        record.message for record in caplog.records if record.levelname == "ERROR" or "metric" in record.message
+    ] == []
+
+
+@pytest.mark.skipif(not find_spec("inspect_ai"), reason="The [llm] extra is not installed.")
+@pytest.mark.slow
+def test_inspect_counts_every_epoch_and_pairs_twins_within_one(tmp_path):
+    script = """
+import json, fol_nli
+from inspect_ai import eval
+from inspect_ai.model import ModelOutput, ModelUsage, get_model
+rows = {row["prompt"]: row for row in fol_nli.load("prompts-validity", "test_level0").select(range(2))}
+asked = []
+def reply(messages, *_):
+    asked.append(row := rows[messages[-1].text])
+    is_right = row["verdict"] == "valid" or asked.count(row) == 1
+    text, reason = (row["solution"], "stop") if is_right else ("So", "max_tokens")
+    output = ModelOutput.from_content("mockllm/model", text, reason)
+    output.usage = ModelUsage(output_tokens=9)
+    return output
+model = get_model("mockllm/model", custom_outputs=reply)
+(log,) = eval("fol_nli/validity", model, task_args={"level": 0}, limit=2, epochs=4, display="none")
+print(json.dumps({name: one.value for score in log.results.scores for name, one in score.metrics.items()}))
+"""
+    found = json.loads(warm_python("-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)}).stdout)
+    names = "accuracy", "cut_off", "both_twins", "acc_valid", "acc_invalid"
+    assert [found[name] for name in names] == [0.625, 0.375, 0.25, 1, 0.25]

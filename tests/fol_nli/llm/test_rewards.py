@@ -171,7 +171,7 @@ from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 from fol_nli import llm
 
 backend = ByteLevelBPETokenizer()
-texts = llm.tasks(20, 0, "counterexample")
+texts = llm.tasks(20, 0)
 backend.train_from_iterator([*texts["prompt"], *texts["solution"]], 900, special_tokens=["<end>"], show_progress=False)
 tokenizer = PreTrainedTokenizerFast(tokenizer_object=backend._tokenizer, eos_token="<end>", pad_token="<end>")
 tokenizer.chat_template = (
@@ -184,13 +184,13 @@ tokenizer.save_pretrained("tiny")
 """
 
 
-# An untrained model earns nothing, as it would from a broken reward. So its reply is forced to be a world, and each
+# An untrained model earns nothing, as it would from a broken reward. So its reply is forced to be one answer, and each
 # batch has one item for which that is right, and one for which it is not.
 ONE_WORLD = """
 from functools import partial
 from transformers import AutoTokenizer
 tokenizer = AutoTokenizer.from_pretrained("sft")
-reply = [*tokenizer.encode(data[0]["answer"]), tokenizer.eos_token_id]
+reply = [*tokenizer.encode("Answer: " + data[0]["answer"]), tokenizer.eos_token_id]
 bias = [[reply[: end + 1], 100.0 * (end + 1)] for end in range(len(reply))]
 GRPOConfig = partial(GRPOConfig, generation_kwargs={"sequence_bias": bias}, shuffle_dataset=False)
 data = data.select([0, len(data) - 1] * 2)

@@ -5,10 +5,10 @@ import sys
 from collections import Counter
 
 import pytest
-from dataset_builder.tasks.released import ReleasedNested
 
 import fol_nli
 from dataset_builder.evidence.explanation import evidence_for
+from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.relations import CASES
 from dataset_builder.tasks.series import Series
@@ -35,14 +35,14 @@ def test_the_prompt_reads_back_to_the_problem_that_was_labelled(level):
 
 @pytest.mark.slow
 def test_a_seed_gives_the_same_items_at_any_size_and_without_torch(monkeypatch):
-    script = "import sys, fol_nli; print(*fol_nli.llm.tasks(7, seed=3)['id'], 'torch' in sys.modules)"
+    script = "import sys, fol_nli; print(*fol_nli.llm.tasks(7, 2, 'relation', 3)['id'], 'torch' in sys.modules)"
     monkeypatch.setattr(drawing, "_MOST_BATCHES_IN_MEMORY", 1)
-    items = llm.tasks(70, seed=3)
+    items = llm.tasks(70, 2, "relation", 3)
     assert python("-c", script, env={"PYTHONHASHSEED": "1"}).stdout.split() == [*items["id"][:7], "False"]
     assert Counter(items["label"]) == dict.fromkeys(range(7), 10)
     assert items.features["label"].names[6] == "independence"
     assert len(set(items["lexicon"])) == 70
-    assert set(items["id"]).isdisjoint(llm.tasks(70, seed=4)["id"])
+    assert set(items["id"]).isdisjoint(llm.tasks(70, 2, "relation", 4)["id"])
 
 
 def test_training_items_and_test_items_have_no_word_in_common():
@@ -51,12 +51,12 @@ def test_training_items_and_test_items_have_no_word_in_common():
         return {word.removesuffix("s")[-1] for table in tables for word in table.words}
 
     tests = rows("prompts-graded", "test_level0") + graded_test("world", 0).to_list()
-    assert last_letters(tests).isdisjoint(last_letters(llm.tasks(200, 0)))
+    assert last_letters(tests).isdisjoint(last_letters(llm.tasks(200, 0, "relation")))
 
 
 def test_a_solution_has_checked_worlds_and_proofs():
-    for row in llm.tasks(28, 1):
-        language = ReleasedNested(fol_nli.Lexicon.from_toml(row["lexicon"]))
+    for row in llm.tasks(28, 1, "relation"):
+        language = Nested.over(fol_nli.Lexicon.from_toml(row["lexicon"]))
         pair = (parser_for(language.lexicon).parse(row[side], language) for side in ("premise", "hypothesis"))
         problem = language.problem(*pair)
         cases = [evidence_for(problem, case) for case in CASES]
@@ -75,16 +75,16 @@ def test_the_command_writes_what_verify_can_check(cli, tmp_path, name):
 
 
 def test_the_command_gives_the_rows_of_the_function_and_explain_takes_their_lexicon(cli, tmp_path):
-    cli("tasks", "--size", 3, "--seed", 5, "--out", tmp_path / "tasks.jsonl")
+    cli("tasks", "--kind", "relation", "--size", 3, "--seed", 5, "--out", tmp_path / "tasks.jsonl")
     written = list(map(json.loads, (tmp_path / "tasks.jsonl").read_text(encoding="utf-8").splitlines()))
-    assert written == llm.tasks(3, seed=5).to_list()
+    assert written == llm.tasks(3, 2, "relation", 5).to_list()
     row = written[0]
     found = json.loads(cli("explain", row["premise"], row["hypothesis"], "--lexicon", row["lexicon"], "--json").out)
     assert fol_nli.Relation.parse(found["label"]) == row["label"]
 
 
 @pytest.mark.parametrize(
-    ("options", "said"), [({"size": 0}, "at least 1"), ({"level": 6}, "0 to 5"), ({"kind": "proof"}, "relation, world")]
+    ("options", "said"), [({"size": 0}, "at least 1"), ({"level": 7}, "0 to 6"), ({"kind": "proof"}, "relation, world")]
 )
 def test_bad_requests(options, said):
     with pytest.raises(fol_nli.InputError, match=said):
@@ -93,13 +93,12 @@ def test_bad_requests(options, said):
 
 @pytest.mark.parametrize("kind", ["relation", "world"])
 def test_an_item_leaves_nothing_for_the_garbage_collector(kind):
-    series = Series(2, kind)
-    series.item(100)
+    series = Series((2,), kind)
+    series.items(range(100, 101))
     gc.collect()
     gc.disable()
     try:
-        for number in range(40):
-            series.item(number)
+        series.items(range(40))
         assert gc.collect() == 0
     finally:
         gc.enable()
@@ -108,6 +107,6 @@ def test_an_item_leaves_nothing_for_the_garbage_collector(kind):
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces a limit on address space.")
 def test_deep_tasks_are_made_within_a_limit_on_address_space(tmp_path):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_AS, (1_500_000 << 10,) * 2)"
-    command = "['tasks', '--level', '5', '--size', '20', '--out', 'tasks.jsonl']"
+    command = "['tasks', '--kind', 'relation', '--level', '5', '--size', '20', '--out', 'tasks.jsonl']"
     python("-c", f"{limit}; from fol_nli.cli import main; main({command})", cwd=tmp_path)
     assert len((tmp_path / "tasks.jsonl").read_text().splitlines()) == 20

@@ -9,13 +9,13 @@ from datasets import concatenate_datasets, load_dataset
 import fol_nli
 from fol_nli import llm
 
-KINDS = ("counterexample", "relation", "world")
+KINDS = ("validity", "counterexample", "relation", "world")
 
 
 def test_verls_files_load_together_and_are_scored(cli, tmp_path):
     """As its RLHFDataset loads them, and as its reward managers call the function: by keyword, and with more."""
     files = []
-    for kind, name in zip(KINDS, ("a.parquet", "b.parquet", "c.jsonl"), strict=True):
+    for kind, name in zip(KINDS, ("v.parquet", "a.parquet", "b.parquet", "c.jsonl"), strict=True):
         assert (
             cli("tasks", "--kind", kind, "--size", 3, "--level", 0, "--format", "verl", "--out", tmp_path / name).status
             == 0
@@ -29,7 +29,7 @@ def test_verls_files_load_together_and_are_scored(cli, tmp_path):
         )
         given = {"data_source": row["data_source"], "ground_truth": row["reward_model"]["ground_truth"]}
         given |= {"extra_info": row["extra_info"], "reward_router_address": None}
-        replies = task["solution"], f"{task['solution']} Or not.", ""
+        replies = task["solution"], task["prompt"], ""
         assert [llm.compute_score(solution_str=reply, **given) for reply in replies] == [1, 0, 0]
 
 
@@ -66,3 +66,7 @@ def test_reasoning_gym(kind):
         assert [score(reply, entry) for reply in replies] == [1, 1, 0, 0]
     with pytest.raises(IndexError):
         data[4]
+    mixed.update_dataset_config(f"fol_nli_{kind}", {"level": 1})
+    curriculum = gym.factory.create_curriculum(f"fol_nli_{kind}")
+    curriculum.increment_global_level()
+    assert (mixed[0]["metadata"]["difficulty"], curriculum.generate_configuration().level) == ({"level": 1}, 1)

@@ -8,10 +8,10 @@ import pytest
 import fol_nli
 from dataset_builder.evidence.outside_provers import prover_named
 from dataset_builder.evidence.verification import establish
+from dataset_builder.lexicon import graphs
 from dataset_builder.lexicon.axioms import Axiom, Term
 from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.lexicon.relevance import Link, summaries
-from dataset_builder.logic import graphs
 from dataset_builder.logic.proof_checker import follows
 from dataset_builder.logic.relations import CASES
 from tests.support import near_pair, python, random_lexicon

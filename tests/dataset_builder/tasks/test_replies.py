@@ -1,16 +1,19 @@
+import json
+
 import pytest
 
 from dataset_builder.tasks.prompts import CHOICES
+from dataset_builder.tasks.replies import rule
+from dataset_builder.tasks.replies.cleaning import addressed_text
 from dataset_builder.tasks.replies.rule import Names
-from fol_nli.llm import replies
+from fol_nli import llm
 from tests.support import rows
 
 PROMPT = rows("prompts", "test_fol")[0]["prompt"]
 
 
 def read_answer(reply, letters=False):
-    answer = replies.read_answer(reply, Names(CHOICES, letters))
-    return answer and min(answer)
+    return rule.read_answer(addressed_text(reply), Names(CHOICES, letters))
 
 
 FORMS = [
@@ -28,16 +31,11 @@ FORMS = [
     r"\(\text{{{}}}\)",
     "<answer>{}</answer>",
     "A can hold without B. Therefore, the relation between A and B is **{}**.",
-    "It's {}!",
-    "{} holds. All four cases were checked.",
-    "{}\n\nTo see this, take a world in which every Roman",
     "Answer: {}\n\nThese worlds cover every case, and the negation of A is B.",
     "<think>Answer: cover? Or negation.</think>{}",
     "cover, I would guess.</think>\n\n{}",
     "<think>\nConsider every possible world in which the facts below hold.</think>\n{}",
     "Answer: cover. No, wait, both can be false.\nAnswer: {}",
-    " {}\n\nSentence A: No dogs bark.\nSentence B: Some do.\n\nWhich relation holds between A and B?\nAnswer: cover",
-    " {}\n\n" + PROMPT + "\nAnswer: cover",
     PROMPT + "\nAnswer: {}",
     "Answer: <{}>",
     "| Answer | {} |",
@@ -65,13 +63,16 @@ def test_an_answer_is_found_in_any_dress(form):
 @pytest.mark.parametrize(
     ("reply", "answer"),
     [
-        ("negation, not cover.", "negation"),
-        ("Not cover, but forward entailment", "forward entailment"),
+        ("Answer: negation, not cover.", "negation"),
+        ("Answer: cover\nAnswer: I do not know", "cover"),
+        ("Answer: cover\nI am not sure. Let me verify.", "cover"),
+        ("\n".join(f"Answer: {choice}" for choice in CHOICES), "independence"),
+        ('{"reasoning": "One of A or B holds", "answer": "cover"}', "cover"),
         ("It is not cover. It is negation.", "negation"),
         ("Answer: cover (rather than negation)", "cover"),
     ],
 )
-def test_a_denied_name_does_not_hide_the_answer(reply, answer):
+def test_only_the_last_answer_counts_whatever_follows_it(reply, answer):
     assert read_answer(reply) == answer
 
 
@@ -90,24 +91,15 @@ def test_a_denied_name_does_not_hide_the_answer(reply, answer):
         "The answer is not cover.",
         "Cover is ruled out.",
         "Could it be cover?",
-        "Answer: cover?",
-        "If the answer is cover, both can be true.",
         "These worlds cover all cases.",
         "B is the negation of something.",
         "Answer: cover or negation",
         "Answer: cover, or something else",
-        "Answer: cover\nAnswer: I do not know",
         "Answer: A",
-        "Answer: cover\nBut cover is wrong.",
-        "Answer: cover\nOn reflection, negation fits better.",
-        "Answer: cover\nLet me reconsider.",
-        "A tempting answer is cover, but both can be false.",
         ", ".join(CHOICES),
         " ".join(CHOICES),
         "\n".join(f"- {choice}" for choice in CHOICES),
         "Answer:\n" + "\n".join(CHOICES),
-        "\n".join(f"Answer: {choice}" for choice in CHOICES),
-        " ".join(rf"\boxed{{{choice}}}" for choice in CHOICES),
         PROMPT,
         PROMPT + " End your reply with the relation's name.\nAnswer:",
     ],
@@ -125,7 +117,7 @@ def test_no_answer(reply):
         ("F) cover", "cover"),
         ("ANSWER: F<|im_end|>", "cover"),
         ("ANSWER: F\n\nSentence A is true, and so is B.", "cover"),
-        ("ANSWER: F\nANSWER: G", None),
+        ("ANSWER: F\nANSWER: G", "independence"),
         ("ANSWER: F or G", None),
         ("ANSWER: F, G", None),
         ("F) negation", None),
@@ -141,13 +133,13 @@ def test_a_reply_that_is_stuck_in_a_loop_is_read_to_its_end(piece):
     assert read_answer(piece * 20_000) is None
 
 
-@pytest.mark.parametrize(
-    ("reply", "answer"),
-    [
-        ("Answer: forward entailment, since backward entailment fails.", "forward entailment"),
-        ("Answer: cover\n\nWait, that is wrong. One must fail, or both, so the answer is alternation.", "alternation"),
-        ("Answer: forward entailment\nWait, actually it is cover.", None),
-    ],
-)
-def test_a_second_name_counts_by_what_is_said_of_it(reply, answer):
-    assert read_answer(reply) == answer
+def test_with_delimiters_a_reply_that_lacks_them_has_no_answer():
+    replies = ["So the answer is cover. But", "No.[END]Answer: cover", "Answer: cover[END]I give up."]
+    assert llm.reward(completions=replies, label=[5] * 3, reasoning_delimiters=["[END]"]) == [0, 1, 0]
+
+
+def test_the_known_faults(reference):
+    premises = ["Some baker is not a dancer.", "Every dancer admires some baker.", "No baker admires any dancer."]
+    task = {"premises": premises, "conclusion": "Every dancer is a baker.", "label": "cover"}
+    for row in map(json.loads, (reference.parent / "faults/replies.jsonl").read_text(encoding="utf-8").splitlines()):
+        assert llm.judge(row["reply"], task | {"kind": row["kind"]}).right == row["reward"], row

@@ -4,13 +4,15 @@ from collections import Counter
 from itertools import product
 
 import pytest
-from dataset_builder.arguments import checking
-from dataset_builder.languages.nested.decide import decider
 
 import fol_nli
 from benchmarks.random_arguments import Rival, random_argument
+from dataset_builder.engine.exact import decider
+from dataset_builder.engine.reasoner import Reasoner
+from dataset_builder.evidence import arguments
 from dataset_builder.logic.proof_checker import ProofError
 from dataset_builder.logic.worlds import World
+from tests.random_formulas import pigeons
 from tests.support import rows
 
 MOODS = ("All {} are {}.", "No {} are {}.", "Some {} are {}.", "Some {} are not {}.")
@@ -116,30 +118,37 @@ def test_a_world_may_need_many_individuals():
     assert world["world"]["individuals"]["Ann"] == world["world"]["individuals"]["Bob"] == ["kind0"]
 
 
-def pigeons(holes):
-    premises = [f"Everyone is {' or '.join(f'p{p}h{h}' for h in range(holes))}" for p in range(holes + 1)]
-    return premises + [f"No p{p}h{h} is p{q}h{h}" for h in range(holes) for p in range(holes + 1) for q in range(p)]
-
-
-def test_a_proof_by_cases_and_the_limit_on_it(monkeypatch):
+def test_a_proof_by_cases():
     result = fol_nli.argument(pigeons(4))
-    assert (result.verdict, len(result.needed), max(result.proof.levels()) > 1) == ("inconsistent", 45, True)
-    monkeypatch.setattr(checking, "MAX_CASES", 5)
-    with pytest.raises(fol_nli.InputError, match="past the limit"):
-        fol_nli.argument(pigeons(4))
+    assert (result.verdict, len(result.needed), max(result.proof.levels()) > 1) == ("inconsistent", 21, True)
 
 
-def test_the_limit_on_search(monkeypatch):
-    monkeypatch.setattr(checking, "MAX_EFFORT", 250)
-    with pytest.raises(fol_nli.InputError, match="250 steps of search"):
-        fol_nli.argument(pigeons(8))
+def test_one_budget_ends_a_hard_search(monkeypatch):
+    monkeypatch.setattr(arguments, "STEPS", 500_000)
+    assert fol_nli.argument(pigeons(9)).verdict == "unknown"
+
+
+def test_a_large_world_is_summarised():
+    premises = [
+        f"Thing{number}(c{number}) ∧ ∀x (Thing{number}(x) → x = c{number} ∧ ¬Thing{number + 1}(x))"
+        for number in range(30)
+    ]
+    result = fol_nli.argument([*premises, *(f"c{a} ≠ c{b}" for a in range(30) for b in range(a))])
+    assert "a part of a world of 30 individuals" in str(result)
+    assert len(result.to_dict()["worlds"][0]["world"]["individuals"]) == 30
+
+
+def test_an_adjective_takes_no_article():
+    text = str(fol_nli.argument(["All babies are illogical.", "No illogical person sings."], "No baby sings."))
+    assert ("is illogical" in text, "an illogical" in text) == (True, False)
 
 
 def test_wrong_evidence_is_never_shown(monkeypatch):
     proof = fol_nli.argument(["All men are mortal"], "All men are mortal").proof
-    monkeypatch.setattr(checking, "prove", lambda *_: proof)
+    monkeypatch.setattr(Reasoner, "_exact_proof", lambda *_: proof)
+    monkeypatch.setattr("dataset_builder.engine.reasoner.refutation", lambda *_: proof)
     with pytest.raises(ProofError):
         fol_nli.argument(["All cats are pets"], "All cats are pets")
-    monkeypatch.setattr(checking, "tidied", lambda *_: World([frozenset()], {}))
+    monkeypatch.setattr(arguments, "shrunk", lambda *_: World(1, frozenset()))
     with pytest.raises(RuntimeError, match="rejected"):
         fol_nli.argument(["Some cats are pets"])

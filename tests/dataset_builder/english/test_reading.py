@@ -1,19 +1,22 @@
+import json
 import random
 
 import pytest
-from dataset_builder.languages.nested.syntax.plain_english import PlainEnglish
 
 import fol_nli
-from dataset_builder.engine.concepts import Claim, Noun, Phrase, conjunction, opposite
-from dataset_builder.english.phrases import as_sentence
+from dataset_builder.engine.concepts import Named, Nothing, Noun, Phrase, Something, conjunction, opposite
+from dataset_builder.engine.translation import as_claim
+from dataset_builder.english.phrases import Phrases, as_sentence
 from dataset_builder.english.reading import read
 from dataset_builder.english.word_forms import WordForms
+from dataset_builder.evidence.outside_provers import Answer, prover_named
 from dataset_builder.lexicon.axioms import Term
-from dataset_builder.logic.notation import readable
+from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Iff, Implies, Or, Xor, negated_if
+from dataset_builder.logic.notation import readable, without_outer_brackets
 
 
 def keys(*sentences):
-    return [one.statement.key for one in read(sentences, None).sentences]
+    return [as_claim(one).key for one in read(sentences, None).formulas]
 
 
 @pytest.mark.parametrize(
@@ -33,13 +36,13 @@ def keys(*sentences):
             "No lawyer whom some judge trusts is a baker or a dancer.",
             "¬∃x((lawyer(x) ∧ ∃y(judge(y) ∧ trust(y,x))) ∧ (baker(x) ∨ dancer(x)))",
         ),
-        ("Mary Smith watches no one", "¬∃x watch(Mary Smith,x)"),
+        ("Mary Smith watches no one", '¬∃x watch("Mary Smith",x)'),
         ("All men are famous!", "∀x(man(x) → famous(x))"),
         ("Some Äpfel are 猫", "∃x(Äpfel(x) ∧ 猫(x))"),
     ],
 )
 def test_formulas(sentence, formula):
-    assert readable(read([sentence], None).sentences[0].statement.formula) == formula
+    assert readable(read([sentence], None).formulas[0]) == formula
 
 
 @pytest.mark.parametrize(
@@ -69,24 +72,16 @@ def test_spellings_of_one_meaning(spellings):
     ("sentence", "said"),
     [
         ("Most men are mortal", "'Most' is outside .* 'Some bakers"),
-        ("Only men are mortal", "'Only' .* 'All bakers are artists'"),
-        ("The cat is a pet", "'The' is outside"),
-        ("Every man loves Mary", "'Mary' .* name can only be the subject"),
-        ("Every man whom Mary loves is happy", "'Mary' .* name can only be the subject"),
         ("Cats chase mice", "'all mice' or 'some mice'"),
-        ("All dogs bark", "'bark' has no object.* 'is a barker'"),
-        ("All red cars are fast", "'red-cars'"),
-        ("Socrates is a wise man", "'wise-man', or 'man that is wise'"),
         ("Socrates was a man", "'was' .* present tense"),
         ("Socrates loved every man", "'loved'"),
         ("Every man loves any dog", "'any' is clear only under a negation"),
-        ("Every man loves himself", "'himself'"),
-        ("All birds can fly", "'can' .* fliers"),
+        ("All birds can fly", "'can' .* 'All birds fly'"),
         ("All men, who are mortal, are animals", "comma before 'who'"),
         ("All men are mortal. Socrates is a man.", "'mortal.' is not a word"),
         ("Is Socrates mortal?", "'mortal\\?'"),
-        ("Cat is a pet", "'Cat' is a name here, but a noun elsewhere"),
-        ("Socrates and Plato are men", "one subject"),
+        ("Cat is a pet", "'Cat' is a name here, but 'cat' is a kind elsewhere"),
+        ("Socrates and Plato are men", "Subjects cannot be joined"),
         ("Ann is a cat and a dog or a rat", "two ways. Write 'Ann .*' or 'Ann .*'"),
         ("Ann is not a cat or a dog", "two ways"),
         ("Dogs do not see every cat or hate every rat", "two ways"),
@@ -112,9 +107,7 @@ def test_both_spellings_of_an_ambiguous_sentence_are_accepted():
     ("premises", "said"),
     [
         (["All men are mortal"] * 501, "501 premises. The limit is 500"),
-        ([f"All n{number} are mortal" for number in range(150)], "more than 150 nouns"),
-        ([f"All men see some n{number}" for number in range(33)], "more than 32 different phrases"),
-        (["Ann sees " + "someone who sees " * 60 + "someone"], "more than 32"),
+        (["Ann sees " + "someone who sees " * 60 + "someone"], "more than 40 clauses"),
         (["Ann " + "both " * 240 + "is a cat"], "more than|Premise 1"),
         (["Ann is " + " or ".join(f"n{number} and m{number}" for number in range(60))], "two ways"),
     ],
@@ -127,9 +120,9 @@ def test_limits(premises, said):
 def test_notes_point_out_likely_slips():
     premises = ["All Europeans are mortal", "Socrates is a Europian", "A dog is an animal", "All n10 are n11"]
     assert fol_nli.argument(premises, "Sokrates is mortal").notes == [
+        "Premise 3 was read as: Every dog is an animal.",
         "'European' and 'Europian' were read as different words.",
         "'Socrates' and 'Sokrates' were read as different words.",
-        "Premise 3 was read as: Some dog is an animal.",
     ]
 
 
@@ -146,9 +139,102 @@ def random_concept(dice, depth):
 
 @pytest.mark.parametrize("personal", [True, False])
 def test_a_written_sentence_reads_back_with_the_same_meaning(personal):
-    dice, english = random.Random(personal), PlainEnglish(WordForms(adjectives={"tall", "rich"}, personal=personal))
+    dice, english = random.Random(personal), Phrases(WordForms(adjectives={"tall", "rich"}, personal=personal))
     for _ in range(800):
         concept = conjunction(random_concept(dice, dice.randint(1, 3)) for _ in range(dice.randint(1, 3)))
-        claim = dice.choice([Claim(True, concept), Claim(False, concept), Claim(True, concept, "Ann")])
+        claim = dice.choice([Something(concept), Nothing(concept), Named(concept, "Ann")])
         sentence = as_sentence(english.claim(claim))
         assert keys(sentence) == [claim.key], sentence
+
+
+GRAMMAR = {
+    "Every dog barks.": "∀x(dog(x) → barks(x))",
+    "Birds fly.": "∀x(bird(x) → flies(x))",
+    "Rex does not bark.": "¬barks(Rex)",
+    "Everyone admires Ann.": "∀x admire(x,Ann)",
+    "The cat does not chase the bald eagle.": '¬chase("the cat","the bald eagle")',
+    "Cicero is Tully.": "Cicero = Tully",
+    "Ann is not Bob.": "Ann ≠ Bob",
+    "If Ann is big, then Bob is red.": "big(Ann) → red(Bob)",
+    "Ann is big or Bob is red.": "big(Ann) ∨ red(Bob)",
+    "Ann is big unless Bob is red.": "¬red(Bob) → big(Ann)",
+    "Ann is big only if Bob is red.": "big(Ann) → red(Bob)",
+    "Ann is big if and only if Bob is red.": "big(Ann) ↔ red(Bob)",
+    "Ann is big or Bob is red, but not both.": "big(Ann) ⊕ red(Bob)",
+    "Either Ann is big or Bob is red but not both.": "big(Ann) ⊕ red(Bob)",
+    "If someone is big and they like Ann then they are red.": "∀x((big(x) ∧ like(x,Ann)) → red(x))",
+    "Every barber shaves himself.": "∀x(barber(x) → shave(x,x))",
+    "Big, red things are kind.": "∀x((big(x) ∧ red(x)) → kind(x))",
+    "Rex is a brown dog.": "brown(Rex) ∧ dog(Rex)",
+    "Every police officer is brave.": "∀x(police-officer(x) → brave(x))",
+    "Ann talks to Bob.": "talk-to(Ann,Bob)",
+    "Some friend of Ann is a baker.": "∃x(friend-of(x,Ann) ∧ baker(x))",
+    "A certain dog is brown.": "∃x(dog(x) ∧ brown(x))",
+    "One of the dogs is brown.": "∃x(dog(x) ∧ brown(x))",
+    "All the dogs are brown.": "∀x(dog(x) → brown(x))",
+    "All of the dogs are brown.": "∀x(dog(x) → brown(x))",
+    "None of the dogs is brown.": "¬∃x(dog(x) ∧ brown(x))",
+    "Only birds fly.": "∀x(flies(x) → bird(x))",
+    "Only dogs are loyal.": "∀x(loyal(x) → dog(x))",
+    "Some C is not B.": "∃x(C(x) ∧ ¬B(x))",
+    "All A are B.": "∀x(A(x) → B(x))",
+    "A dog is an animal.": "∀x(dog(x) → animal(x))",
+    "Every wumpus is not red.": "∀x(wumpus(x) → ¬red(x))",
+    "Wumpuses are tumpuses.": "∀x(wumpus(x) → tumpus(x))",
+    "all men are mortal": "∀x(man(x) → mortal(x))",
+    "socrates is a man": "man(Socrates)",
+    "The barber shaves everyone who does not shave himself.": '∀x(¬shave(x,x) → shave("the barber",x))',
+    "Everyone who loves Ann loves Bob.": "∀x(love(x,Ann) → love(x,Bob))",
+}
+
+
+@pytest.mark.parametrize(("sentence", "formula"), GRAMMAR.items())
+def test_each_construction(sentence, formula):
+    assert without_outer_brackets(read([sentence], None).formulas[0]) == formula
+
+
+def random_sentence(dice, depth):
+    """With names anywhere, verbs that have no object, and joined sentences."""
+    if depth and dice.random() < 0.7:
+        whole = dice.choice([And, Or, Implies, Iff, Xor])(
+            random_sentence(dice, depth - 1), random_sentence(dice, depth - 1)
+        )
+        return negated_if(dice.random() < 0.2, whole)
+
+    def property_of(one, nesting):
+        other = dice.choice(["Ann", "Bob", one])
+        simple = [Atom(dice.choice(["artist", "judge", "rich", "sings"]), (one,)), Atom("trust", (one, other))]
+        if nesting:
+            inner = "y" if one != "y" else "z"
+            simple.append(Exists(inner, And(property_of(inner, 0), Atom("trust", (one, inner)))))
+            simple.append(dice.choice([And, Or])(property_of(one, 0), property_of(one, 0)))
+        return negated_if(dice.random() < 0.3, dice.choice(simple))
+
+    if dice.random() < 0.5:
+        return property_of(dice.choice(["Ann", "Bob"]), 1)
+    quantifier, connective = dice.choice([(ForAll, Implies), (Exists, And)])
+    return quantifier("x", connective(property_of("x", 1), property_of("x", 1)))
+
+
+def test_a_written_formula_reads_back_as_an_equivalent_one():
+    dice, context = random.Random(0), ["Every rich artist trusts some judge who sings."]
+    voice, z3 = read(context, None).voice, prover_named("z3")
+    for _ in range(600):
+        formula = random_sentence(dice, dice.randint(0, 2))
+        sentence = as_sentence(voice.clause(formula))
+        assert z3.ask([Xor(formula, read([*context, sentence], None).formulas[1])], 5) is Answer.REFUTED, sentence
+
+
+def test_the_known_faults(reference):
+    for row in map(json.loads, (reference.parent / "faults/english.jsonl").read_text(encoding="utf-8").splitlines()):
+        try:
+            outcome = fol_nli.argument(row["premises"], row.get("conclusion")).verdict
+        except fol_nli.InputError:
+            outcome = "refused"
+        assert outcome in row["right"], row
+
+
+def test_most_of_neubaroco_is_read(reference, cli):
+    found = json.loads(cli("verify", reference / "arguments/neubaroco.jsonl", "--workers", 1, "--json").out)
+    counts = found["targets"][0]["counts"]
+    assert counts["malformed"] <= 0.15 * sum(counts.values())

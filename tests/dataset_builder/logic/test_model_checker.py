@@ -5,13 +5,15 @@ from itertools import product
 
 import pytest
 import z3
-from dataset_builder.provers import syntax
 
+from dataset_builder.evidence import prover_input as syntax
 from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not, Or, Outnumbers
+from dataset_builder.logic.model_checker import ModelChecker, is_model
 from dataset_builder.logic.notation import readable
-from dataset_builder.logic.worlds import World
+from dataset_builder.logic.parsing import parse_formula
+from dataset_builder.logic.worlds import World, members
 
-A_LOVES_B = World([frozenset("a"), frozenset("b")], {(0, 1): frozenset({"love"})})
+A_LOVES_B = World.of([frozenset("a"), frozenset("b")], {(0, 1): frozenset({"love"})})
 
 
 def atom(word, variables):
@@ -33,13 +35,12 @@ def atom(word, variables):
     ids=lambda value: "" if isinstance(value, list) else readable(value),
 )
 def test_examples(formula, individuals):
-    assert A_LOVES_B.satisfying(formula, "x") == individuals
+    assert list(members(ModelChecker(A_LOVES_B).who(formula, "x", {}))) == individuals
 
 
 def test_what_is_no_sentence_is_an_error():
-    with pytest.raises(KeyError):
-        A_LOVES_B.satisfies([atom("a", "x")])
-    for walk in (readable, lambda node: A_LOVES_B.satisfies([node]), lambda node: syntax.tptp([node])):
+    assert not any(is_model(A_LOVES_B, [one]) for one in (atom("a", "x"), Not(atom("a", "x"))))
+    for walk in (readable, lambda node: is_model(A_LOVES_B, [node]), lambda node: syntax.tptp([node])):
         with pytest.raises((TypeError, AssertionError)):
             walk(Not("a"))
 
@@ -72,7 +73,9 @@ def random_formula(dice, bound, depth, verbs="rs", most=False):
 def random_world(dice):
     everyone = range(dice.randint(1, 4))
     nouns = [frozenset(dice.sample("ab", dice.randrange(3))) for _ in everyone]
-    return World(nouns, {pair: frozenset(dice.sample("rs", dice.randrange(3))) for pair in product(everyone, repeat=2)})
+    return World.of(
+        nouns, {pair: frozenset(dice.sample("rs", dice.randrange(3))) for pair in product(everyone, repeat=2)}
+    )
 
 
 def is_true(world, formula, values):
@@ -85,7 +88,7 @@ def is_true(world, formula, values):
         case Atom(word, (x,)):
             return word in world.nouns[values[x]]
         case Atom(word, (x, y)):
-            return word in world.verbs.get((values[x], values[y]), ())
+            return (word, (values[x], values[y])) in world.facts
         case Not(body):
             return not is_true(world, body, values)
         case And(left, right) | Or(left, right) | Implies(left, right):
@@ -105,7 +108,7 @@ def test_against_the_obvious_definition():
     for _ in range(3_000):
         world, formula = random_world(dice), random_formula(dice, "", 5, most=True)
         truths.append(is_true(world, formula, {}))
-        assert world.satisfies([formula]) == truths[-1], (readable(formula), world)
+        assert is_model(world, [formula]) == truths[-1], (readable(formula), world)
     assert 0.3 < sum(truths) / len(truths) < 0.7
 
 
@@ -114,9 +117,11 @@ def test_a_part_of_a_world_is_judged_as_that_part_on_its_own():
     for _ in range(2_000):
         world, formula = random_world(dice), random_formula(dice, "", 4, most=True)
         kept = [one for one in range(len(world.nouns)) if dice.random() < 0.7]
-        pairs = {pair: verbs for pair, verbs in world.verbs.items() if dice.random() < 0.5}
-        fewer = World(world.nouns, pairs)
-        part = world.checker().with_only(fewer.facts()).keeping(sum(1 << one for one in kept))
+        fewer = World(world.size, frozenset(fact for fact in sorted(world.facts) if dice.random() < 0.7))
+        part = ModelChecker(world)
+        for fact in world.facts - fewer.facts:
+            part.toggle(fact)
+        part.keep(sum(1 << one for one in kept))
         expected = bool(kept) and is_true(fewer.keeping(kept), formula, {})
         assert part.satisfies([formula]) == expected, (readable(formula), fewer, kept)
         changes += bool(kept) and expected != is_true(world, formula, {})
@@ -131,7 +136,7 @@ def z3_finds_it_true(world, formula):
         who = (f"(= p c{one})" for one, nouns in enumerate(world.nouns) if word in nouns)
         lines.append(f"(define-fun is_{word} ((p Thing)) Bool (or false {' '.join(who)}))")
     for word in "rs":
-        who = (f"(and (= p c{x}) (= q c{y}))" for (x, y), verbs in world.verbs.items() if word in verbs)
+        who = (f"(and (= p c{x}) (= q c{y}))" for x, verb, y in world.acts if verb == word)
         lines.append(f"(define-fun does_{word} ((p Thing) (q Thing)) Bool (or false {' '.join(who)}))")
     solver = z3.Solver()
     solver.from_string("".join(lines) + f"(assert {syntax.render(formula, syntax.SMT)})")
@@ -144,7 +149,7 @@ def test_against_z3():
     dice = random.Random(1)
     for _ in range(250):
         world, formula = random_world(dice), random_formula(dice, "", 4)
-        assert world.satisfies([formula]) == z3_finds_it_true(world, formula), (readable(formula), world)
+        assert is_model(world, [formula]) == z3_finds_it_true(world, formula), (readable(formula), world)
 
 
 def test_the_smt_text_of_any_formula_without_verbs_allows_the_worlds_that_it_is_true_in():
@@ -157,10 +162,28 @@ def test_the_smt_text_of_any_formula_without_verbs_allows_the_worlds_that_it_is_
             kinds = [frozenset(words) for words in ("", "a", "b", "ab")]
             counts = (sizes for sizes in product(range(4), repeat=4) if any(sizes))
             worlds = (
-                World([kind for kind, size in zip(kinds, sizes, strict=True) for _ in range(size)], {})
+                World.of([kind for kind, size in zip(kinds, sizes, strict=True) for _ in range(size)], {})
                 for sizes in counts
             )
             solver = z3.Solver()
             solver.from_string(statements)
-            assert solver.check() == (z3.sat if any(world.satisfies([formula]) for world in worlds) else z3.unsat)
+            assert solver.check() == (z3.sat if any(is_model(world, [formula]) for world in worlds) else z3.unsat)
     assert logics == {"QF_LIA", "UF"}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_true"),
+    [
+        ("ann = mum(bob) ∧ ann = annie ∧ ann ≠ bob", True),
+        ("∀x mum(x) = ann", True),
+        ("∀x∀y (mum(x) = mum(y) → x = y)", False),
+        ("gives(ann, bob, mum(ann)) ∧ ¬gives(bob, ann, ann) ∧ (Rains ⊕ Snows)", True),
+        ("∃x gives(x, x, x) ↔ Rains", False),
+        ("carl = carl", False),
+        ("dad(ann) = ann ∨ dad(ann) ≠ ann", False),
+    ],
+)
+def test_equality_and_functions_and_a_world_that_leaves_a_value_out(text, is_true):
+    values = {("ann", ()): 0, ("annie", ()): 0, ("bob", ()): 1, ("mum", (0,)): 0, ("mum", (1,)): 0}
+    world = World(2, frozenset({("gives", (0, 1, 0)), ("Rains", ())}), values)
+    assert is_model(world, [parse_formula(text).formula]) == is_true

@@ -7,6 +7,7 @@ import fol_nli
 from dataset_builder.evidence.outside_provers import Answer, prover_named
 from dataset_builder.languages.labeller import Labeller
 from dataset_builder.lexicon.semantics import Semantics
+from dataset_builder.logic.model_checker import is_model
 from dataset_builder.logic.relations import CASES
 from tests.support import MONOTONICITY, near_pair, random_lexicon, rows
 
@@ -28,7 +29,7 @@ def test_every_case_has_a_true_world_or_a_refutation(seed, reading):
             if world is None:
                 assert prover_named("z3").ask(problem.formulas(case), 30) is Answer.REFUTED, (problem, case)
             else:
-                assert world.satisfies(problem.formulas(case)), (problem, case)
+                assert is_model(world, problem.formulas(case)), (problem, case)
 
 
 @pytest.mark.parametrize("config", ["fol-complete", "monotonicity-random"])
@@ -40,7 +41,7 @@ def test_evidence_is_minimal(config):
             assert evidence.possible == (evidence.case not in explanation.relation.impossible_cases)
             if evidence.world:
                 formulas, everyone = explanation.problem.formulas(evidence.case), set(range(len(evidence.world.nouns)))
-                assert evidence.world.satisfies(formulas)
+                assert is_model(evidence.world, formulas)
                 assert not any(evidence.world.keeping(sorted(everyone - {one})).satisfies(formulas) for one in everyone)
                 continue
             core = explanation.problem.under(evidence.axioms)

@@ -3,11 +3,10 @@ import random
 from itertools import product
 
 import pytest
-from dataset_builder.languages.nested.decide import decider, type_sets
 
 import fol_nli
 from benchmarks.worst_pairs import FAMILIES
-from dataset_builder.engine.exact.decider import Decider
+from dataset_builder.engine.exact import decider
 from dataset_builder.evidence.outside_provers import Answer, prover_named
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.nested.sample.natural_logic import NaturalLogic
@@ -16,6 +15,7 @@ from dataset_builder.languages.nested.syntax.paraphrase import paraphrased, para
 from dataset_builder.languages.nested.syntax.sentences import NestedSentence, statement_of
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.lexicon.lexicon import Lexicon, builtin_lexicon
+from dataset_builder.logic.model_checker import is_model
 from dataset_builder.logic.proof_checker import check
 from dataset_builder.logic.relations import CASES, Case
 from dataset_builder.logic.worlds import World
@@ -79,20 +79,18 @@ def test_it_agrees_with_the_first_order_decider_on_flat_pairs(seed):
         assert possible_cases(nested.problem(*(parser.parse(text, nested) for text in pair))) == possible_cases(flat)
 
 
-@pytest.mark.parametrize("method", ["integers", "diagrams", "small models first", "lazy"])
+@pytest.mark.parametrize("method", ["integers", "small models first", "lazy"])
 @pytest.mark.parametrize("seed", range(10))
 def test_every_case_has_a_true_world_or_a_valid_proof(seed, method, monkeypatch):
-    if method == "diagrams":
-        monkeypatch.setattr(type_sets, "MAX_VARIABLES_AS_BITS", 0)
-    elif method != "integers":
-        monkeypatch.setattr(Decider, "decide", Decider.decide_by_sat)
+    if method != "integers":
+        monkeypatch.setattr(decider, "MAX_VARIABLES_AS_BITS", -1)
         monkeypatch.setattr(decider, "_SIZES", () if method == "lazy" else (1, 2, 3, 4))
     writer = Writer(seed, random_lexicon(seed))
     for depth in [0, 1, 1, 2, 3] * 8:
         problem = writer.problem(depth)
         for case in CASES:
             if world := problem.world(case):
-                assert world.satisfies(problem.formulas(case)), (problem, case)
+                assert is_model(world, problem.formulas(case)), (problem, case)
             else:
                 check(problem.proof(case), set(problem.formulas(case)))
 
@@ -121,7 +119,7 @@ def small_worlds(nouns, verbs):
 
     pairs = list(product(range(2), repeat=2))
     for kinds, acts in product(product(subsets(nouns), repeat=2), product(subsets(verbs), repeat=4)):
-        yield World(list(kinds), dict(zip(pairs, acts, strict=True)))
+        yield World.of(list(kinds), dict(zip(pairs, acts, strict=True)))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -139,9 +137,9 @@ def test_a_search_of_all_small_worlds_finds_no_case_that_it_rules_out(seed):
         problem = writer.problem(dice.randint(1, 2))
         # The axioms that say what exists would need more than two individuals.
         problem = problem.under([axiom for axiom in problem.axioms if axiom.universal])
-        worlds = [world for world in worlds if world.satisfies(problem.formulas(CASES[0])[:-2])]
+        worlds = [world for world in worlds if is_model(world, problem.formulas(CASES[0])[:-2])]
         formulas = problem.premise.formula, problem.hypothesis.formula
-        seen = {Case(*(world.satisfies([formula]) for formula in formulas)) for world in worlds}
+        seen = {Case(*(is_model(world, [formula]) for formula in formulas)) for world in worlds}
         assert seen <= possible_cases(problem), problem
         ruled_out, found = ruled_out + 4 - len(possible_cases(problem)), found + len(seen)
     assert ruled_out > 5
@@ -204,6 +202,6 @@ def test_the_worst_known_pairs_have_a_world_or_a_proof_for_each_case(name):
     problem = parser_for(lexicon).problem(premise, hypothesis)
     for case in CASES:
         if world := problem.world(case):
-            assert world.satisfies(problem.formulas(case))
+            assert is_model(world, problem.formulas(case))
         else:
             check(problem.proof(case), set(problem.formulas(case)))

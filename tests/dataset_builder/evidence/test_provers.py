@@ -5,9 +5,9 @@ from importlib.metadata import PackageNotFoundError, distribution
 
 import pytest
 import z3
-from dataset_builder.provers import verification
 
 import fol_nli
+from dataset_builder.evidence import verification
 from dataset_builder.evidence.outside_provers import PROVERS
 from dataset_builder.evidence.prover_input import symbol
 from dataset_builder.languages.monotonicity.language import Monotonicity

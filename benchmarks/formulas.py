@@ -1,0 +1,79 @@
+"""Published arguments: our time beside z3's and Prover9's, ProofWriter's English, and ten times the rows.
+
+Give it a folder with folio_validation.jsonl, logic_lm.jsonl and proofwriter.jsonl. Prover9 must be on PATH.
+"""
+
+import json
+import sys
+import tempfile
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+import fol_nli
+from benchmarks.measuring import FOL_NLI, measure, timed, verdict
+from dataset_builder.english.reading import read
+from dataset_builder.errors import InputError
+from dataset_builder.evidence.arguments import Examination
+from dataset_builder.evidence.outside_provers import Answer, Prover, prover_named
+from dataset_builder.lexicon.theory import AxiomSet
+from dataset_builder.logic.formulas import Not
+from fol_nli.cli.output import print_table
+
+
+def rows_of(path: Path) -> list[dict[str, Any]]:
+    return list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+
+
+def milliseconds(premises: list[str], conclusion: str) -> dict[str, float]:
+    """The provers get our parser's formulas for nothing, and are asked for the conclusion and for its denial."""
+    *given, goal = read(premises, conclusion).formulas
+
+    def ask(prover: Prover) -> list[Answer]:
+        return [prover.ask([*given, side], 2) for side in (goal, Not(goal))]
+
+    works = {
+        "ours, text to verdict": lambda: Examination(read(premises, conclusion), len(premises), AxiomSet()).decision(),
+        "ours, with checked evidence": partial(fol_nli.argument, premises, conclusion),
+        **{prover.version: partial(ask, prover) for prover in map(prover_named, ("z3", "prover9"))},
+    }
+    return {who: 1000 * timed(work)[0] for who, work in works.items()}
+
+
+def beside_the_provers(name: str, arguments: list[tuple[list[str], str]]) -> None:
+    found = []
+    for argument in arguments:
+        with suppress(InputError):
+            found.append(milliseconds(*argument))
+    times = {who: [one[who] for one in found] for who in found[0]}
+    ours, checked, *rivals = map(median, times.values())
+    table = [(who, median(own), mean(own), max(own), f"{median(own) / min(rivals):.2f}") for who, own in times.items()]
+    print_table((name, "median ms", "mean", "slowest", "median against the faster prover"), table)
+    print(
+        f"Faster: {verdict(ours < min(rivals))}. With evidence, within twice: {verdict(checked < 2 * min(rivals))}.\n"
+    )
+
+
+def main(folder: Path) -> None:
+    fol_nli.argument(["P(a)"], "a = a")  # So that no import is timed.
+    folio = rows_of(folder / "folio_validation.jsonl")
+    beside_the_provers("FOLIO", [(row["premises-FOL"], row["conclusion-FOL"]) for row in folio])
+    beside_the_provers("Logic-LM", [(row["premises"], row["conclusion"]) for row in rows_of(folder / "logic_lm.jsonl")])
+    english = measure(FOL_NLI, "verify", folder / "proofwriter.jsonl", "--label-column", "verdict", "--workers", 1)
+    print(f"ProofWriter: {english.seconds:.1f} s on one core: {verdict(english.seconds < 60)}")
+    with tempfile.TemporaryDirectory() as temporary:
+        costs = []
+        for copies in (10, 100):
+            (path := Path(temporary, "rows.jsonl")).write_bytes((folder / "logic_lm.jsonl").read_bytes() * copies)
+            costs.append(measure(FOL_NLI, "verify", path, "--workers", 1))
+    slower, larger = (costs[1][field] / costs[0][field] for field in (0, 1))
+    print(
+        f"Ten times the rows: {slower:.1f} times as long, {larger:.2f} times the memory: "
+        f"{verdict(slower <= 10 and larger < 1.2)}"
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
