@@ -43,6 +43,7 @@ class Unknown(NamedTuple):
 class Reasoner:
     """Decides any selection of some sentences, under some axioms, and keeps what it learns from one to the next.
 
+    >>> from dataset_builder.logic.parsing import parse_formula
     >>> sentences = [parse_formula(one).formula for one in ("∀x (man(x) → mortal(x))", "man(plato)", "¬mortal(plato)")]
     >>> reasoner = Reasoner(sentences)
     >>> len(reasoner.decide(sentences).proof().steps), reasoner.decide(sentences[:2]).world().nouns

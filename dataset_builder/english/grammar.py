@@ -187,7 +187,14 @@ class Grammar(NounPhrases):
         negated = words[at + has_do] == "not"
         if not self._is_verb(verb_at := at + has_do + negated):
             return
-        if negated and not has_do and words[at - 1] in (*JOINERS, ","):
+        is_a_verb = words[verb_at] in self.vocabulary.listed_verbs or words[verb_at + 1] in (
+            "all",
+            "every",
+            "some",
+            "no",
+            "not",
+        )
+        if negated and not has_do and not is_a_verb and words[at - 1] in (*JOINERS, ","):
             return  # It goes on from an `is`, as in "is red and not white".
         for end, own in self._action(verb_at, under_not if negated else context, has_do or negated):
             yield end, Meaning(Not(own.formula)) if negated else own

@@ -68,9 +68,23 @@ class ListParser:
         for end, meaning in self._run(at, item, context, *more):
             if meaning.joiner != "nor" and self.fits(at, end):
                 yield end, meaning
-                sides = parts(meaning.formula)
-                if self.words[end] == NOT_BOTH and type(meaning.formula) is Or and Or not in map(type, sides):
-                    yield end + 1, Meaning(Xor(*sides))
+                yield from ((end + 1, one) for one in self._but_not_both(at, end, meaning))
+
+    def _but_not_both(self, start: int, end: int, meaning: Meaning) -> Iterator[Meaning]:
+        if (
+            self.words[end] == NOT_BOTH
+            and type(meaning.formula) is Or
+            and self.fits(start, end + 1)
+            and self._has_one_or(start, end)
+        ):
+            yield Meaning(Xor(*parts(meaning.formula)))
+
+    def _has_one_or(self, start: int, end: int) -> bool:
+        """Outside the parentheses that lie within."""
+        inside = {
+            at for a, b in self.tokens.brackets if start <= a and b <= end and b - a < end - start for at in range(a, b)
+        }
+        return sum(self.words[at] in ("or", ",") and at not in inside for at in range(start, end)) == 1
 
     @memoised
     def _run(self, at: int, item: Production, context: Context, *more: Any) -> Parses[Meaning]:
@@ -86,6 +100,9 @@ class ListParser:
         while by_end:
             lefts = by_end.pop(middle := min(by_end))
             yield from ((middle, left) for left in lefts)
+            for left in lefts if (at, middle + 1) in self.tokens.brackets else ():
+                for exclusive in self._but_not_both(at, middle, left):
+                    self.keep(by_end.setdefault(middle + 1, []), exclusive)
             word = words[middle]
             is_conditional = word in CONDITIONALS and not context.variable
             if not (word in JOINERS or word == "," or is_conditional) or not self.fits(at, middle):

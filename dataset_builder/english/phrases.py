@@ -68,7 +68,7 @@ class Phrases:
             if len(body.parts) == 2 and all(map(self._is_kind, body.parts)):
                 return f"{name} is not both {self.verb_phrase(body).removeprefix('is ')}"
             if not all(self._is_kind(signed(part)[1]) for part in body.parts):
-                return f"{name} is not {self.noun_phrase('a', body, is_subject=True)}"
+                return f"{name} is not {self.noun_phrase('a', body)}"
         parts = self.in_order(conjuncts(concept))
         own, clauses = [part for part in parts if not _is_inverse(part)], []
         if own or not parts:

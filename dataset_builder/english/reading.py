@@ -1,6 +1,7 @@
 """Reads the sentences of an argument, each English or a formula, and says what is wrong with one that it cannot."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -68,7 +69,7 @@ def read(premises: Sequence[str], conclusion: str | None, lexicon: Lexicon | Non
     if conclusion is not None:
         opening = THEREFORE.match(conclusion)
         texts["The conclusion"] = conclusion[opening.end() if opening else 0 :].strip()
-    return read_labelled(texts, lexicon)
+    return read_labelled({label: unicodedata.normalize("NFC", text) for label, text in texts.items()}, lexicon)
 
 
 def read_labelled(texts: Mapping[str, str], lexicon: Lexicon | None = None) -> Reading:

@@ -38,6 +38,8 @@ def _clause(formula: Formula, forms: WordForms, letters: Mapping[Designator, str
     match formula:
         case Atom(verb, (subject, object_)) | Not(Atom(verb, (subject, object_))):
             return f"{letters[subject]} {forms.third_person(Term(verb, isinstance(formula, Not)))} {letters[object_]}"
+        case Not(Not(body)):
+            return _clause(body, forms, letters, depth)
         case Not(body):
             return f"it is not the case that {_clause(body, forms, letters, depth)}"
         case And(left, right) | Or(left, right):

@@ -105,7 +105,7 @@ class Vocabulary:
     def _noun(self, word: str) -> NounForm | None:
         if self.is_listed(word):
             return NounForm(singular_of(self._by_singular.get(word, word)), _EITHER, True)
-        classes = lemmas(word)
+        classes = {} if word == "as" else lemmas(word)  # Only the plural of the letter gets this far.
         is_other_form = any(word not in own and not word.endswith("s") for own in classes.values())
         if word in self.listed_verbs or (
             classes and NOUN not in classes and (is_other_form or classes.keys() == {ADVERB})

@@ -118,6 +118,8 @@ def _is_about_several(formula: Formula) -> bool:
 def _reads_on(part: Formula, whole: Connective, place: int) -> bool:
     """Whether the part has the same meaning without parentheses."""
     value, body = signed_body(part)
+    if type(whole) is Xor:
+        return isinstance(body, (Atom, Equals))
     if isinstance(body, Connective):
         is_a_list = value and type(body) in (And, Or)
         return is_a_list and (type(whole) in (Implies, type(body)))

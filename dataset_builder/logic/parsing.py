@@ -97,6 +97,7 @@ def looks_like_a_formula(text: str) -> bool:
 def parse_formula(text: str, label: str = "The formula") -> Parsed:
     """`label` opens each message.
 
+    >>> from dataset_builder.logic.notation import readable
     >>> readable(parse_formula("all x. dog(x) -> likes(x, y)").formula)
     '∀y∀x(dog(x) → likes(x,y))'
     """

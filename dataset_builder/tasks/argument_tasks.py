@@ -15,8 +15,8 @@ from dataset_builder.english.word_forms import WordForms
 from dataset_builder.english.writing import English
 from dataset_builder.errors import InputError
 from dataset_builder.logic.formulas import (
+    And,
     Atom,
-    Equals,
     Exists,
     ForAll,
     Formula,
@@ -28,6 +28,8 @@ from dataset_builder.logic.formulas import (
     joined,
     negated_if,
     signed_body,
+    substituted,
+    with_parts,
 )
 from dataset_builder.logic.model_checker import ModelChecker
 from dataset_builder.logic.worlds import World, members
@@ -120,7 +122,6 @@ class TaskArgument:
     def in_just(self, world: World) -> list[Formula]:
         """For an outside prover: formulas that have a model exactly if this world is a counterexample."""
         names = [f"i{one}" for one in range(world.size)]
-        everyone = ForAll("x", joined(Or, [Equals(("x", name)) for name in names]))
         words = [
             (word, arity)
             for arity, own in enumerate((self.read_world.nouns, self.read_world.verbs), 1)
@@ -131,7 +132,15 @@ class TaskArgument:
             for word, arity in words
             for of in product(range(world.size), repeat=arity)
         )
-        return [everyone, *facts, *self.premises, self.denial]
+        return [*facts, *(_said_of_each(one, names) for one in (*self.premises, self.denial))]
+
+
+def _said_of_each(formula: Formula, names: Sequence[str]) -> Formula:
+    """Without quantifiers, for a world of just these individuals."""
+    if not isinstance(formula, (ForAll, Exists)):
+        return with_parts(formula, lambda part: _said_of_each(part, names))
+    instances = [_said_of_each(substituted(formula.body, {formula.variable: name}), names) for name in names]
+    return joined(And if isinstance(formula, ForAll) else Or, instances)
 
 
 _remembered = lru_cache(maxsize=256)(TaskArgument)  # A trainer asks about many replies to one prompt.

@@ -1,9 +1,9 @@
 """Answers to a validity task that take no reasoning. A draw that one of them solves is dropped."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from itertools import cycle, product
 
 from dataset_builder.engine.concepts import (
     Claim,
@@ -49,29 +49,33 @@ def yields_to_repairs(claims: Sequence[Something | Nothing], rng: SeededRandom) 
 def repaired(
     claims: Sequence[Something | Nothing], individuals: int, repairs: int, rng: SeededRandom
 ) -> tuple[World, bool]:
-    """Starts from the witnesses alone, and mends the first broken sentence some times, by one of its parts at random.
-
-    Also says whether the world has become a model.
+    """Starts from the commoner sign of each noun, and from the witnesses. Then it mends the first broken sentence some
+    times, by one of its parts at random, though by none that a witness needs. Also says whether that gave a model.
     """
-    world = _Guess(individuals)
-    witnesses = dict(
-        zip((one for one in claims if isinstance(one, Something)), cycle(range(individuals)), strict=False)
-    )
-    for claim, witness in witnesses.items():
-        for part in conjuncts(claim.concept):
-            world.make_true(part, witness, rng)
+    world, votes = _Guess(individuals), Counter[str]()
+    for negated, body in (signed(part) for claim in claims for part in conjuncts(claim.concept)):
+        votes[body.key] += (1 if negated else -1) * isinstance(body, Noun)
+    for (word, vote), one in product(votes.items(), range(individuals)):
+        if vote > 0:
+            world.make_true(Noun(word), one, rng)
+    witnesses = dict(zip((one for one in claims if isinstance(one, Something)), cycle(range(individuals))))
+    needs = [(witness, part) for claim, witness in witnesses.items() for part in conjuncts(claim.concept)]
+    for witness, part in needs:
+        world.make_true(part, witness, rng)
+    needed = {(witness, part.key) for witness, part in needs}
     for _ in range(repairs):
         if not (
             broken := next((one for one in claims if bool(world.who(one.concept)) != isinstance(one, Something)), None)
         ):
             break
+        parts = conjuncts(broken.concept)
         if isinstance(broken, Something):
-            failing = [part for part in conjuncts(broken.concept) if not world.who(part) >> witnesses[broken] & 1]
+            failing = [part for part in parts if not world.who(part) >> witnesses[broken] & 1]
             world.make_true(rng.choice(failing), witnesses[broken], rng)
         else:
-            world.make_true(
-                opposite(rng.choice(conjuncts(broken.concept))), next(members(world.who(broken.concept))), rng
-            )
+            one = next(members(world.who(broken.concept)))
+            free = [part for part in parts if (one, part.key) not in needed]
+            world.make_true(opposite(rng.choice(free or parts)), one, rng)
     return world.finished(), all(bool(world.who(one.concept)) == isinstance(one, Something) for one in claims)
 
 

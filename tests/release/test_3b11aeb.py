@@ -28,7 +28,7 @@ def test_the_configs_of_pairs_keep_their_rows(cli):
 def test_the_configs_of_prompts_keep_their_pairs_and_labels(config):
     columns = ["premises", "conclusion"] if "counterexample" in config else ["premise", "hypothesis", "label"]
     for split, expected in EXPECTED["shipped_pairs"][config].items():
-        kept = [[row[name] for name in columns] for row in rows(config, split)]
+        kept = [[row[name] for row in rows(config, split, columns=[name])] for name in columns]
         assert hashlib.sha256(json.dumps(kept).encode()).hexdigest() == expected, split
 
 

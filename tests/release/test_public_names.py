@@ -20,7 +20,7 @@ PAGE = ROOT / "docs/public.md"
 )
 def test_a_name_takes_the_same_arguments(release, name):
     then, now = RELEASES[release]["names"][name], parameters(name)
-    if name.endswith("llm.tasks"):  # The changelog has this break.
+    if name.endswith("llm:tasks"):  # The changelog has this break.
         then = [one.replace("kind='relation'", "kind='validity'") for one in then]
     if then is None:
         assert now is None

@@ -47,7 +47,10 @@ class _Prover:
         self._members: dict[object, Known] = {}
 
     def contradiction(self, refutation: Refutation) -> Draft:
-        return self._refute(refutation, self._given_lemmas(), self._requirements())
+        try:
+            return self._refute(refutation, self._given_lemmas(), self._requirements())
+        finally:
+            self._members.clear()  # Its keys refer to this object, and a cycle would wait for the garbage collector.
 
     def _given_lemmas(self) -> list[Lemma]:
         steps, encoding, lemmas = self._steps, self._encoding, []

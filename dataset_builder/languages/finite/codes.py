@@ -87,7 +87,8 @@ def _template(language: SlotLanguage, skeleton: int) -> str:
     """Sentences that differ only in their lexicon words are written from one template."""
     slots = enumerate(zip(language.slots, language.sentence(skeleton).terms, strict=True))
     terms = tuple(term._replace(word=f"{{{index}}}") if slot.table else term for index, (slot, term) in slots)
-    return "\t".join(written(language.sentence_class(terms), {}))
+    # A formula has the placeholders in quotes, which no word of a lexicon needs.
+    return "\t".join(written(language.sentence_class(terms), {})).replace('"', "")
 
 
 def pair_codes(language: SlotLanguage, pairs: Pairs) -> Ints:

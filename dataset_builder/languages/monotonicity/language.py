@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from dataset_builder.english.scenes import Scene
+from dataset_builder.english.scenes import Narrator, Scene
 from dataset_builder.errors import SentenceError
 from dataset_builder.languages.finite.slots import BulkDecider, SlotLanguage, shape_of, terms_of
 from dataset_builder.languages.language import Problem
@@ -71,7 +71,7 @@ class Monotonicity(SlotLanguage):
     def scene(self, problem: Problem, case: Case, world: World) -> Scene:
         sides = enumerate(map(terms_of, (problem.premise, problem.hypothesis)))
         reasons = [f"{case.about(side)}. {english.counted(terms, world)}." for side, terms in sides]
-        return super().scene(problem, case, world)._replace(lines=english.described(world), reasons=reasons)
+        return Narrator(world, self.voice).scene(reasons)._replace(lines=english.described(world))
 
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         return english.sentence([term.substituted(substitution) for term in terms_of(sentence)])

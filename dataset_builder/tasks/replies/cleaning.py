@@ -29,6 +29,7 @@ _REWRITES = [
         (r"<\|?[^<>\s]{1,40}\|>|</?(?:end|start)_of_turn>|</(?:s|answer|final_answer)>|<eos>", "\n\n"),  # End tokens.
         (r"<br ?/?>|\\\\|\r\n?", "\n"),
         (r"```\w{0,10}(?=\n)|</?(?:b|i|p|em|strong|code|li|ul)>", " "),
+        (r"(?<=answer)\** [-–] ", ": "),
         (r"(?m)^[ \t]{0,20}(?:[-+•–] )+", " "),  # Bullets.
         (r"[¬~∼]|\\(?:neg|lnot|sim)\b|(?<![\w)])[-−!](?=[ (]?[^\W\d]+ ?\(|[^\W\d])", " not "),
         (r"∨|\\(?:lor|vee)\b", " or "),

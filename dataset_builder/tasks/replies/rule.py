@@ -50,6 +50,7 @@ class Names:
         letter = rf"|[{''.join(self._by_letter)}](?= ?(?:$|[^\w ']|or\b))" if letters else ""
         name = rf"\(? ?({'|'.join(map(re.escape, names))}{letter})\b ?\)?"
         self._name = re.compile(rf"(?:an? |the )?{name}", re.MULTILINE)
+        self._only_names = re.compile(rf"(?:an? |the )?{name}(?: ?{name})?")
         self._next = re.compile(
             rf"[ ,;]*\(?(?:or\b|/)|(?:[\s,;:|]|\band\b){{0,12}}{name}(?= ?(?:$|[^\w ]|and\b|or\b)| {name})",
             re.MULTILINE,
@@ -63,4 +64,4 @@ class Names:
         return own if not following or (is_repeated and not self._next.match(text, following.end())) else None
 
     def alone(self, sentence: str) -> str | None:
-        return self(sentence) if self._name.fullmatch(sentence) else None
+        return self(sentence) if self._only_names.fullmatch(sentence) else None

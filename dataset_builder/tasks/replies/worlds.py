@@ -49,7 +49,7 @@ _ANYBODY = re.compile(r" any(?:one|body|thing)\b")
 _OBJECT = re.compile(
     rf"(?:[ ,:]|\band\b)+(?:(?:it|him|her|them)?sel(?:f|ves)|(?P<name>{_NAME}))(?![\w']| ?[:=]| ?\({_NAME}[,)])"
 )
-_REMARK = re.compile(r"(?<=\()[^()]*\)|(?:—|so\b|because\b|since\b|which\b).*")
+_REMARK = re.compile(r"(?<=\()[^()]*\)|(?:—|so\b|because\b|since\b|which\b|not\b).*")
 
 
 class GivenWorld(NamedTuple):

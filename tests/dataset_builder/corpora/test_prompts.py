@@ -91,9 +91,9 @@ def test_axioms_in_english():
     prompt = rows("prompts", "test_fol")[0]["prompt"]
     for fact in (
         "Every Italian is a European.",
-        "Every Italian is a non-German.",
-        "Whenever x fears y, x does not like y.",
-        "There is at least one non-child.",
+        "No Italian is a German.",
+        "For every x and y, if x fears y then x does not like y.",
+        "Someone is not a child.",
     ):
         assert f"- {fact}\n" in prompt
 

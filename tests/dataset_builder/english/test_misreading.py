@@ -34,7 +34,7 @@ def test_each_is_refused_or_right():
         ("A friend of Ann is a baker. Bob is a friend of Ann. Bob is a baker", "all of them or some"),
         ("Syllogism. All men are mortal. Some men are mortal", "only the word"),
         ("Ann is a friend of Bob. All friends are kind. Ann is kind", "entailment"),
-        ("Rose sells some rose. Every rose is red. Rose sells something that is red", "entailment"),
+        ("Rose sells some rose. Every rose is red. Rose sells something that is red", "is a name here"),
     ],
 )
 def test_what_goes_wrong_only_between_sentences(text, outcome):

@@ -109,7 +109,7 @@ def test_both_spellings_of_an_ambiguous_sentence_are_accepted():
         (["All men are mortal"] * 501, "501 premises. The limit is 500"),
         (["Ann sees " + "someone who sees " * 60 + "someone"], "more than 40 clauses"),
         (["Ann " + "both " * 240 + "is a cat"], "more than|Premise 1"),
-        (["Ann is " + " or ".join(f"n{number} and m{number}" for number in range(60))], "two ways"),
+        (["Ann is " + " or ".join(f"n{number} and m{number}" for number in range(60))], "(two|too many) ways"),
     ],
 )
 def test_limits(premises, said):

@@ -42,13 +42,13 @@ def test_evidence_is_minimal(config):
             if evidence.world:
                 formulas, everyone = explanation.problem.formulas(evidence.case), set(range(len(evidence.world.nouns)))
                 assert is_model(evidence.world, formulas)
-                assert not any(evidence.world.keeping(sorted(everyone - {one})).satisfies(formulas) for one in everyone)
+                assert not any(is_model(evidence.world.keeping(sorted(everyone - {one})), formulas) for one in everyone)
                 continue
             core = explanation.problem.under(evidence.axioms)
             assert prover_named("z3").ask(core.formulas(evidence.case), 30) is Answer.REFUTED
             for dropped in evidence.axioms:
                 weaker = core.under([axiom for axiom in evidence.axioms if axiom != dropped])
-                assert weaker.world(evidence.case).satisfies(weaker.formulas(evidence.case))
+                assert is_model(weaker.world(evidence.case), weaker.formulas(evidence.case))
 
 
 def test_it_reads_as_text():
@@ -59,5 +59,5 @@ def test_it_reads_as_text():
     )
     assert "b is a European and a German.\n" in text
     assert "b loves a.\n" in text
-    assert "The premise is false: c is a German, c does not love a, and a is a Roman." in text
+    assert "The premise is false: a is a German, b is a Roman, and a does not love b." in text
     assert "impossible by logic alone" in str(fol_nli.explain("some dog bark", "no dog bark"))

@@ -88,7 +88,7 @@ def test_exported_smt_lib_is_refutable_just_where_the_label_says(pair):
         assert solver.check() == (z3.sat if evidence.possible else z3.unsat)
 
 
-@pytest.mark.parametrize("lie", [None, World([frozenset()], {})], ids=["no world", "a false world"])
+@pytest.mark.parametrize("lie", [None, World(1, frozenset())], ids=["no world", "a false world"])
 def test_a_lying_labeller_changes_nothing(monkeypatch, lie):
     monkeypatch.setattr(Monotonicity, "world", lambda language, problem, case: lie)
     for row in rows("monotonicity-random", "test")[:20]:

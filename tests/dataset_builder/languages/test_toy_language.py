@@ -74,7 +74,7 @@ class Toy(Language):
 
     def world(self, problem, case):
         kinds = [frozenset(), *(frozenset(sentence.text[1:]) for sentence in (problem.premise, problem.hypothesis))]
-        worlds = (World(individuals, {}) for individuals in product(kinds, repeat=2))
+        worlds = (World.of(individuals, {}) for individuals in product(kinds, repeat=2))
         return next((world for world in worlds if is_model(world, problem.formulas(case))), None)
 
 
@@ -94,7 +94,7 @@ def test_it_is_labelled_and_explained():
     assert fol_nli.relation("something dog bark", "nothing (bark dog)").symbol == "^"
     premises, hypotheses = ["something dog bark", "some dog bark"], ["something dog dog", "no dog bark"]
     assert fol_nli.relations(premises, hypotheses).tolist() == [0, 4]
-    assert "a: bark, dog" in str(fol_nli.explain("something dog bark", "something dog dog"))
+    assert "a is a bark and a dog" in str(fol_nli.explain("something dog bark", "something dog dog"))
     with pytest.raises(fol_nli.SentenceError, match=r"(?s)'dgo'.*A toy sentence is"):
         fol_nli.relation("something bark dgo", "nothing bark dog")
     with pytest.raises(fol_nli.SentenceError, match="mixes two languages"):

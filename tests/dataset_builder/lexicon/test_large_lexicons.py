@@ -11,8 +11,7 @@ from dataset_builder.evidence.verification import establish
 from dataset_builder.lexicon import graphs
 from dataset_builder.lexicon.axioms import Axiom, Term
 from dataset_builder.lexicon.lexicon import Lexicon
-from dataset_builder.lexicon.relevance import Link, summaries
-from dataset_builder.logic.proof_checker import follows
+from dataset_builder.lexicon.relevance import Link, follows_from, summaries
 from dataset_builder.logic.relations import CASES
 from tests.support import near_pair, python, random_lexicon
 
@@ -58,16 +57,16 @@ def test_the_relevant_axioms_decide_as_all_of_them_do(seed):
     dice, lexicon = random.Random(seed), random_lexicon(seed, nouns=12, verbs=6)
     for _ in range(40):
         problem = fol_nli.pairs.labeller("complete", lexicon).problem(*near_pair(dice, lexicon))
-        assert all(follows(link, problem.axioms) for link in problem.links)
+        assert all(follows_from(link, problem.axioms) for link in problem.links)
         reduced = problem.under(summaries(problem.links))
         assert [reduced.has_model(case) for case in CASES] == [problem.has_model(case) for case in CASES]
 
 
 def test_a_link_that_does_not_follow_is_rejected():
     ab, bc, ac, ca = (Axiom("nouns", True, tuple(map(Term, words)), "") for words in ("ab", "bc", "ac", "ca"))
-    assert follows(Link(ac, [ab, bc]), {ab, bc})
-    assert not any(follows(link, {ab, bc}) for link in (Link(ca, [ab, bc]), Link(ac, [ab]), Link(ac, [ac])))
-    assert not follows(Link(ab._replace(universal=False), [ab]), {ab})
+    assert follows_from(Link(ac, [ab, bc]), {ab, bc})
+    assert not any(follows_from(link, {ab, bc}) for link in (Link(ca, [ab, bc]), Link(ac, [ab]), Link(ac, [ac])))
+    assert not follows_from(Link(ab._replace(universal=False), [ab]), {ab})
 
 
 def test_many_lexicons_of_one_size_neither_collide_nor_pile_up():

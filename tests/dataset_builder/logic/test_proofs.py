@@ -191,5 +191,5 @@ def test_it_is_in_the_text_and_the_json():
     explanation = fol_nli.explain("no Romans like some Germans", "no Romans love some Germans")
     steps = explanation.to_dict()["cases"][1]["proof"]
     assert steps[-1]["rule"] == "contradiction"
-    assert "It is a fact that whenever x loves y, x likes y." in [step["text"] for step in steps]
+    assert "It is a fact that for every x and y, if x loves y then x likes y." in [step["text"] for step in steps]
     assert all(f"{step['number']}. {step['text']}" in str(explanation) for step in steps)

@@ -21,8 +21,8 @@ STALE = "The shipped data is not what the code builds. Run `fol-nli build --out 
 
 @pytest.mark.slow
 def test_the_shipped_data_is_what_the_code_builds(tmp_path):
-    """Two configs take minutes to draw, so their own tests draw only a part of each split again."""
-    names = [name for name in CONFIGS if name not in ("fol-nested", "prompts-counterexample")]
+    """Three configs take minutes to draw, so their own tests draw only a part of each split again."""
+    names = [name for name in CONFIGS if name not in ("fol-nested", "prompts-counterexample", "prompts-validity")]
     python("-m", "fol_nli", "build", *names, "--out", tmp_path, env={"PYTHONHASHSEED": "12345"})
     built, shipped = Manifest.load(tmp_path), Manifest.load(SHIPPED)
     assert list(shipped.configs) == list(CONFIGS), STALE
@@ -43,7 +43,11 @@ def test_every_shipped_config_was_verified_as_it_is_now():
 
 def test_it_is_small_and_compressed():
     files = list((SHIPPED / "data").rglob("*.parquet"))
-    assert sum(path.stat().st_size for path in files) < 30_000_000
+    of_validity = sum(path.stat().st_size for path in files if path.parent.name == "prompts-validity")
+    assert (sum(path.stat().st_size for path in files) - of_validity < 30_000_000, of_validity < 1_000_000) == (
+        True,
+        True,
+    )
     assert {pq.read_metadata(path).row_group(0).column(0).compression for path in files} == {"ZSTD"}
 
 
@@ -93,7 +97,7 @@ def test_each_column_follows_from_the_two_sentences():
 
 
 def test_audit_recomputes_what_the_manifest_records(cli):
-    names = ["fol-longer", "monotonicity-pair-out-two-all", "prompts", "prompts-counterexample"]
+    names = ["fol-longer", "monotonicity-pair-out-two-all", "prompts", "prompts-counterexample", "prompts-validity"]
     outcome, shipped = cli("audit", *names, "--json"), Manifest.load(SHIPPED).configs
     assert outcome.status == 0
     assert json.loads(outcome.out) == {n: {s: split.audit for s, split in shipped[n].splits.items()} for n in names}
@@ -102,7 +106,7 @@ def test_audit_recomputes_what_the_manifest_records(cli):
 def test_a_manifest_of_version_1_is_read_as_the_same_build(tmp_path):
     content = json.loads((SHIPPED / "manifest.json").read_bytes()) | {"format_version": 1}
     shipped = Manifest.load(SHIPPED)
-    for later in {"fol-nested", "prompts-graded", "prompts-counterexample"} & set(shipped.configs):
+    for later in {"fol-nested", "prompts-graded", "prompts-counterexample", "prompts-validity"} & set(shipped.configs):
         del content["configs"][later], shipped.configs[later]
     for config in content["configs"].values():
         for key in ("languages", "layout", "source", "never_shared"):

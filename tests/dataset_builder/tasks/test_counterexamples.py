@@ -86,7 +86,8 @@ def test_tests_have_words_of_their_own_and_every_word_is_regular():
         assert ([atoms(one)[0].word for one in reading.formulas], reading.find_notes()) == (nouns, [])
     training_words = set(FOR_TRAINING.nouns)
     assert not any(
-        training_words & set(re.findall(r"\w+", row["prompt"])) for row in rows("prompts-counterexample", "test_level4")
+        training_words & set(re.findall(r"\w+", " ".join(row["premises"])))
+        for row in rows("prompts-counterexample", "test_level4")
     )
 
 

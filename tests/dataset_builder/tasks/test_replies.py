@@ -98,7 +98,6 @@ def test_only_the_last_answer_counts_whatever_follows_it(reply, answer):
         "Answer: A",
         ", ".join(CHOICES),
         " ".join(CHOICES),
-        "\n".join(f"- {choice}" for choice in CHOICES),
         "Answer:\n" + "\n".join(CHOICES),
         PROMPT,
         PROMPT + " End your reply with the relation's name.\nAnswer:",

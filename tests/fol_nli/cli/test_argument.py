@@ -107,7 +107,7 @@ def test_a_notebook_shows_pictures_and_numbered_steps():
     worlds, page = [case.world for case in explanation.cases if case.world], Page(explanation)
     assert (page.tags.count("svg"), page.tags.count("li")) == (3, len(explanation.cases[1].proof.steps))
     assert page.tags.count("circle") == sum(len(world.nouns) for world in worlds)
-    assert Page(fol_nli.argument(["O'Neil sees some cat"])).tags.count("circle") == 1
+    assert Page(fol_nli.argument(["O'Neil sees some cat"])).tags.count("circle") == 2
 
 
 def test_users_words_stay_text():

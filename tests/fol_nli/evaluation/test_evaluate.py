@@ -113,7 +113,7 @@ def test_the_gold_column_is_never_taken_for_predictions(score_columns):
 
 
 def test_ids_that_fit_both_schemes_are_not_guessed(score_columns):
-    assert "ambiguous. Pass --labels three-way" in score_columns(prediction="nli_label")
+    assert "seven-way or three-way. Pass --labels three-way" in score_columns(prediction="nli_label")
     assert score_columns("--labels", "three-way", prediction="nli_label") == ("prediction", "nli_label", 1)
     assert score_columns("--labels", "seven-way", prediction="nli_label")[:2] == ("prediction", "label")
     assert score_columns("--prediction-column", "nli_label", nli_label="nli_label") == ("nli_label", "nli_label", 1)

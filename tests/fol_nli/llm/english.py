@@ -2,7 +2,7 @@
 
 import re
 
-from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not, Or, parts
+from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not, Or
 
 DENIAL = "it is not the case that "
 
@@ -65,17 +65,10 @@ def fact(text):
     if found := re.fullmatch(r"(Every|No) (\S+) is an? (\S+)\.", text):
         last = noun(found[3], "x")
         return ForAll("x", Implies(noun(found[2], "x"), last if found[1] == "Every" else Not(last)))
-    if found := re.fullmatch(r"There is an? (\S+)(?: that is an? (\S+))?\.", text):
-        return Exists("x", And(noun(found[1], "x"), noun(found[2], "x")) if found[2] else noun(found[1], "x"))
-    if found := re.fullmatch(r"Whenever (.*), (.*)\.", text):
+    if found := re.fullmatch(r"Something (?:that is not an? (\S+) )?is (not )?an? (\S+)\.", text):
+        last = noun("non-" * bool(found[2]) + found[3], "x")
+        return Exists("x", And(Not(noun(found[1], "x")), last) if found[1] else last)
+    if found := re.fullmatch(r"For every x and y, if (.*) then (.*)\.", text):
         return ForAll("x", ForAll("y", Implies(act(found[1]), act(found[2]))))
-    found = re.fullmatch(r"For some x and y, (.*), and (.*)\.", text)
-    return Exists("x", Exists("y", And(act(found[1]), act(found[2]))))
-
-
-def without_names(formula, bound=()):
-    """Equal for formulas that differ only in the letters of their variables."""
-    if isinstance(formula, Atom):
-        return formula.word, tuple(map(bound.index, formula.variables))
-    inner = (formula.variable, *bound) if isinstance(formula, Exists | ForAll) else bound
-    return type(formula), *(without_names(part, inner) for part in parts(formula))
+    found = re.fullmatch(r"For some x and y, (.*) and (.*)\.", text)
+    return Exists("x", Exists("y", And(act(found[1]), act(f"x {found[2]}"))))

@@ -10,6 +10,7 @@ import fol_nli
 from dataset_builder.evidence.explanation import evidence_for
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.parser import parser_for
+from dataset_builder.logic.normal_forms import normal_form
 from dataset_builder.logic.relations import CASES
 from dataset_builder.tasks.series import Series
 from fol_nli import llm
@@ -28,7 +29,7 @@ def test_the_prompt_reads_back_to_the_problem_that_was_labelled(level):
         facts = re.search(r"Facts:\n(.*?)\n\n", row["prompt"], re.S)[1].splitlines()
         sentences = re.findall(r"^(?:Premise|Hypothesis): (.*)", row["prompt"], re.M)
         read = [english.fact(line[2:]) for line in facts] + [english.Reader(text).sentence() for text in sentences]
-        assert list(map(english.without_names, read)) == list(map(english.without_names, problem.formulas(CASES[0])))
+        assert list(map(normal_form, read)) == list(map(normal_form, problem.formulas(CASES[0])))
         assert (problem.relation(), max(problem.premise.depth, problem.hypothesis.depth)) == (row["label"], level)
         assert english.DENIAL * 2 not in row["prompt"].lower()
 
