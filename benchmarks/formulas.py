@@ -28,13 +28,15 @@ def rows_of(path: Path) -> list[dict[str, Any]]:
 
 
 def milliseconds(premises: list[str], conclusion: str) -> dict[str, float]:
-    """The provers get our parser's formulas for nothing, and are asked for the conclusion and for its denial."""
-    *given, goal = read(premises, conclusion).formulas
+    """The provers cannot read this notation, so they get our parser. They are asked for the conclusion and its
+    denial."""
 
     def ask(prover: Prover) -> list[Answer]:
+        *given, goal = read(premises, conclusion).formulas
         return [prover.ask([*given, side], 2) for side in (goal, Not(goal))]
 
     works = {
+        "the parser, which each of these includes": partial(read, premises, conclusion),
         "ours, text to verdict": lambda: Examination(read(premises, conclusion), len(premises), AxiomSet()).decision(),
         "ours, with checked evidence": partial(fol_nli.argument, premises, conclusion),
         **{prover.version: partial(ask, prover) for prover in map(prover_named, ("z3", "prover9"))},
@@ -48,7 +50,7 @@ def beside_the_provers(name: str, arguments: list[tuple[list[str], str]]) -> Non
         with suppress(InputError):
             found.append(milliseconds(*argument))
     times = {who: [one[who] for one in found] for who in found[0]}
-    ours, checked, *rivals = map(median, times.values())
+    _, ours, checked, *rivals = map(median, times.values())
     table = [(who, median(own), mean(own), max(own), f"{median(own) / min(rivals):.2f}") for who, own in times.items()]
     print_table((name, "median ms", "mean", "slowest", "median against the faster prover"), table)
     print(

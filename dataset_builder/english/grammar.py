@@ -91,7 +91,7 @@ class Grammar(NounPhrases):
             is_marked = self.words[middle] in ("then", ",")
             for end, result in self.list_of(Grammar.sentence, middle + is_marked, context):
                 self.expect(end, "the end")
-                if self.ends_a_condition(end):
+                if self.ends_a_condition(at, end):
                     yield end, Meaning(connected(self.words[at], result.formula, condition.formula))
 
     def _what_there_is(self, at: int, context: Context) -> Parses[Meaning]:

@@ -121,11 +121,13 @@ class ListParser:
                             )
 
     def may_join(self, start: int, joiner: int, end: int, item: Production) -> bool:
-        return self.fits(joiner + 1, end) and (self.words[joiner] not in CONDITIONALS or self.ends_a_condition(end))
+        return self.fits(joiner + 1, end) and (
+            self.words[joiner] not in CONDITIONALS or self.ends_a_condition(joiner, end)
+        )
 
-    def ends_a_condition(self, end: int) -> bool:
+    def ends_a_condition(self, start: int, end: int) -> bool:
         """`if` and its kin take in all that follows, up to a parenthesis, a pause or the next `and if`."""
-        closes = not self.words[end] or any(end == own for _, own in self.tokens.brackets)
+        closes = not self.words[end] or any(a <= start and b == end for a, b in self.tokens.brackets)
         return closes or end in self.tokens.pauses or (self.words[end] in JOINERS and self.words[end + 1] == "if")
 
     def fits(self, start: int, end: int) -> bool:

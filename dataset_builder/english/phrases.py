@@ -31,7 +31,8 @@ def listed(items: Sequence[str], joiner: str = "and") -> str:
 
 
 def as_sentence(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:]}."
+    start = len(clause) - len(clause.lstrip("("))
+    return f"{clause[:start]}{clause[start].upper()}{clause[start + 1 :]}."
 
 
 class Phrases:

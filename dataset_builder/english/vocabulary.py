@@ -117,7 +117,9 @@ class Vocabulary:
         )
         lemma = word if has_its_plural else next(iter(self.rivals(word)), candidates[0])
         if lemma != word:
-            numbers: Collection[str] = _EITHER if word in candidates and (classes or word.endswith("s")) else (PLURAL,)
+            numbers: Collection[str] = (
+                _EITHER if word in candidates and (NOUN in classes if classes else word.endswith("s")) else (PLURAL,)
+            )
             numbers = (PLURAL,) if word.endswith("s") and lemma in self._present else numbers
         else:
             is_invariant = word in _SAME_IN_THE_PLURAL or inflections(word, NOUN)[:1] == [[word]]

@@ -6,6 +6,7 @@ from typing import cast
 from dataset_builder.engine.concepts import Concept, Named, Phrase, signed
 from dataset_builder.engine.translation import as_claim, as_concept
 from dataset_builder.english.phrases import Phrases, listed
+from dataset_builder.english.tokens import RELATIVE_PRONOUNS
 from dataset_builder.english.word_forms import WordForms
 from dataset_builder.logic.formulas import (
     And,
@@ -68,11 +69,7 @@ class English(Symbols):
         if not _is_about_several(body) and (claim := as_claim(formula, nominals=True)):
             return self._phrases.claim(claim, _subject(body))
         if isinstance(body, Connective) and value:
-            pieces = [
-                self.clause(one) if _reads_on(one, body, at) else f"({self.clause(one)})"
-                for at, one in enumerate(parts(body))
-            ]
-            return _JOINERS[type(body)].format(*pieces)
+            return _JOINERS[type(body)].format(*(self._piece(one, body, at) for at, one in enumerate(parts(body))))
         if isinstance(body, Connective):
             return self.clause(_denial_inwards(body))
         if isinstance(body, (ForAll, Exists)):
@@ -95,6 +92,13 @@ class English(Symbols):
                 return f"Let {names[0]} be {kind}{pause} such that {self.clause(joined(And, others))}."
             return f"Let {names[0]} be {kind}."
         return super().naming(formula, names)
+
+    def _piece(self, part: Formula, whole: Connective, place: int) -> str:
+        text = self.clause(part)
+        may_swallow = ", and " in text or (
+            type(whole) in (And, Or) and not set(RELATIVE_PRONOUNS).isdisjoint(text.split())
+        )
+        return text if _reads_on(part, whole, place) and not may_swallow else f"({text})"
 
     def _with_variables(self, formula: ForAll | Exists, value: bool) -> str:
         """As a mathematician would put what no relative clause can."""

@@ -37,8 +37,6 @@ class _Type:
     def __init__(self, circuit: Circuit, assignment: Assignment) -> None:
         self._circuit, self._size = circuit, circuit.size
         self._true = {variable if assignment[variable] else -variable for variable in range(1, self._size + 1)}
-        self.witnesses: dict[int, _Type] = {}
-        """By the position of an existential constraint."""
 
     def has(self, literals: Iterable[int]) -> bool:
         while self._size < self._circuit.size:  # Gates that were made after this type was found.
@@ -61,6 +59,8 @@ class LazySearch:
         self._required += [(types, self._given()) for types in (*encoding.noun_axioms.required, encoding.everything)]
         self._decided: dict[int, Clash] = {}
         self._surviving: dict[_Type, None] = {}
+        self._witnesses: dict[tuple[_Type, int], _Type] = {}
+        """By a type and the position of an existential constraint."""
         # A false phrase needs no witness, and a true one forbids nothing.
         existentials, universals = set(constraints.existentials), set(constraints.universals)
         self._preferred = [
@@ -104,14 +104,14 @@ class LazySearch:
             for position, (existential, universals) in enumerate(self._constraints.opposed):
                 if not holder.has(existential.holders.literals):
                     continue
-                if (witness := holder.witnesses.get(position)) not in self._surviving:
+                if (witness := self._witnesses.get((holder, position))) not in self._surviving:
                     binding = [one for one in universals if holder.has(one.bound.literals)]
                     if not (witness := self._member(_allowed(existential.fillers, binding))):
                         binding, uses = self._why_none(existential.fillers, binding)
                         elimination = Elimination(existential, [one.constraint for one in binding])
                         self._eliminate(_bound(existential.holders, binding), self._derived(elimination, uses))
                         return None
-                    holder.witnesses[position] = witness
+                    self._witnesses[holder, position] = witness
                 if witness not in seen:
                     seen.add(witness)
                     reached.append(witness)
