@@ -12,7 +12,7 @@ from typing import Protocol, TypeVar
 
 from dataset_builder.engine.sat import Circuit
 
-MAX_VARIABLES_AS_BITS = 16
+MAX_VARIABLES_AS_BITS = 18
 
 
 @dataclass(frozen=True, slots=True)
