@@ -63,7 +63,7 @@ def test_the_page_lists_every_public_name_and_command():
 
 @pytest.mark.slow
 def test_the_readmes_python_example_runs():
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
-    printed = warm_python("-c", example, cwd=ROOT).stdout.splitlines()
-    assert printed[0] == "<"
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    printed = warm_python("-c", "".join(examples), cwd=ROOT).stdout.splitlines()
+    assert printed[:2] == ["entailment", "<"]
     assert "'label': 'forward_entailment'" in printed[-1]

@@ -134,3 +134,9 @@ def test_several_files_are_joined(cli, tmp_path):
         (tmp_path / name).write_text(text, encoding="utf-8")
     printed = cli("argument", "--file", tmp_path / "a", "--file", tmp_path / "b", "--therefore", CONCLUSION).out
     assert printed == f"{fol_nli.argument(PREMISES, CONCLUSION)}\n"
+
+
+def test_the_repair_loop_of_the_docs():
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/formulas.md").read_text(encoding="utf-8"), re.S)
+    exec(code, names := {})
+    assert names["answer"]("?", lambda prompt: "P(a)\n∃x P(x)" if "never closed" in prompt else "P(a\nQ") == "entailment"
