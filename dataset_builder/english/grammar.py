@@ -16,8 +16,8 @@ complement → [not] (ADJECTIVE [PREPOSITION NPs]  |  PREPOSITION NPs  |  [a] ki
            |  someone [relatives]  |  name  |  owned)
 
 A plural such as VPs is one item, or a list with `and` or `or`. Sentences are also joined by `if`, `only if`, `if and
-only if` and `unless`. Parentheses only forbid the phrases that cross them. noun_phrases.py has the rules from NP to
-`owned`.
+only if` and `unless`. Parentheses only forbid the phrases that cross them. noun_phrases.py and nouns.py have the rules
+from NP to `owned`.
 """
 
 from collections.abc import Iterator

@@ -7,7 +7,7 @@ is taken out of its condition, and becomes a "for all" around the whole.
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from dataset_builder.english.noun_phrases import Mention
+from dataset_builder.english.nouns import Mention
 from dataset_builder.english.tokens import QUANTIFIER_WORDS
 from dataset_builder.english.unread import PERSONS
 from dataset_builder.logic.formulas import (

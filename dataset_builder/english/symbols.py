@@ -7,7 +7,7 @@ from itertools import chain, pairwise, product
 from typing import Any, NamedTuple
 
 from dataset_builder.english.meanings import AS_ADJECTIVE, AS_NOUN, AS_NOUN_OF, AS_STATE, AS_VERB
-from dataset_builder.english.noun_phrases import PERSON, THING
+from dataset_builder.english.nouns import PERSON, THING
 from dataset_builder.english.tokens import QUANTIFIER_WORDS
 from dataset_builder.english.unread import FOR_ITS_KIND, PERSONS_TOO
 from dataset_builder.english.vocabulary import Vocabulary

@@ -139,4 +139,6 @@ def test_several_files_are_joined(cli, tmp_path):
 def test_the_repair_loop_of_the_docs():
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/formulas.md").read_text(encoding="utf-8"), re.S)
     exec(code, names := {})
-    assert names["answer"]("?", lambda prompt: "P(a)\n∃x P(x)" if "never closed" in prompt else "P(a\nQ") == "entailment"
+    assert (
+        names["answer"]("?", lambda prompt: "P(a)\n∃x P(x)" if "never closed" in prompt else "P(a\nQ") == "entailment"
+    )
