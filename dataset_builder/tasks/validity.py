@@ -6,13 +6,14 @@ sentence with one sign changed, which leaves a model. This follows the SR pairs 
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from math import ceil
 from typing import Any, NamedTuple
 
 from dataset_builder.budget import Budget, OverBudget
-from dataset_builder.engine.concepts import Nothing, Something, conjunction, conjuncts, opposite
+from dataset_builder.engine.concepts import Concept, Nothing, Something, conjunction, conjuncts, opposite
 from dataset_builder.engine.general.outline import Outline
 from dataset_builder.engine.reasoner import Reasoner, Satisfied, Unknown
 from dataset_builder.engine.translation import as_claim, sentence_of
@@ -32,7 +33,7 @@ from dataset_builder.tasks.replies.worlds import MAX_INDIVIDUALS, NO_KIND, Given
 from dataset_builder.tasks.worked import LAST_WORKED_LEVEL, flaw_of_steps, proof_in_steps, world_in_steps
 
 VALID, INVALID = "valid", "invalid"
-_LIMIT_FOR_A_PREMISE, _LARGEST_SHARE, _LAST_SENTENCES = 1.25, 0.8, 4
+_LIMIT_FOR_A_PREMISE, _LARGEST_SHARE, _LAST_SENTENCES = 1.25, 0.8, 6
 _FEWEST_NEEDED = (3, 4, 8, 12, 20, 20, 20)
 """By level."""
 _LAST_GUESSED_LEVEL = 3
@@ -65,7 +66,8 @@ _CITED = re.compile(r"(?:[\s,;()]|\b(?:and|premises?)\b){0,12}p?(\d{1,9})(?: to 
 
 def _draw(place: Place) -> list[Item]:
     rng = SeededRandom(*place)
-    return next(filter(None, (_items(puzzle, place.level, rng) for puzzle in puzzles(place, rng))))
+    lean = rng.choice([1, -1])
+    return next(filter(None, (_items(puzzle, place.level, lean, rng) for puzzle in puzzles(place, rng))))
 
 
 class _Twins(NamedTuple):
@@ -78,7 +80,7 @@ class _Twins(NamedTuple):
     limit: int
 
 
-def _twins_of(puzzle: Puzzle, level: int, rng: SeededRandom) -> _Twins | None:
+def _twins_of(puzzle: Puzzle, level: int, lean: int, rng: SeededRandom) -> _Twins | None:
     """Tries some sentences that would end the puzzle's growth. It is left with the claims of the invalid twin."""
     outline = Outline()
     literal_of = cache(lambda claim: outline.ground.asserted(sentence_of(claim)))
@@ -93,7 +95,7 @@ def _twins_of(puzzle: Puzzle, level: int, rng: SeededRandom) -> _Twins | None:
         (other,) = (one for one in puzzle.existential if one is not denied)
         premises: list[Something | Nothing] = rng.shuffled([other, *puzzle.universal, last])
         known = {one.key for one in premises}
-        near_misses = (one for one in rng.shuffled(_near_misses(last)) if one.key not in known)
+        near_misses = (one for one in rng.shuffled(_near_misses(last, puzzle, denied, lean)) if one.key not in known)
         if len(premises) > MAX_PREMISES or not (replacement := next(filter(puzzle.allows, near_misses), None)):
             continue
         if not conflict([denied, *premises]):  # It may have ruled out the worlds of three individuals, and no others.
@@ -109,8 +111,8 @@ def _twins_of(puzzle: Puzzle, level: int, rng: SeededRandom) -> _Twins | None:
     return None
 
 
-def _items(puzzle: Puzzle, level: int, rng: SeededRandom) -> list[Item] | None:
-    if not (twins := _twins_of(puzzle, level, rng)) or puzzle.is_easy():
+def _items(puzzle: Puzzle, level: int, lean: int, rng: SeededRandom) -> list[Item] | None:
+    if not (twins := _twins_of(puzzle, level, lean, rng)) or puzzle.is_easy():
         return None
     denied, premises, others, needed, limit = twins
     if level <= _LAST_GUESSED_LEVEL and yields_to_repairs([denied, *others], rng):
@@ -127,9 +129,22 @@ def _items(puzzle: Puzzle, level: int, rng: SeededRandom) -> list[Item] | None:
     return [Item(row | {"pair_id": pair_id}) for row in rng.shuffled(rows)]
 
 
-def _near_misses(claim: Nothing) -> list[Nothing]:
-    own = conjuncts(claim.concept)
-    return [Nothing(conjunction(opposite(part) if part is changed else part for part in own)) for changed in own]
+def _near_misses(claim: Nothing, puzzle: Puzzle, denied: Something, lean: int) -> list[Nothing]:
+    """The claim with one sign changed.
+
+    A sign that ends all models tends to be the rarer one, and the one that the conclusion's exception has. That would
+    give the valid twin away. So it is allowed only where `lean` is 1, and its opposite only where that is -1.
+    """
+    signs = Counter(part.key for one in puzzle.universal for part in conjuncts(one.concept))
+    of_exception, own = Counter(part.key for part in conjuncts(denied.concept)), conjuncts(claim.concept)
+
+    def leans_so(part: Concept) -> bool:
+        kept, changed = part.key, opposite(part).key
+        return min(lean * (signs[changed] - signs[kept]), lean * (of_exception[kept] - of_exception[changed])) >= 0
+
+    return [
+        Nothing(conjunction(opposite(part) if part is one else part for part in own)) for one in filter(leans_so, own)
+    ]
 
 
 def _row(
