@@ -96,7 +96,9 @@ class Grammar(NounPhrases):
 
     def _what_there_is(self, at: int, context: Context) -> Parses[Meaning]:
         inner = Context(negative=context.negative or self.words[at] == "not")
-        for end, phrase in [*self.noun_phrase(at, inner), *self.bare(at, Term("some"), inner)]:
+        bare = self.bare(at, Term("some"), inner)
+        nouns = [(end, one) for end, one in bare if end > at + 1 or not self.vocabulary.adjective(self.words[at])]
+        for end, phrase in [*self.noun_phrase(at, inner), *nouns]:
             if phrase.quantifier.word in ("some", "no"):
                 yield end, Meaning(phrase.over(Truth()))
 

@@ -38,7 +38,10 @@ def verify(
     hypothesis_column: options.Column = None,
     label_column: options.Column = None,
     encoding: options.Encoding = None,
-    labels: options.Labels = None,
+    labels: Annotated[
+        str | None,
+        Option(metavar="seven-way|three-way|two-way", help="Needed for the ids 0, 1 and 2. two-way is for arguments."),
+    ] = None,
     nonempty: options.Nonempty = False,
 ) -> None:
     """Check the labels of pairs, arguments or tasks by their worlds and proofs, without trusting the labeller."""

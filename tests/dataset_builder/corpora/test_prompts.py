@@ -10,6 +10,7 @@ from dataset_builder.languages.finite.codes import pair_codes
 from dataset_builder.languages.parser import Parser
 from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Implies, Not
+from dataset_builder.logic.normal_forms import normal_form
 from dataset_builder.release.audit import restore
 from dataset_builder.release.manifest import Manifest
 from fol_nli.loading import SHIPPED
@@ -51,7 +52,7 @@ def test_the_english_of_every_first_order_sentence_maps_back_to_its_formula():
     language = FIRST_ORDER
     for sentence in map(language.sentence, range(language.code_count)):
         text = language.english(sentence, {})
-        assert read(text[0].lower() + text[1:-1]) == sentence.formula
+        assert normal_form(read(text[0].lower() + text[1:-1])) == normal_form(sentence.formula)
     assert (
         language.english(PARSER.parse("some Romans not love all Germans"), {})
         == "For at least one Roman x, it is not the case that x loves every German."

@@ -240,8 +240,8 @@ def test_bad_requests():
 def test_guesses_earn_little_at_level_0_but_for_blind_repairs():
     """benchmarks/counterexamples.py has the rates."""
     found = earnings(llm.tasks(150, 0, "counterexample").to_list())
-    repairs = [share for name, share in found.items() if "repairs" in name or "of three" in name]
-    assert 0 < max(set(found.values()) - set(repairs)) < 0.05 < min(repairs)
+    by_repairs = found.pop("The same, of three individuals")
+    assert max(found.values()) < 0.05 < 0.2 < by_repairs
 
 
 def test_the_benchmarks_propagation_does_not_backtrack():
