@@ -86,7 +86,7 @@ def _twins_of(puzzle: Puzzle, level: int, lean: int, rng: SeededRandom) -> _Twin
     literal_of = cache(lambda claim: outline.ground.asserted(sentence_of(claim)))
 
     def conflict(claims: Iterable[Something | Nothing]) -> bool:
-        return outline.conflict(list(map(literal_of, claims))) is not None
+        return outline.conflict(list(map(literal_of, claims)))
 
     for _ in range(_LAST_SENTENCES):
         # The premises alone must have a world, so the conclusion denies a claim that the conflict needs.
@@ -218,7 +218,7 @@ def _world_of(sentences: list[Formula], budget: Budget) -> World | None:
     found = None
     if len(claims) == len(sentences):
         outline = Outline(budget)
-        if outline.conflict(list(map(outline.ground.asserted, sentences))) is not None:
+        if outline.conflict(list(map(outline.ground.asserted, sentences))):
             return None
         found = next(filter(None, (small_world(size, claims, budget) for size in _SIZES_TO_TRY)), None)
     if found is None:

@@ -50,7 +50,7 @@ def holds_arguments(opened: OpenFile, labeller: Callable[[], Labeller]) -> bool:
     """Whether its columns have an argument's names, or its premises are lists or formulas, and its rows are no
     pairs."""
     table, (premise, hypothesis, *_) = opened
-    rows = next(table.batches(), Batch([], [])).rows[:_ROWS_TO_TELL_BY]
+    rows = table.first_rows(_ROWS_TO_TELL_BY)
     premises, hypotheses = [row[premise] for row in rows], [row[hypothesis] for row in rows]
     is_named_so = (
         table.columns[premise].casefold().startswith("premises") or "conclusion" in table.columns[hypothesis].casefold()

@@ -55,6 +55,9 @@ class Table:
     def place(self, line: int) -> str:
         return f"{self.path}, {'row' if self.format == 'parquet' else 'line'} {line}"
 
+    def first_rows(self, count: int) -> list[list[Any]]:
+        return next(self.batches(), Batch([], [])).rows[:count]
+
     def labels(self, batch: Batch, index: int) -> list[Any]:
         """A column's values, with ClassLabel numbers replaced by their names."""
         names = dict(enumerate(self.class_names.get(self.columns[index], ())))

@@ -175,9 +175,9 @@ def advice_on_substitutes(report: Report, configs: Mapping[str, ConfigRecord]) -
         for split in config.splits.values()
         for word in split.substitution.values()
     }
-    for fault in (
-        islice(report.faults("unjudged"), 100) if report.target not in configs and report.counts["unjudged"] else ()
-    ):
+    if report.target in configs or not report.counts["unjudged"]:
+        return None
+    for fault in islice(report.faults("unjudged"), 100):
         for word in f"{fault['premise']} {fault['hypothesis']}".split():
             if word in origins and repr(word) in fault["reason"]:
                 return (

@@ -9,7 +9,7 @@ from dataset_builder.evidence.verification import Verifier
 from dataset_builder.logic.formulas import Formula
 from dataset_builder.tasks.kind import TaskRow
 from dataset_builder.tasks.kinds import KINDS, kind_of
-from fol_nli.files.batches import ABSENT, Batch, Table
+from fol_nli.files.batches import ABSENT, Table
 from fol_nli.verifying.report import Outcome
 
 
@@ -23,7 +23,7 @@ def task_in(row: TaskRow) -> TaskRow | None:
 
 
 def holds_tasks(table: Table) -> bool:
-    first = next(table.batches(), Batch([], [])).rows[:1] if "kind" in table.columns else []
+    first = table.first_rows(1) if "kind" in table.columns else []
     return any(task_in(dict(zip(table.columns, row, strict=False))) for row in first)
 
 

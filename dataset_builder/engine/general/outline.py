@@ -25,10 +25,10 @@ class Outline:
         self._instances: dict[str, list[Clause]] = defaultdict(list)
         self._seen = 0
 
-    def conflict(self, sentences: Sequence[int]) -> set[int] | None:
-        """Some of these literals of `ground` that cannot all be true, if it finds such."""
+    def conflict(self, sentences: Sequence[int]) -> bool:
+        """Whether it finds that these literals of `ground` cannot all be true."""
         self.complete()
-        return None if self.ground.solver.allows(sentences) else self.ground.solver.core()
+        return not self.ground.solver.allows(sentences)
 
     def needed(self, sentences: Sequence[int], beside: int) -> list[int]:
         """Of sentences that conflict with the one `beside` them: the positions of some that are enough for that.
