@@ -89,7 +89,8 @@ class Reasoner:
         return Refuted(formulas, partial(self._exact_proof, formulas, [claims[at] for at in used]))
 
     def _exact_proof(self, formulas: list[Formula], claims: list[Claim]) -> Proof:
-        decider, proofs = Decider([claim.concept for claim in claims], self._axioms, self._budget), list[Proof]()
+        decider = Decider([claim.concept for claim in claims], self._axioms, self._budget, for_proofs=True)
+        proofs: list[Proof] = []
         # Eliminating all types at once can take a detour, which a search from the goal backwards does not.
         for decide in (decider.decide, decider.decide_lazily):
             outcome = decide(claims)

@@ -2,22 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Generic, NamedTuple
+from typing import Generic
 
 from dataset_builder.engine.concepts import Claim, Named, Nothing
-from dataset_builder.engine.exact.encoding import Constraint, Encoding
+from dataset_builder.engine.exact.encoding import Constraint, Encoding, Universal
 from dataset_builder.engine.exact.type_sets import Types
-
-
-class Universal(NamedTuple, Generic[Types]):
-    """A universal constraint, seen from an individual that is looking for a witness."""
-
-    constraint: Constraint[Types]
-    bound: Types
-    """The types of such individuals that it applies to."""
-    unbound: Types
-    allowed: Types
-    """The types that a bound individual's witness may still have."""
 
 
 class Constraints(Generic[Types]):
@@ -56,4 +45,5 @@ class Constraints(Generic[Types]):
 
     def against(self, description: int, inverse: bool) -> list[Universal[Types]]:
         """The universal constraints against a verb of this description. If `inverse`, the witness is the subject."""
-        return [Universal(one, *one.seen_from[inverse]) for one in self.universals if description >> one.literal & 1]
+        seen = self.encoding.universals[inverse]
+        return [seen[one] for one in self.universals if description >> one.literal & 1]

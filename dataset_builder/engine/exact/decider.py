@@ -12,11 +12,11 @@ from dataset_builder.budget import Budget
 from dataset_builder.engine.concepts import Claim, Concept, Noun
 from dataset_builder.engine.exact.constraints import Constraints
 from dataset_builder.engine.exact.elimination import eliminate
-from dataset_builder.engine.exact.encoding import Encoding, Signature
+from dataset_builder.engine.exact.encoding import Encoding, Signature, types_as_bits
 from dataset_builder.engine.exact.finite_worlds import FiniteWorlds
 from dataset_builder.engine.exact.lazy_search import LazySearch
 from dataset_builder.engine.exact.refutations import Refutation
-from dataset_builder.engine.exact.type_sets import MAX_VARIABLES_AS_BITS, Bits, Cube, Cubes, all_types
+from dataset_builder.engine.exact.type_sets import Bits, Cube, Cubes
 from dataset_builder.engine.exact.world_building import build_world
 from dataset_builder.engine.sat import Circuit
 from dataset_builder.lexicon.theory import AxiomSet
@@ -41,12 +41,15 @@ class Eliminated(NamedTuple):
 
 
 class Decider:
-    """Decides any claims about these concepts or their opposites, and keeps what it learns from one to the next."""
+    """Decides any claims about these concepts or their opposites, and keeps what it learns from one to the next.
 
-    def __init__(self, concepts: Sequence[Concept], axioms: AxiomSet, budget: Budget) -> None:
+    A proof has to say why the axioms rule a type out. So only one that is made `for_proofs` has those types too.
+    """
+
+    def __init__(self, concepts: Sequence[Concept], axioms: AxiomSet, budget: Budget, for_proofs: bool = False) -> None:
         self._signature, self._axioms, self._budget = Signature(concepts), axioms, budget
-        count = len(self._signature.keys)
-        self._as_bits = Encoding(self._signature, axioms, all_types(count)) if count <= MAX_VARIABLES_AS_BITS else None
+        bits = types_as_bits(self._signature, axioms, every_type=for_proofs)
+        self._as_bits = Encoding(self._signature, axioms, bits) if bits else None
         self._finite_by_size: dict[int, FiniteWorlds] = {}
 
     def decide(self, claims: Sequence[Claim]) -> Survivors | Eliminated:

@@ -4,8 +4,8 @@ from functools import reduce
 from operator import or_
 
 from dataset_builder.budget import Budget
-from dataset_builder.engine.exact.constraints import Constraints, Universal
-from dataset_builder.engine.exact.encoding import Constraint
+from dataset_builder.engine.exact.constraints import Constraints
+from dataset_builder.engine.exact.encoding import Constraint, Universal
 from dataset_builder.engine.exact.refutations import Clash, Elimination, NoMember, NoPair, NoSubject, Refutation
 
 _Steps = list[Elimination | NoSubject]

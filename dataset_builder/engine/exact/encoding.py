@@ -6,16 +6,19 @@ from operator import and_
 from typing import Any, Generic, NamedTuple
 
 from dataset_builder.engine.concepts import Concept, Conjunction, Negation, Noun, Phrase, conjuncts
-from dataset_builder.engine.exact.type_sets import MAX_VARIABLES_AS_BITS, Algebra, Types, all_types
+from dataset_builder.engine.exact.type_sets import MAX_VARIABLES_AS_BITS, Algebra, Bits, Types, all_types
 from dataset_builder.lexicon.axioms import NOUNS, VERBS
 from dataset_builder.lexicon.theory import AxiomSet, Projection
 from dataset_builder.logic.worlds import members
+
+_FEW_VARIABLES = 10
+"""Up to here, leaving types out costs more time than it saves."""
 
 
 class Constraint(Generic[Types]):
     """What one phrase requires of pairs of individuals, when it is true and when it is false."""
 
-    __slots__ = ("bit", "fillers", "holders", "literal", "objects", "phrase", "seen_from", "subjects")
+    __slots__ = ("bit", "fillers", "holders", "literal", "objects", "phrase", "subjects")
 
     def __init__(self, phrase: Phrase, bit: int, encoding: "Encoding[Types]") -> None:
         self.phrase: Phrase = phrase
@@ -25,12 +28,23 @@ class Constraint(Generic[Types]):
         self.holders: Types = encoding.types(phrase)
         self.fillers: Types = encoding.types(phrase.filler)
         # Where it is false, it is a universal constraint: its verb holds between none of `subjects` and `objects`.
-        others, not_fillers = encoding.algebra.complement(self.holders), encoding.algebra.complement(self.fillers)
-        near, far = (others, self.holders, not_fillers), (self.fillers, not_fillers, self.holders)
-        self.seen_from: tuple[tuple[Types, Types, Types], ...] = (far, near) if phrase.inverse else (near, far)
-        """Its fields as a `Universal`, for the verb's subject and for its object."""
-        self.subjects: Types = self.seen_from[0][0]
-        self.objects: Types = self.seen_from[1][0]
+        others = encoding.algebra.complement(self.holders)
+        self.subjects: Types = self.fillers if phrase.inverse else others
+        self.objects: Types = others if phrase.inverse else self.fillers
+
+
+class Universal(Generic[Types]):
+    """A universal constraint, seen from an individual that is looking for a witness."""
+
+    __slots__ = ("allowed", "bound", "constraint", "unbound")
+
+    def __init__(self, constraint: Constraint[Types], bound: Types, unbound: Types, allowed: Types) -> None:
+        self.constraint: Constraint[Types] = constraint
+        self.bound: Types = bound
+        """The types of such individuals that it applies to."""
+        self.unbound: Types = unbound
+        self.allowed: Types = allowed
+        """The types that a bound individual's witness may still have."""
 
 
 class NounAxioms(NamedTuple, Generic[Types]):
@@ -94,6 +108,12 @@ class Encoding(Generic[Types]):
         self.constraints: list[Constraint[Types]] = [
             Constraint(one, 1 << at, self) for at, one in enumerate(signature.phrases)
         ]
+        self.universals: tuple[dict[Constraint[Types], Universal[Types]], ...] = {}, {}
+        """Each constraint as its verb's subject sees it, and as its object does."""
+        for one in self.constraints:
+            not_subjects, not_objects = algebra.complement(one.subjects), algebra.complement(one.objects)
+            self.universals[0][one] = Universal(one, one.subjects, not_subjects, not_objects)
+            self.universals[1][one] = Universal(one, one.objects, not_objects, not_subjects)
 
     def types(self, concept: Concept) -> Types:
         """The set of types of which the concept is true."""
@@ -108,6 +128,18 @@ class Encoding(Generic[Types]):
                 found &= self.types(part)
         self._types[concept.key] = found
         return found
+
+
+def types_as_bits(signature: Signature, axioms: AxiomSet, every_type: bool) -> Bits | None:
+    """None if there are too many. The noun axioms often rule out most types, and the time goes with their number.
+    So these are left out, unless `every_type` is needed."""
+    nouns, phrases = signature.nouns, len(signature.phrases)
+    if every_type or not len(nouns) <= _FEW_VARIABLES < len(nouns) + phrases:
+        return all_types(len(signature.keys)) if len(signature.keys) <= MAX_VARIABLES_AS_BITS else None
+    of_nouns = all_types(len(nouns))
+    allowed = _remembered(axioms.theory(NOUNS, nouns).projection(nouns), of_nouns).allowed
+    fits = allowed.bit_count() << phrases <= 2**MAX_VARIABLES_AS_BITS
+    return of_nouns.only(allowed).with_variables(phrases) if fits else None
 
 
 def _noun_axioms(projection: Projection, algebra: Algebra[Any]) -> NounAxioms[Any]:

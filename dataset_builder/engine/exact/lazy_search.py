@@ -13,7 +13,8 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from dataset_builder.engine.concepts import Named
-from dataset_builder.engine.exact.constraints import Constraints, Universal
+from dataset_builder.engine.exact.constraints import Constraints
+from dataset_builder.engine.exact.encoding import Universal
 from dataset_builder.engine.exact.refutations import Clash, Elimination, NoMember, NoPair, NoSubject, Refutation
 from dataset_builder.engine.exact.type_sets import Cube
 from dataset_builder.engine.sat import Assignment, Circuit

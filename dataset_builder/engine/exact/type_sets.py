@@ -11,6 +11,7 @@ from operator import neg
 from typing import Protocol, TypeVar
 
 from dataset_builder.engine.sat import Circuit
+from dataset_builder.logic.worlds import members
 
 MAX_VARIABLES_AS_BITS = 18
 
@@ -49,15 +50,26 @@ class Bits:
     def is_empty(self, types: int) -> bool:
         return not types
 
+    def only(self, kept: int) -> "Bits":
+        """Just these types, numbered anew so that the others take no room."""
+        old_bits = list(members(kept))
+        variables = [sum((one >> old & 1) << new for new, old in enumerate(old_bits)) for one in self.variables]
+        return Bits((1 << len(old_bits)) - 1, variables)
+
+    def with_variables(self, count: int) -> "Bits":
+        """Each further variable doubles the types. It is true of the upper half."""
+        everything, variables = self.everything, self.variables
+        for _ in range(count):
+            half = everything.bit_length()
+            variables = [*[one | one << half for one in variables], everything << half]
+            everything |= everything << half
+        return Bits(everything, variables)
+
 
 @cache
 def all_types(count: int) -> Bits:
     """Bit t stands for the type whose variables are the binary digits of t."""
-    if count == 0:
-        return Bits(1, ())
-    half, fewer = 1 << (count - 1), all_types(count - 1)
-    doubled = [variable | variable << half for variable in fewer.variables]
-    return Bits((1 << 2 * half) - 1, (*doubled, fewer.everything << half))
+    return Bits(1, ()).with_variables(count)
 
 
 class Cubes:

@@ -6,7 +6,7 @@ import pytest
 
 import fol_nli
 from benchmarks.worst_pairs import FAMILIES
-from dataset_builder.engine.exact import decider
+from dataset_builder.engine.exact import decider, encoding
 from dataset_builder.evidence.outside_provers import Answer, prover_named
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.nested.sample.natural_logic import NaturalLogic
@@ -79,11 +79,13 @@ def test_it_agrees_with_the_first_order_decider_on_flat_pairs(seed):
         assert possible_cases(nested.problem(*(parser.parse(text, nested) for text in pair))) == possible_cases(flat)
 
 
-@pytest.mark.parametrize("method", ["integers", "small models first", "lazy"])
+@pytest.mark.parametrize("method", ["integers", "allowed types only", "small models first", "lazy"])
 @pytest.mark.parametrize("seed", range(10))
 def test_every_case_has_a_true_world_or_a_valid_proof(seed, method, monkeypatch):
-    if method != "integers":
-        monkeypatch.setattr(decider, "MAX_VARIABLES_AS_BITS", -1)
+    if method == "allowed types only":
+        monkeypatch.setattr(encoding, "_FEW_VARIABLES", 4)
+    elif method != "integers":
+        monkeypatch.setattr(encoding, "MAX_VARIABLES_AS_BITS", -1)
         monkeypatch.setattr(decider, "_SIZES", () if method == "lazy" else (1, 2, 3, 4))
     writer = Writer(seed, random_lexicon(seed))
     for depth in [0, 1, 1, 2, 3] * 8:
