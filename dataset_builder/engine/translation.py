@@ -93,10 +93,10 @@ def _concept(formula: Formula, about: str, nominals: bool, bound: tuple[str, ...
     if not isinstance(formula, (ForAll, Exists)) or formula.variable == about:
         raise _NoConcept
     other, beside, filler, verbs = formula.variable, [], [], []
-    for value, part in requirements(example_of(formula)):
+    for value, part, free in formula.of_an_example:
         if type(part) is Atom and part.arguments in ((about, other), (other, about)) and _FITS_IN_A_KEY(part.word):
             verbs.append((Term(part.word, not value), part.arguments[0] == other))
-        elif other in free_variables(part):
+        elif other in free:
             filler.append(_concept(negated_if(not value, part), other, nominals, (*bound, about)))
         else:
             beside.append(_concept(negated_if(not value, part), about, nominals, bound))

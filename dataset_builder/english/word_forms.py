@@ -76,6 +76,7 @@ def singulars_of(noun: str) -> list[str]:
     return [f"{before}{one}{after}" for one in found if one]
 
 
+@lru_cache(maxsize=1 << 12)
 def singular_of(noun: str) -> str:
     """The word itself if it does not look like a plural. Its capitals stay."""
     singular = singulars_of(noun.lower())[0]

@@ -1,6 +1,6 @@
 """Cuts a world, or the axioms against a case, down to what is needed."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -59,14 +59,18 @@ def _fewest_facts(world: World, sentences: list[Formula], fixed: Collection[str]
     for sentence in sentences:
         for word in {atom.word for atom in atoms(sentence)}:
             mentioning[word].append(sentence)
-    checker, facts, before = ModelChecker(world, budget), set(world.facts), -1
-    while before != (before := len(facts)):
-        for fact in filter(facts.__contains__, loose):
+    checker, facts = ModelChecker(world, budget), set(world.facts)
+    # Without one fact, another may no longer be needed. So each has its turn again after any removal.
+    turns, kept_in_a_row = deque(loose), 0
+    while kept_in_a_row < len(turns):
+        checker.toggle(fact := turns.popleft())
+        if checker.satisfies(mentioning[fact[0]]):
+            facts.remove(fact)
+            kept_in_a_row = 0
+        else:
             checker.toggle(fact)
-            if checker.satisfies(mentioning[fact[0]]):
-                facts.remove(fact)
-            else:
-                checker.toggle(fact)
+            turns.append(fact)
+            kept_in_a_row += 1
     return replace(world, facts=frozenset(facts))
 
 
@@ -74,12 +78,8 @@ def needed_axioms(problem: Problem, case: Case) -> tuple[tuple[Axiom, ...], Proo
     """Axioms that rule the case out, of which none can be dropped, and a proof from them."""
     # A first proof cites few axioms, and it seldom cites one too many.
     if len(problem.axioms) <= _FEW_AXIOMS and (proof := problem.proof(case)):
-        given = proof.given
-        cited = [
-            axiom
-            for axiom in {axiom_formula(one): one for one in problem.axioms}.values()
-            if axiom_formula(axiom) in given
-        ]
+        given, by_formula = proof.given, {axiom_formula(one): one for one in problem.axioms}
+        cited = [axiom for formula, axiom in by_formula.items() if formula in given]
         needed: Sequence[Axiom] = minimal_subset(cited, lambda fewer: not problem.under(fewer).has_model(case))
         if len(needed) == len(cited):
             return tuple(needed), proof

@@ -108,7 +108,7 @@ def quantified(quantifier: Term, variable: str, restriction: Formula, scope: For
     return negated_if(quantifier.negated, formula)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=256)  # Each task invents its own words, so a larger cache would only slow the garbage collector.
 def axiom_formula(axiom: Axiom) -> Formula:
     variables = ("x", "y") if axiom.table == VERBS else ("x",)
     formula = joined(Implies if axiom.universal else And, [literal(term, *variables) for term in axiom.terms])

@@ -85,6 +85,12 @@ class _Binder:
             found += () if isinstance(one, _Binder) else parts(one)
         return len(found)
 
+    @cached_property
+    def of_an_example(self) -> list[tuple[bool, "Formula", tuple[str, ...]]]:
+        """The `requirements` of its `example_of`, each with its free variables."""
+        required = requirements(example_of(self))  # type: ignore[arg-type]
+        return [(value, part, free_variables(part)) for value, part in required]
+
 
 @dataclass(frozen=True)
 class ForAll(_Binder):
@@ -150,6 +156,8 @@ def designators_in(arguments: Iterable[Designator]) -> Iterator[Designator]:
 def free_variables(formula: Formula) -> tuple[str, ...]:
     """With the proper names, and perhaps with repeats."""
     if isinstance(formula, (Atom, Equals)):
+        if Application not in map(type, formula.arguments):
+            return formula.arguments  # type: ignore[return-value]
         return tuple([one for one in designators_in(formula.arguments) if isinstance(one, str)])
     if isinstance(formula, _Binder):
         return formula.free

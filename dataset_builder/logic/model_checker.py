@@ -106,8 +106,14 @@ class ModelChecker:
         # Without this memory, each level of nesting would multiply the time by the number of individuals.
         key = id(formula), variable, *[values.get(name) for name in formula.free if name != variable]
         if key not in self._known:  # It keeps the formula too, so that no other gets its id.
-            varies = variable is not None and variable in formula.free
-            found = self._one_by_one(formula, str(variable), values) if varies else -self._counted(formula, values)
+            if variable is None or variable not in formula.free:
+                found = -self._counted(formula, values)
+            elif isinstance(formula, ForAll):
+                found = ~self._having_an_example(formula, variable, values)
+            elif isinstance(formula, Exists) and formula.at_least == 1:
+                found = self._having_an_example(formula, variable, values)
+            else:
+                found = self._one_by_one(formula, variable, values)
             self._known[key] = found, formula
         return self._known[key][0]
 
@@ -136,6 +142,27 @@ class ModelChecker:
     def _one_by_one(self, formula: Formula, variable: str, values: Values) -> int:
         self._budget.spend(_STEPS_FOR_AN_INDIVIDUAL * self.everyone.bit_count())
         return sum(self.holds(formula, {**values, variable: one}) << one for one in members(self.everyone))
+
+    def _having_an_example(self, formula: ForAll | Exists, variable: str, values: Values) -> int:
+        """For which values of `variable` the "there is" has a witness, or the "for all" an exception.
+
+        In "loves some baker", who is a baker does not depend on who loves. So only the bakers are tried.
+        """
+        candidates, dependent, found = self.everyone, [], 0
+        for value, part, free in formula.of_an_example:
+            if variable in free:
+                dependent.append((value, part))
+            elif candidates:
+                true_of = self._who(part, formula.variable, values)
+                candidates &= true_of if value else ~true_of
+        self._budget.spend(formula.size * (2 + 2 * candidates.bit_count()))
+        for candidate in members(candidates):
+            served, with_candidate = _ANYONE, {**values, formula.variable: candidate}
+            for value, part in dependent:
+                true_of = self._who(part, variable, with_candidate)
+                served &= true_of if value else ~true_of
+            found |= served
+        return found
 
     def _counted(self, formula: Quantified, values: Values) -> bool:
         self._budget.spend(2 * formula.size)
