@@ -39,7 +39,6 @@ from dataset_builder.logic.formulas import (
     example_of,
     free_variables,
     negated_if,
-    requirements,
     signed_body,
     subformulas,
 )

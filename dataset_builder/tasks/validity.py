@@ -8,20 +8,22 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from math import ceil
 from typing import Any, NamedTuple
 
 from dataset_builder.budget import Budget, OverBudget
 from dataset_builder.engine.concepts import Concept, Nothing, Something, conjunction, conjuncts, opposite
+from dataset_builder.engine.general.cases import refutation
 from dataset_builder.engine.general.outline import Outline
-from dataset_builder.engine.reasoner import Reasoner, Satisfied, Unknown
+from dataset_builder.engine.reasoner import Reasoner, Refuted, Satisfied, Unknown
 from dataset_builder.engine.translation import as_claim, sentence_of
 from dataset_builder.english.reading import MAX_PREMISES
 from dataset_builder.errors import InputError
-from dataset_builder.logic.formulas import Formula
+from dataset_builder.logic.formulas import Formula, symbols_of
 from dataset_builder.logic.model_checker import is_model
-from dataset_builder.logic.worlds import World
+from dataset_builder.logic.proof_checker import check
 from dataset_builder.seeded_random import SeededRandom
 from dataset_builder.tasks.argument_tasks import ARGUMENT_COLUMNS, TaskArgument, flaw_of_replies, prompt_body, stated
 from dataset_builder.tasks.kind import NO_ANSWER, SHARED_COLUMNS, Ask, Item, Judgement, Kind, Place, TaskRow, TestSet
@@ -37,7 +39,7 @@ _LIMIT_FOR_A_PREMISE, _LARGEST_SHARE, _LAST_SENTENCES = 1.25, 0.8, 6
 _FEWEST_NEEDED = (3, 4, 8, 12, 20, 20, 20)
 """By level."""
 _LAST_GUESSED_LEVEL = 3
-_STEPS_TO_JUDGE, _SIZES_TO_TRY = 10_000_000, (1, 2, 3, 5)
+_STEPS_TO_JUDGE, _STEPS_TO_WRITE_A_PROOF, _SIZES_TO_TRY = 10_000_000, 2_500_000, (1, 2, 3, 5)
 
 _QUESTION = "Does the conclusion of this argument follow from its premises?"
 _PROMPT = f"""\
@@ -186,8 +188,8 @@ def _judge(text: str, row: TaskRow) -> Judgement:
         return argument.judge_world(answer)._replace(answer=f"{INVALID}: {answer}")
     if not isinstance(answer, Citation):
         return Judgement(False, answer, "it gives no world") if answer else NO_ANSWER
-    flaw = _flaw_of_citation(answer.numbers, argument, _limit_of(row))
-    return Judgement(flaw is None, str(answer), flaw or "the conclusion follows from the cited premises")
+    is_right, reason = _judge_citation(answer.numbers, argument, _limit_of(row))
+    return Judgement(is_right, str(answer), reason)
 
 
 def _limit_of(row: TaskRow) -> int:
@@ -197,37 +199,49 @@ def _limit_of(row: TaskRow) -> int:
         raise InputError(f"The column 'limit' should hold a whole number, not {row['limit']!r:.60}.") from None
 
 
-def _flaw_of_citation(numbers: list[int], argument: TaskArgument, limit: int) -> str | None:
+def _judge_citation(numbers: list[int], argument: TaskArgument, limit: int) -> tuple[bool, str]:
+    """Whether it is right, and why."""
     if unknown := [number for number in numbers if not 1 <= number <= len(argument.premises)]:
-        return f"there is no premise {unknown[0]}"
-    if not 0 < len(numbers) <= limit:
-        return f"it cites {len(numbers)} premises, and the limit is {limit}" if numbers else "it cites no premise"
+        return False, f"there is no premise {unknown[0]}"
+    if not numbers:
+        return False, "it cites no premise"
+    if len(numbers) > limit:
+        return False, f"it cites {len(numbers)} premises, and the limit is {limit}"
     sentences = [argument.denial, *(argument.premises[number - 1] for number in numbers)]
-    try:
-        world = _world_of(sentences, Budget(_STEPS_TO_JUDGE))
-    except OverBudget:
-        return f"no proof from the cited premises was found in {_STEPS_TO_JUDGE:,} steps"
-    if world is None:
-        return None
-    return f"the cited premises are true and the conclusion is false in this world: {as_facts(world)}"
+    budget = Budget(_STEPS_TO_JUDGE)
+    with suppress(OverBudget):
+        outcome = _decide(sentences, budget)
+        if isinstance(outcome, Refuted):
+            return True, f"the conclusion follows from the cited premises, {_grounds(outcome, sentences, budget)}"
+        if isinstance(outcome, Satisfied):
+            world = outcome.world()
+            assert is_model(world, sentences), "The model checker has rejected a world of the engine's."
+            return False, f"the cited premises are true and the conclusion is false in this world: {as_facts(world)}"
+    return False, f"no proof from the cited premises was found in {_STEPS_TO_JUDGE:,} steps"
 
 
-def _world_of(sentences: list[Formula], budget: Budget) -> World | None:
+def _decide(sentences: list[Formula], budget: Budget) -> Satisfied | Refuted | Unknown:
     """Nearly every citation has a small world, or a conflict in outline. The engine gets the rest."""
     claims = list(filter(None, map(as_claim, sentences)))
-    found = None
     if len(claims) == len(sentences):
         outline = Outline(budget)
-        if outline.conflict(list(map(outline.ground.asserted, sentences))):
-            return None
-        found = next(filter(None, (small_world(size, claims, budget) for size in _SIZES_TO_TRY)), None)
-    if found is None:
-        outcome = Reasoner(sentences, budget=budget).decide(sentences)
-        if isinstance(outcome, Unknown):
-            raise OverBudget
-        found = outcome.world() if isinstance(outcome, Satisfied) else None
-    assert found is None or is_model(found, sentences), "The model checker has rejected a world of the engine's."
-    return found
+        by_literal = {outline.ground.asserted(one): one for one in sentences}
+        if outline.conflict(list(by_literal)):
+            return Refuted(sentences, partial(refutation, outline.ground, by_literal, symbols_of(sentences), budget))
+        if world := next(filter(None, (small_world(size, claims, budget) for size in _SIZES_TO_TRY)), None):
+            return Satisfied(lambda: world)
+    return Reasoner(sentences, budget=budget).decide(sentences)
+
+
+def _grounds(outcome: Refuted, sentences: list[Formula], budget: Budget) -> str:
+    """Raises `ProofError` if the engine is wrong.
+
+    A proof by cases can have 200,000 steps where the solver learnt 400 clauses. The citation is no less right for that.
+    """
+    with suppress(OverBudget), budget.at_most(_STEPS_TO_WRITE_A_PROOF):
+        check(proof := outcome.proof(), set(sentences))
+        return f"by a checked proof of {len(proof.steps):,} steps"
+    return "by the solver's word, as the proof is too long to write out"
 
 
 def _flaw(row: TaskRow, ask: Ask | None) -> str | None:

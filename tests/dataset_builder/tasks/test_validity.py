@@ -5,6 +5,8 @@ import pytest
 
 import fol_nli
 from benchmarks.guesses import earnings
+from dataset_builder.engine.general.grounding import Grounder
+from dataset_builder.logic.proof_checker import ProofError
 from dataset_builder.tasks import validity
 from dataset_builder.tasks.series import Series
 from fol_nli import llm
@@ -65,6 +67,20 @@ def test_any_counterexample_earns_one():
 def test_judging_has_a_budget(monkeypatch):
     monkeypatch.setattr(validity, "_STEPS_TO_JUDGE", 10)
     assert "no proof" in llm.judge("Answer: valid, by premises 1, 3", ROW).reason
+
+
+def test_a_proof_that_is_too_long_to_write_costs_no_reward(monkeypatch):
+    assert "by a checked proof" in llm.judge("Answer: valid, by premises 1, 3", ROW).reason
+    monkeypatch.setattr(validity, "_STEPS_TO_WRITE_A_PROOF", 1)
+    found = llm.judge("Answer: valid, by premises 1, 3", ROW)
+    assert (found.right, "too long to write" in found.reason) == (True, True)
+
+
+def test_a_fault_of_the_engine_earns_no_reward(monkeypatch):
+    add = Grounder.add
+    monkeypatch.setattr(Grounder, "add", lambda ground, *clause: add(ground, *clause[:2]))
+    with pytest.raises(ProofError):
+        llm.judge("Answer: valid, by premises 1, 3", TWIN)
 
 
 @pytest.mark.parametrize("level", range(7))
