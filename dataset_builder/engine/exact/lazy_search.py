@@ -178,8 +178,7 @@ class LazySearch:
             core = self._circuit.core().difference(assumed)
             if not core:
                 return None
-            dropped = next(one for one in preferred if one in core)
-            preferred = [one for one in preferred if one != dropped]
+            preferred = [one for one in preferred if one not in core]
         self._surviving[found := _Type(self._circuit, assignment)] = None
         return found
 
