@@ -11,7 +11,6 @@ import psutil
 
 import fol_nli
 from benchmarks.measuring import measure, verdict
-from dataset_builder.engine.sat import Solver
 from dataset_builder.evidence.prover_input import smt2
 from dataset_builder.languages.nested.sample.pair_sampler import Row, Sampler
 from dataset_builder.languages.nested.syntax.sentences import NestedSentence
@@ -58,7 +57,6 @@ def ask_cvc5(script: str) -> str:
 
 def beside_cvc5(depth: int) -> tuple[object, ...]:
     """The two take turns on ten pairs at a time. cvc5 is not charged for the writing of its input."""
-    Solver().allows()  # Neither side is timed while its library loads.
     pairs, ours, theirs, left_open = near_misses(depth), 0.0, 0.0, 0
     for _ in range(PAIRS_FOR_CVC5 // 10):
         batch = list(islice(pairs, 10))

@@ -1,6 +1,5 @@
-"""Spreads work over processes, and reports progress, without changing any result."""
+"""Spreads work over processes, without changing any result."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -15,6 +14,7 @@ from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self, TypeVar
 
+from dataset_builder.garbage import collect_garbage_seldom
 from dataset_builder.interrupts import interrupt_deferred
 
 T = TypeVar("T")
@@ -22,18 +22,6 @@ R = TypeVar("R")
 
 _MOST_ON_WINDOWS = 61
 """`ProcessPoolExecutor` refuses more workers there."""
-
-Progress = Callable[[str, int, int | None], None]
-"""Called with a task's name, how much of it is done, and its total if that is known."""
-
-
-def silent(task: str, done: int, total: int | None) -> None:
-    """The progress report that shows nothing."""
-
-
-def collect_garbage_seldom() -> None:
-    """For a process of our own. We and the model libraries make many lasting objects, which each collection walks."""
-    gc.set_threshold(50_000)
 
 
 def core_count() -> int:

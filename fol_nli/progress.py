@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dataset_builder.workers import Progress
+from dataset_builder.progress import Progress
 
 
 @contextmanager

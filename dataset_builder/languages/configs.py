@@ -11,7 +11,8 @@ from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.language import Language
 from dataset_builder.lexicon.lexicon import Lexicon, builtin_lexicon
 from dataset_builder.lexicon.semantics import Semantics
-from dataset_builder.workers import Progress, Workers, silent
+from dataset_builder.progress import Progress, silent
+from dataset_builder.workers import Workers
 
 MAX_SIZE = 20_000_000
 

@@ -15,9 +15,9 @@ from dataset_builder.languages.columns import Keys, Pairs, among
 from dataset_builder.languages.configs import HeldOut
 from dataset_builder.languages.language import Language
 from dataset_builder.languages.parser import parser_for
+from dataset_builder.progress import Progress, silent
 from dataset_builder.release.audit import forbidden
 from dataset_builder.release.parquet import checked_config, read_split
-from dataset_builder.workers import Progress, silent
 
 SIDES = ["premise", "hypothesis"]
 _ROWS_AT_ONCE = {False: 200_000, True: 5_000}

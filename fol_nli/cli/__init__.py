@@ -13,7 +13,7 @@ import typer
 
 from dataset_builder import __version__
 from dataset_builder.errors import InputError
-from dataset_builder.workers import collect_garbage_seldom
+from dataset_builder.garbage import collect_garbage_seldom
 from fol_nli.cli import arguments as argument_commands
 from fol_nli.cli import data, hub, models, pairs, scoring, verify
 from fol_nli.cli.command import Command

@@ -8,7 +8,7 @@ import torch
 
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError
-from dataset_builder.workers import Progress, silent
+from dataset_builder.progress import Progress, silent
 from fol_nli.devices import choose_device
 from fol_nli.evaluation.checkpoints import load_pretrained
 from fol_nli.evaluation.label_names import match_labels

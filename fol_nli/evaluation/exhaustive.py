@@ -15,7 +15,7 @@ from dataset_builder.languages.table import languages_of
 from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.logic.relations import LABELS, NO_RELATION, Relation
-from dataset_builder.workers import Progress, silent
+from dataset_builder.progress import Progress, silent
 from fol_nli.evaluation.classifier import Classifier, require_numbers
 from fol_nli.evaluation.report import FORMAT_VERSION
 

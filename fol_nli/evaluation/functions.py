@@ -8,7 +8,7 @@ import numpy as np
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.relations import Relation
-from dataset_builder.workers import Progress
+from dataset_builder.progress import Progress
 from fol_nli.evaluation.splits import Rows
 from fol_nli.files.schemes import SCHEMES, SEVEN_WAY, read_label, scheme_shown
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError
+from dataset_builder.progress import Progress
 from dataset_builder.release.parquet import checked_config, read_split
-from dataset_builder.workers import Progress
 from fol_nli.evaluation.splits import Rows
 from fol_nli.files.column_names import ID, PREDICTION
 from fol_nli.files.reading import open_table

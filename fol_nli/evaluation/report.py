@@ -15,12 +15,12 @@ from dataset_builder.arrays import Ints
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.logic.relations import LABELS, NLI_IDS, Relation
 from dataset_builder.permutations import shuffled
+from dataset_builder.progress import Progress, silent
 from dataset_builder.release.audit import restore
 from dataset_builder.release.manifest import Manifest, SplitRecord
 from dataset_builder.release.parquet import checked_config, read_split
 from dataset_builder.seeded_random import derive_key
 from dataset_builder.typechecks import typechecked
-from dataset_builder.workers import Progress, silent
 from fol_nli.arrow_rows import as_dataset
 from fol_nli.evaluation.label_names import NAMES
 from fol_nli.evaluation.splits import Rows, ScoredSplit, groups_of

@@ -11,7 +11,8 @@ from typing import Any
 from dataset_builder import __version__
 from dataset_builder.atomic import lock_for
 from dataset_builder.errors import InputError
-from dataset_builder.workers import Progress, process_pool, silent
+from dataset_builder.progress import Progress, silent
+from dataset_builder.workers import process_pool
 from fol_nli.devices import choose_device
 from fol_nli.experiments.definitions import Entry, Experiment
 from fol_nli.experiments.results import Results

@@ -16,7 +16,8 @@ from dataset_builder.atomic import replacing, writing_to
 from dataset_builder.errors import InputError, look_up
 from dataset_builder.languages.labeller import Labeller
 from dataset_builder.logic.relations import LABELS, NO_RELATION, Relation
-from dataset_builder.workers import Progress, Workers, silent
+from dataset_builder.progress import Progress, silent
+from dataset_builder.workers import Workers
 from fol_nli.files.argument_rows import ArgumentChecker, argument_rows, spread
 from fol_nli.files.batches import Batch, Table
 from fol_nli.files.column_names import LABEL, name_key

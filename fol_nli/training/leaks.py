@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from dataset_builder.corpora.holding_out import HELD_OUT
+from dataset_builder.progress import Progress, silent
 from dataset_builder.release.leaks import SIDES, LeakFinder
 from dataset_builder.release.manifest import Manifest
 from dataset_builder.release.rows import rows_hash
-from dataset_builder.workers import Progress, silent
 from fol_nli.loading import SHIPPED
 from fol_nli.training.lineage import Training
 from fol_nli.training.rows import subset, training_split

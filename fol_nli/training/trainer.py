@@ -14,7 +14,7 @@ import torch
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from dataset_builder.errors import InputError
-from dataset_builder.workers import Progress, silent
+from dataset_builder.progress import Progress, silent
 from fol_nli.devices import choose_device
 from fol_nli.training.data import PairTensors, VariedPairs
 from fol_nli.training.preparation import all_finite, fresh_model, optimizer_for, saving, without_warning_of_unsaved_code

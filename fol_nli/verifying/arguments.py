@@ -9,7 +9,8 @@ from textwrap import indent
 
 from dataset_builder.errors import InputError
 from dataset_builder.evidence.verification import PROOF_CHECKER
-from dataset_builder.workers import Progress, Workers, silent
+from dataset_builder.progress import Progress, silent
+from dataset_builder.workers import Workers
 from fol_nli.files.argument_rows import (
     LABEL_WORDS,
     ArgumentChecker,

@@ -14,10 +14,11 @@ from dataset_builder.evidence.outside_provers import prover_named
 from dataset_builder.evidence.verification import PROOF_CHECKER, Finding, Question, Verifier
 from dataset_builder.lexicon.lexicon import is_lexicon_text
 from dataset_builder.lexicon.semantics import Semantics
+from dataset_builder.progress import Progress, silent
 from dataset_builder.release.audit import restore
 from dataset_builder.release.manifest import ConfigRecord, Manifest
 from dataset_builder.release.parquet import describe_change, rows_hash_of
-from dataset_builder.workers import Progress, Workers, silent
+from dataset_builder.workers import Workers
 from fol_nli.files.pair_files import OpenFile
 from fol_nli.files.schemes import Scheme, read_label, scheme_of
 from fol_nli.verifying.report import Outcome, Report, sample_of

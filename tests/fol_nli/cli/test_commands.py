@@ -91,7 +91,8 @@ def test_link_makes_the_bare_name_work(cli, tmp_path, monkeypatch):
 
 
 def test_start_up_imports_nothing_heavy():
-    script = "import sys, fol_nli.cli; print({'numpy', 'pyarrow', 'datasets', 'torch', 'z3'} & set(sys.modules))"
+    heavy = {"numpy", "pyarrow", "datasets", "torch", "z3", "multiprocessing"}
+    script = f"import sys, fol_nli.cli; print({heavy} & set(sys.modules))"
     assert python("-c", script).stdout == "set()\n"
 
 
