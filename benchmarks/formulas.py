@@ -59,6 +59,7 @@ def beside_the_provers(name: str, arguments: list[tuple[list[str], str]]) -> Non
 
 
 def main(folder: Path) -> None:
+    prover_named("prover9")  # Were it found missing later, every row would be skipped as malformed.
     fol_nli.argument(["P(a)"], "a = a")  # So that no import is timed.
     folio = rows_of(folder / "folio_validation.jsonl")
     beside_the_provers("FOLIO", [(row["premises-FOL"], row["conclusion-FOL"]) for row in folio])
