@@ -1,7 +1,7 @@
 """The engine's way in: formulas go in, and a world, a proof or "unknown" comes out."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -20,6 +20,7 @@ from dataset_builder.lexicon.axioms import axiom_formula
 from dataset_builder.lexicon.theory import AxiomSet
 from dataset_builder.logic.formulas import And, Formula, joined, symbols_of
 from dataset_builder.logic.model_checker import ModelChecker
+from dataset_builder.logic.proof_checker import ProofError, checked
 from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.worlds import World, members
 
@@ -49,7 +50,7 @@ class Reasoner:
     >>> len(reasoner.decide(sentences).proof().steps), reasoner.decide(sentences[:2]).world().nouns
     (5, [['man', 'mortal']])
 
-    Evidence is made only when it is asked for. It is not checked here, and making it may raise `OverBudget`.
+    Evidence is made only when it is asked for. Only `checked_proof` checks it. Making it may raise `OverBudget`.
     """
 
     def __init__(
@@ -75,6 +76,20 @@ class Reasoner:
         with suppress(OverBudget), self._budget.at_most(steps):
             return self._exactly(chosen, list(filter(None, claims))) if all(claims) else self._by_instances(chosen)
         return Unknown()
+
+    def checked_proof(self, refuted: Refuted, given: Collection[Formula]) -> Proof:
+        """A proof that the checker has accepted, for a refutation that this reasoner found.
+
+        The exact method may move a quantifier further than one step of a proof can. The other moves none.
+        """
+        with suppress(ProofError):
+            return checked(refuted.proof(), given)
+        again = self.decide(refuted.used, by_instances=True)
+        if isinstance(again, Unknown):
+            raise OverBudget
+        if isinstance(again, Satisfied):
+            raise ProofError("What was refuted has a world. This is a fault of fol_nli.")
+        return checked(again.proof(), given)
 
     @cached_property
     def _decider(self) -> Decider:

@@ -20,8 +20,6 @@ from dataset_builder.lexicon.theory import AxiomSet
 from dataset_builder.logic.formulas import Formula, Not, atoms
 from dataset_builder.logic.minimal import minimal_subset
 from dataset_builder.logic.model_checker import is_model
-from dataset_builder.logic.proof_checker import ProofError, check
-from dataset_builder.logic.proofs import Proof
 from dataset_builder.logic.worlds import World
 
 STEPS = 24_000_000
@@ -124,7 +122,7 @@ class Examination:
             self._notes.append(_CONSISTENCY_UNKNOWN)
         assumed, texts = self._sides.get(side, []), self._texts(side)
         axioms = {axiom_formula(one): one for one in self._axioms}
-        proof = self._accepted(self._leanest(decision.refuted, assumed), {*texts, *axioms})
+        proof = self._reasoner.checked_proof(self._leanest(decision.refuted, assumed), {*texts, *axioms})
         given = proof.given
         return replace(
             result,
@@ -133,16 +131,6 @@ class Examination:
             proof=worded(proof, self._reading.voice, texts),
             axioms=[axiom for formula, axiom in axioms.items() if formula in given and formula not in texts],
         )
-
-    def _accepted(self, refuted: Refuted, formulas: set[Formula]) -> Proof:
-        """The exact method may move a quantifier further than one step of a proof can. The other moves none."""
-        with suppress(ProofError):
-            check(proof := refuted.proof(), formulas)
-            return proof
-        if not isinstance(again := self._reasoner.decide(refuted.used, by_instances=True), Refuted):
-            raise OverBudget
-        check(proof := again.proof(), formulas)
-        return proof
 
     def _leanest(self, refuted: Refuted, assumed: list[Formula]) -> Refuted:
         """A refutation from premises of which none can be dropped. Each further one says which it used."""

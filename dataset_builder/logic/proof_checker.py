@@ -28,6 +28,11 @@ def check(proof: Proof, formulas: Collection[Formula]) -> None:
         raise ProofError("The proof does not end in a contradiction that is free of suppositions.")
 
 
+def checked(proof: Proof, formulas: Collection[Formula]) -> Proof:
+    check(proof, formulas)
+    return proof
+
+
 def check_steps(proof: Proof, formulas: Collection[Formula]) -> list[int]:
     """Returns only if each step is justified. Gives the numbers of the suppositions that are still open."""
     introduced = {name for step in proof.steps for name in step.names}

@@ -23,7 +23,7 @@ from dataset_builder.english.reading import MAX_PREMISES
 from dataset_builder.errors import InputError
 from dataset_builder.logic.formulas import Formula, symbols_of
 from dataset_builder.logic.model_checker import is_model
-from dataset_builder.logic.proof_checker import check
+from dataset_builder.logic.proof_checker import checked
 from dataset_builder.seeded_random import SeededRandom
 from dataset_builder.tasks.argument_tasks import ARGUMENT_COLUMNS, TaskArgument, flaw_of_replies, prompt_body, stated
 from dataset_builder.tasks.kind import NO_ANSWER, SHARED_COLUMNS, Ask, Item, Judgement, Kind, Place, TaskRow, TestSet
@@ -212,7 +212,7 @@ def _judge_citation(numbers: list[int], argument: TaskArgument, limit: int) -> t
     with suppress(OverBudget):
         outcome = _decide(sentences, budget)
         if isinstance(outcome, Refuted):
-            return True, f"the conclusion follows from the cited premises, {_grounds(outcome, sentences, budget)}"
+            return True, f"the conclusion follows from the cited premises, {_grounds(outcome, budget)}"
         if isinstance(outcome, Satisfied):
             world = outcome.world()
             assert is_model(world, sentences), "The model checker has rejected a world of the engine's."
@@ -221,26 +221,32 @@ def _judge_citation(numbers: list[int], argument: TaskArgument, limit: int) -> t
 
 
 def _decide(sentences: list[Formula], budget: Budget) -> Satisfied | Refuted | Unknown:
-    """Nearly every citation has a small world, or a conflict in outline. The engine gets the rest."""
-    claims = list(filter(None, map(as_claim, sentences)))
+    """Nearly every citation has a small world, or a conflict in outline. The engine gets the rest.
+
+    A refutation's `proof` is one that the checker has accepted.
+    """
+    claims, given = list(filter(None, map(as_claim, sentences))), set(sentences)
     if len(claims) == len(sentences):
         outline = Outline(budget)
         by_literal = {outline.ground.asserted(one): one for one in sentences}
         if outline.conflict(list(by_literal)):
-            return Refuted(sentences, partial(refutation, outline.ground, by_literal, symbols_of(sentences), budget))
+            write = partial(refutation, outline.ground, by_literal, symbols_of(sentences), budget)
+            return Refuted(sentences, lambda: checked(write(), given))
         if world := next(filter(None, (small_world(size, claims, budget) for size in _SIZES_TO_TRY)), None):
             return Satisfied(lambda: world)
-    return Reasoner(sentences, budget=budget).decide(sentences)
+    reasoner = Reasoner(sentences, budget=budget)
+    if isinstance(outcome := reasoner.decide(sentences), Refuted):
+        return Refuted(outcome.used, partial(reasoner.checked_proof, outcome, given))
+    return outcome
 
 
-def _grounds(outcome: Refuted, sentences: list[Formula], budget: Budget) -> str:
+def _grounds(outcome: Refuted, budget: Budget) -> str:
     """Raises `ProofError` if the engine is wrong.
 
     A proof by cases can have 200,000 steps where the solver learnt 400 clauses. The citation is no less right for that.
     """
     with suppress(OverBudget), budget.at_most(_STEPS_TO_WRITE_A_PROOF):
-        check(proof := outcome.proof(), set(sentences))
-        return f"by a checked proof of {len(proof.steps):,} steps"
+        return f"by a checked proof of {len(outcome.proof().steps):,} steps"
     return "by the solver's word, as the proof is too long to write out"
 
 

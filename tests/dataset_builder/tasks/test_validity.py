@@ -76,6 +76,12 @@ def test_a_proof_that_is_too_long_to_write_costs_no_reward(monkeypatch):
     assert (found.right, "too long to write" in found.reason) == (True, True)
 
 
+def test_a_right_citation_earns_one_where_the_first_proof_takes_too_long_a_step():
+    conclusion = "∀x ∀y (R(y,x) → ∀z (R(z,y) ∧ (¬B(y) → B(y)) → (A(z) → A(z))))"
+    found = llm.judge("Answer: valid, by premises 1", ROW | {"premises": ["∀x B(x)"], "conclusion": conclusion})
+    assert (found.right, "by a checked proof" in found.reason) == (True, True)
+
+
 def test_a_fault_of_the_engine_earns_no_reward(monkeypatch):
     add = Grounder.add
     monkeypatch.setattr(Grounder, "add", lambda ground, *clause: add(ground, *clause[:2]))
