@@ -11,7 +11,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from ctypes import c_char_p, c_int, c_uint, c_void_p
 from functools import cache, partial
-from itertools import chain, islice, repeat
+from itertools import chain, count, islice, repeat
 from math import inf
 from operator import eq, neg
 from typing import Any
@@ -43,6 +43,7 @@ class _Z3:
             self.logic = z3.to_symbol("QF_FD", self._context).value
         self.parameters, self._sort, self.true = self._kept[0].params.value, *(one.ast.value for one in self._kept[1:])
         self._module = z3
+        self._symbols, self._highest_id = count(), -1
         self.addresses: dict[int, int] = {}
         self.literals: dict[int, int] = {}
         self.declarations: list[int] = []
@@ -60,9 +61,17 @@ class _Z3:
         return bound
 
     def declare(self, size: int) -> None:
-        while (variable := len(self.declarations)) <= size:
-            self.inc_ref(true := self.mk_const(self.mk_int_symbol(variable), self._sort))
+        """z3 sorts a clause's literals by their ids, and it reuses the ids of terms that were freed. So a constant is
+        passed over unless its ids are the highest yet. Otherwise an answer would depend on what was solved before."""
+        if size < len(self.declarations):
+            return
+        # Those passed over are never freed, so it declares some ahead, to do this seldom.
+        while (variable := len(self.declarations)) <= size + size // 2:
+            self.inc_ref(true := self.mk_const(self.mk_int_symbol(next(self._symbols)), self._sort))
             self.inc_ref(false := self.mk_not(true))
+            if not self._highest_id < self.get_ast_id(true) < self.get_ast_id(false):
+                continue
+            self._highest_id = self.get_ast_id(false)
             self.addresses |= {variable: true, -variable: false}
             self.literals |= {true: variable, false: -variable}
             self.declarations.append(self.get_app_decl(true))
