@@ -33,7 +33,7 @@ from dataset_builder.logic.formulas import (
 )
 from dataset_builder.logic.model_checker import ModelChecker
 from dataset_builder.logic.worlds import World, members
-from dataset_builder.tasks.kind import Judgement, TaskRow
+from dataset_builder.tasks.kind import Ask, Judgement, TaskRow
 from dataset_builder.tasks.replies.cleaning import addressed_text
 from dataset_builder.tasks.replies.rule import Unreadable
 from dataset_builder.tasks.replies.worlds import GivenWorld, Worlds
@@ -119,8 +119,14 @@ class TaskArgument:
             return "The prompt has other sentences than the columns premises and conclusion."
         return None
 
-    def in_just(self, world: World) -> list[Formula]:
-        """For an outside prover: formulas that have a model exactly if this world is a counterexample."""
+    def flaw_of_world(self, answer: object, ask: Ask | None) -> str | None:
+        """By an outside prover, if there is one to ask, and if the answer is a world."""
+        if ask and isinstance(answer, GivenWorld) and not ask(self._in_just(answer.world)):
+            return "The prover finds that the answer's world is no counterexample."
+        return None
+
+    def _in_just(self, world: World) -> list[Formula]:
+        """Formulas that have a model exactly if this world is a counterexample."""
         names = [f"i{one}" for one in range(world.size)]
         words = [
             (word, arity)

@@ -63,9 +63,7 @@ def _flaw(row: TaskRow, ask: Ask | None) -> str | None:
     if flaw := argument.flaw_of_prompt(row.get("prompt")) or flaw_of_replies(row, _judge):
         return flaw
     given = read_answer(addressed_text(f"Answer: {row['answer']}"), argument.read_world)
-    if ask and given and not ask(argument.in_just(given.world)):
-        return "The prover finds that the answer's world is no counterexample."
-    return flaw_of_steps(str(row.get("solution")), argument, None)
+    return argument.flaw_of_world(given, ask) or flaw_of_steps(str(row.get("solution")), argument, None)
 
 
 COUNTEREXAMPLE = Kind(

@@ -262,9 +262,7 @@ def _flaw(row: TaskRow, ask: Ask | None) -> str | None:
         return f"The verdict should be {verdict}."
     if ask and cited and ask([argument.denial, *(argument.premises[number - 1] for number in cited)]):
         return "The prover finds that the cited premises are not enough."
-    if ask and isinstance(answer, GivenWorld) and not ask(argument.in_just(answer.world)):
-        return "The prover finds that the answer's world is no counterexample."
-    return flaw_of_steps(str(row.get("solution")), argument, cited)
+    return argument.flaw_of_world(answer, ask) or flaw_of_steps(str(row.get("solution")), argument, cited)
 
 
 VALIDITY = Kind(

@@ -20,7 +20,7 @@ from dataset_builder.english.proof_text import step_text
 from dataset_builder.english.reading import read_labelled
 from dataset_builder.english.writing import English, Symbols
 from dataset_builder.errors import InputError
-from dataset_builder.logic.formulas import Exists, ForAll, Formula, Truth, example_of, requirements
+from dataset_builder.logic.formulas import Exists, ForAll, Formula, Truth
 from dataset_builder.logic.model_checker import ModelChecker
 from dataset_builder.logic.normal_forms import normal_form
 from dataset_builder.logic.proof_checker import ProofError, check, check_steps
@@ -120,7 +120,7 @@ class _TowardsAWorld:
             ways = {
                 name: [
                     self._ground.literal(part, {**filling, formula.variable: name}, value)
-                    for value, part in requirements(example_of(formula))
+                    for value, part, _ in formula.of_an_example
                 ]
                 for name in self._stands_for
             }
