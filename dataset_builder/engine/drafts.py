@@ -15,11 +15,15 @@ _ASSUMING = (Rule.SUPPOSE, Rule.NAME)
 
 
 class Individual:
+    """Someone that a proof speaks of. Unless it has a proper name, it gets a letter when the proof is finished."""
+
     def __init__(self, name: str = "") -> None:
         self.name = name
 
 
 class Draft:
+    """One step of a proof, which has no number yet."""
+
     _serials = count()
 
     def __init__(
@@ -30,13 +34,14 @@ class Draft:
         introduces: Sequence[Individual] = (),
         after: Sequence["Draft"] = (),
     ) -> None:
-        """`after` are steps that it does not cite, but that name the individuals which it speaks of."""
+        """`uses` are the steps that it cites. `after` are others, which name the individuals that it speaks of."""
         self.rule, self.content, self.introduces = rule, content, introduces
         self.uses, self.after = list(dict.fromkeys(uses)), after
         self.serial = next(self._serials)
         inherited: frozenset[Draft] = frozenset().union(*[step.rests_on for step in (*uses, *after)])
         if rule is Rule.DISCHARGE:
-            inherited = frozenset(step for step in inherited if uses[0] not in step.rests_on)
+            supposition = uses[0]
+            inherited = frozenset(step for step in inherited if supposition not in step.rests_on)
         self._inherited = inherited
 
     @property
@@ -54,9 +59,10 @@ def contradiction_of(uses: Sequence[Draft]) -> Draft:
 
 
 def finished(goals: Sequence[Draft], words: Collection[str] = ()) -> Proof:
-    """Numbers the steps that the goals depend on. Each goes in the outermost block where it is valid.
+    """The proof that ends in the goals, with just the steps that they depend on.
 
-    Individuals that have no name yet get letters that are none of `words`.
+    Each step goes in the outermost block where it is valid. Individuals that have no name yet get letters that are none
+    of `words`.
     """
     steps, seen = list(goals), set(goals)
     for step in steps:  # The list grows until it has all that the goals depend on.
@@ -81,12 +87,17 @@ def finished(goals: Sequence[Draft], words: Collection[str] = ()) -> Proof:
 
 
 def _in_order(blocks: Mapping[Draft | None, list[Draft]], block: Draft | None, letters: list[str]) -> Iterator[Draft]:
-    """The steps of a block and of its inner blocks. Individuals get their letters in order of introduction."""
+    """Yields the steps of a block and of its inner blocks. A block is known by its supposition, and the outermost by
+    None.
+
+    Individuals get their letters in the order in which they are introduced.
+    """
     for step in sorted(blocks[block], key=lambda step: _place(step, block)):
         if step.rule is Rule.DISCHARGE:
             yield from _in_order(blocks, step.uses[0], letters)
         for individual in step.introduces:
-            individual.name, letters = individual.name or letters[0].upper(), letters[1:]
+            individual.name = individual.name or letters[0].upper()
+            letters = letters[1:]
         yield step
 
 

@@ -1,4 +1,4 @@
-"""The methods behind the engine's door, in one shape. Nothing that they give has been checked yet.
+"""The methods that a `Reasoner` tries, behind one interface. Nothing that they give has been checked yet.
 
 Each keeps what it learns from one question to the next. If it raises `OverBudget`, it can be asked again.
 """
@@ -29,21 +29,29 @@ from dataset_builder.logic.translation import as_claim
 from dataset_builder.logic.worlds import World, members
 from dataset_builder.support.budget import Budget
 
-_STEPS_IN_A_SHORT_PROOF, _STEPS_FOR_CASES = 16, 300_000
+_STEPS_IN_A_SHORT_PROOF = 16
+_STEPS_FOR_CASES = 300_000
 
 
 class Satisfied(NamedTuple):
+    """The formulas can all be true. Calling `world` builds a world in which they are."""
+
     world: Callable[[], World]
 
 
 class Refuted(NamedTuple):
+    """The formulas contradict each other. Calling `proof` builds a proof of that."""
+
     used: list[Formula]
-    """Some of the formulas that are enough for it."""
+    """Some of the formulas that contradict each other without the rest."""
     proof: Callable[[], Proof]
 
 
 class Setting:
-    """What all the methods work on. Hashing a formula walks all of it, so the sentences are known by their ids."""
+    """The sentences, the axioms and the budget that all the methods share.
+
+    Hashing a formula walks all of it, so the sentences are known by their `id`.
+    """
 
     def __init__(self, sentences: Sequence[Formula], axioms: AxiomSet, budget: Budget) -> None:
         self.sentences, self.axioms, self.budget = sentences, axioms, budget
@@ -54,27 +62,30 @@ class Setting:
         return list(map(axiom_formula, self.axioms))
 
     def claims_of(self, chosen: Sequence[Formula]) -> list[Claim] | None:
-        """None unless each of the sentences is a claim."""
+        """The sentences as claims, or None if one of them fits no claim."""
         claims = [claim for sentence in chosen if (claim := self.claims[id(sentence)])]
         return claims if len(claims) == len(chosen) else None
 
 
 class Method(ABC):
     share = 1.0
-    """Of the steps, beside the other methods."""
+    """How large a part of the steps this method gets, relative to the others."""
 
     def __init__(self, setting: Setting) -> None:
         self._setting, self._budget = setting, setting.budget
 
     def takes(self, chosen: Sequence[Formula]) -> bool:
+        """Whether the method applies to these sentences."""
         return True
 
     @abstractmethod
     def decide(self, chosen: Sequence[Formula]) -> Satisfied | Refuted | None:
-        """None if it has nothing more to try."""
+        """Whether the sentences can all be true, or None if the method has nothing more to try."""
 
 
 class TypeElimination(Method):
+    """The exact method of exact/. It takes only claims, and always ends."""
+
     share = 3.0
 
     def takes(self, chosen: Sequence[Formula]) -> bool:
@@ -121,7 +132,7 @@ class _ByInstances(Method):
 
     @abstractmethod
     def _search(self, literals: list[int]) -> World | set[int] | None:
-        """A world, or some of the literals that have none."""
+        """A world in which the literals are true, or some of them that have no world, or None if it gives up."""
 
     def decide(self, chosen: Sequence[Formula]) -> Satisfied | Refuted | None:
         sentences: dict[int, Formula] = {}
@@ -140,7 +151,7 @@ class _ByInstances(Method):
         return Refuted(enough, partial(self._proof, used))
 
     def _proof(self, sentences: Mapping[int, Formula]) -> Proof:
-        """By cases, which are easier to follow, unless that takes long."""
+        """A proof by cases, which is easier to follow, or one with lemmas if that takes too long."""
         words = symbols_of(self._setting.sentences)
         with self._budget.at_most(min(_STEPS_FOR_CASES, self._budget.left / 2)):
             return proof_by_cases(self._ground, sentences, words, self._budget)
@@ -148,6 +159,8 @@ class _ByInstances(Method):
 
 
 class Bounded(_ByInstances):
+    """One fixed round of instances, which quickly refutes most of the arguments in our own tasks."""
+
     share = 6.0
 
     def takes(self, chosen: Sequence[Formula]) -> bool:
@@ -167,6 +180,8 @@ class Bounded(_ByInstances):
 
 
 class ModelBased(_ByInstances):
+    """Model-based instantiation. It is the only method of general/ that finds worlds."""
+
     share = 1.5
     _is_frugal = False
 
@@ -183,11 +198,15 @@ class ModelBased(_ByInstances):
 
 
 class FrugalModelBased(ModelBased):
+    """The same search, which starts from a single individual."""
+
     share = 0.5
     _is_frugal = True
 
 
 class ByMatching(_ByInstances):
+    """E-matching, which is best at refutations that need functions and equality."""
+
     @cached_property
     def _matching(self) -> Matching:
         return Matching(self._setting.sentences, self._budget)
@@ -201,11 +220,14 @@ class ByMatching(_ByInstances):
 
 
 METHODS: tuple[Callable[[Setting], Method], ...] = (Bounded, TypeElimination, ModelBased, ByMatching, FrugalModelBased)
-"""In the order of their first turns."""
+"""The methods, in the order of their first turns."""
 
 
 def _with_bearers(world: World, formulas: Sequence[Formula], claims: Sequence[Claim]) -> World:
-    """No claim can tell an individual from its copy, so each name gets one of its own. They come first."""
+    """The world with a bearer for each proper name. The bearers come first.
+
+    No claim can tell an individual from its copy, so two names never have to share a bearer.
+    """
     said_of: dict[str, list[Formula]] = defaultdict(list)
     for formula, claim in zip(formulas, claims, strict=True):
         if isinstance(claim, Named):

@@ -1,7 +1,7 @@
 """The engine's one door: formulas go in, and a checked world, a checked proof or "unknown" comes out.
 
-Behind it the methods of methods.py take turns. The next turn goes to the one that has had the fewest steps for its
-share, so that a method which cannot end starves no other.
+Behind it the methods of methods.py take turns. The next turn goes to the method that has had the fewest steps for its
+share. So a method that would never end cannot starve the others.
 """
 
 from collections.abc import Sequence
@@ -22,10 +22,12 @@ from dataset_builder.support.budget import Budget, OverBudget
 
 __all__ = ["Reasoner", "Refuted", "Satisfied", "Unknown"]
 
-_FIRST_TURN, _GROWTH = 60_000, 0.5
-"""For a share of 1. A later turn is this part of the steps that the method has had."""
+_FIRST_TURN = 60_000
+"""The steps of the first turn, for a method whose share is 1."""
+_GROWTH = 0.5
+"""A later turn is at least this part of the steps that the method has had so far."""
 _FOR_A_PROOF_BY_ELIMINATION = 0.3
-"""Of the steps that are left. Such a proof can be huge where another method has a short one."""
+"""The part of the remaining steps that it may take. Such a proof can be huge where another method has a short one."""
 
 
 class Unknown(NamedTuple):
@@ -45,10 +47,13 @@ class Reasoner:
     """Decides any selection of some sentences, under some axioms, and keeps what it learns from one to the next.
 
     >>> from dataset_builder.logic.parsing import parse_formula
-    >>> sentences = [parse_formula(one).formula for one in ("∀x (man(x) → mortal(x))", "man(plato)", "¬mortal(plato)")]
+    >>> texts = ["∀x (man(x) → mortal(x))", "man(plato)", "¬mortal(plato)"]
+    >>> sentences = [parse_formula(text).formula for text in texts]
     >>> reasoner = Reasoner(sentences)
-    >>> len(reasoner.decide(sentences).proof().steps), reasoner.decide(sentences[:2]).world().nouns
-    (5, [['man', 'mortal']])
+    >>> len(reasoner.decide(sentences).proof().steps)
+    5
+    >>> reasoner.decide(sentences[:2]).world().nouns
+    [['man', 'mortal']]
 
     A world or a proof is made and checked when it is asked for, which may raise `OverBudget`.
     """
@@ -61,14 +66,16 @@ class Reasoner:
         self._methods = [method(self._setting) for method in METHODS]
 
     def decide(self, chosen: Sequence[Formula], steps: float = inf) -> Satisfied | Refuted | Unknown:
-        """`chosen` are among the very objects that it was made with."""
+        """Whether the `chosen` sentences can all be true. They must be the very objects that it was made with, not
+        copies.
+        """
         _, outcome = self.decide_one_of([chosen], steps)
         return outcome
 
     def decide_one_of(
         self, questions: Sequence[Sequence[Formula]], steps: float = inf
     ) -> tuple[int, Satisfied | Refuted | Unknown]:
-        """Works on several selections in turn, until one is decided. Gives its position and its outcome."""
+        """Works on several selections in turn, until one is decided. Returns its position and its outcome."""
         with suppress(OverBudget), self._budget.at_most(steps):
             question, method, outcome = self._take_turns(questions, self._methods)
             if isinstance(outcome, Satisfied):
@@ -87,11 +94,12 @@ class Reasoner:
         ]
         while attempts:
             attempt = min(attempts, key=lambda rival: rival.steps / rival.method.share)
-            turn, before = max(_FIRST_TURN * attempt.method.share, _GROWTH * attempt.steps), self._budget.used
+            turn = max(_FIRST_TURN * attempt.method.share, _GROWTH * attempt.steps)
+            before = self._budget.used
             with self._budget.at_most(turn):
                 if outcome := attempt.method.decide(questions[attempt.question]):
                     return attempt.question, attempt.method, outcome
-                attempts.remove(attempt)
+                attempts.remove(attempt)  # It has given up. One whose turn ran out never gets to this line.
             attempt.steps += max(turn, self._budget.used - before)
         raise OverBudget
 
@@ -103,7 +111,8 @@ class Reasoner:
 
     def _checked_proof(self, refuted: Refuted, method: Method) -> Proof:
         if isinstance(method, TypeElimination):
-            # It may also move a quantifier further than one step of a proof can. The other methods move none.
+            # Its proof may be too long. It may also fail the check, since translating a formula into a concept can move
+            # a quantifier further than one step of a proof may. In either case another method proves it afresh.
             with (
                 suppress(ProofError, OverBudget),
                 self._budget.at_most(_FOR_A_PROOF_BY_ELIMINATION * self._budget.left),

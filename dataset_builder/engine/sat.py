@@ -3,10 +3,9 @@
 Variables are numbered from 1, and the literal -v is the negation of v.
 """
 
-from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from itertools import islice, repeat
+from itertools import repeat
 from math import inf
 from operator import eq, neg
 
@@ -17,7 +16,7 @@ from dataset_builder.support.threads import SOLVER
 Assignment = Sequence[bool]
 """A truth value for each variable."""
 
-_SATISFIABLE, _UNDECIDED = 1, 0
+_SATISFIABLE, _UNDECIDED = 1, 0  # As z3's C functions answer.
 
 
 def is_true(literal: int, assignment: Assignment) -> bool:
@@ -25,21 +24,26 @@ def is_true(literal: int, assignment: Assignment) -> bool:
 
 
 class Solver:
-    """Keeps what it learns from one question to the next. A question that raises `OverBudget` may be asked again."""
+    """An incremental SAT solver, which keeps what it learns from one question to the next.
+
+    A question that raises `OverBudget` may be asked again.
+    """
 
     def __init__(self, budget: Budget | None = None) -> None:
         self.size, self.budget = 0, budget or Budget()
         self._unsent: list[Sequence[int]] = []
         self._assumed: list[int] = []
         self._settings_of_the_host: list[str] = []
-        self._address = self._clauses = self._conflicts = 0
+        self._address = 0
+        """That of z3's solver, which is made on the first question."""
+        self._clauses = self._conflicts = 0
 
     def variable(self) -> int:
         self.size += 1
         return self.size
 
     def require(self, *clause: int) -> None:
-        """From now on, one of these literals must be true."""
+        """Adds a clause: from now on, one of these literals must be true."""
         self._unsent.append(clause)
 
     def allows(self, assumed: Iterable[int] = ()) -> bool:
@@ -53,40 +57,44 @@ class Solver:
         return answer == _SATISFIABLE
 
     def solve(self, assumed: Iterable[int] = ()) -> Assignment | None:
-        """Like `allows`, but gives the assignment."""
+        """An assignment that makes the clauses and these literals true, or None if there is none."""
         if not self.allows(assumed):
             return None
         self.budget.charge(30 + 2 * self.size)
         with SOLVER:
             z3 = z3_api()
-            z3.model_inc_ref(model := z3.solver_get_model(self._address))
+            model = z3.solver_get_model(self._address)
+            z3.model_inc_ref(model)
             values = list(map(z3.model_get_const_interp, repeat(model), z3.declarations[: self.size + 1]))
             z3.model_dec_ref(model)
         return list(map(eq, values, repeat(z3.true)))
 
     def core(self) -> set[int]:
-        """After a question that had no assignment: some of the assumed literals that are enough to leave none."""
+        """The unsatisfiable core of the last question: some of the assumed literals that cannot all be true."""
         assumed = set(self._assumed)
         for literal in self._assumed:
             if -literal in assumed:  # z3's own core may then lack both.
                 return {literal, -literal}
         with SOLVER:
             z3 = z3_api()
-            z3.ast_vector_inc_ref(vector := z3.solver_get_unsat_core(self._address))
+            vector = z3.solver_get_unsat_core(self._address)
+            z3.ast_vector_inc_ref(vector)
             found = {z3.literals[z3.ast_vector_get(vector, index)] for index in range(z3.ast_vector_size(vector))}
             z3.ast_vector_dec_ref(vector)
         return found
 
     def conflicts(self) -> int:
-        """How many the solver has met so far."""
+        """The number of conflicts that the solver has met so far."""
         with SOLVER:
             z3 = z3_api()
-            z3.stats_inc_ref(table := z3.solver_get_statistics(self._address))
-            places = (
-                index for index in range(z3.stats_size(table)) if z3.stats_get_key(table, index) == b"sat conflicts"
-            )
-            found = sum(z3.stats_get_uint_value(table, index) for index in islice(places, 1))
-            z3.stats_dec_ref(table)
+            statistics = z3.solver_get_statistics(self._address)
+            z3.stats_inc_ref(statistics)
+            found = 0
+            for index in range(z3.stats_size(statistics)):
+                if z3.stats_get_key(statistics, index) == b"sat conflicts":
+                    found = z3.stats_get_uint_value(statistics, index)
+                    break
+            z3.stats_dec_ref(statistics)
         return found
 
     def _search(self, assumed: list[int]) -> int:
@@ -97,56 +105,56 @@ class Solver:
                 self._settings_of_the_host = z3.settings_of_the_host()
             with z3.default_settings(self._settings_of_the_host) if self._settings_of_the_host else nullcontext():
                 z3.declare(self.size)
-                self._address = solver = self._address or z3.new_solver(self)
-                address_of, add, any_of = z3.addresses.__getitem__, z3.solver_assert, z3.mk_or
-                for clause in self._unsent:
-                    literals = array("Q", map(address_of, clause))
-                    add(solver, literals[0] if len(clause) == 1 else any_of(len(clause), literals.buffer_info()[0]))
-                self._clauses, self._unsent = self._clauses + len(self._unsent), []
-                literals = array("Q", map(address_of, assumed))
-                answer: int = z3.solver_check_assumptions(solver, len(assumed), literals.buffer_info()[0])
-                if z3.get_error_code():  # The problem is well formed, so nothing else can go wrong.
-                    raise MemoryError
-        return answer
+                self._address = self._address or z3.new_solver(self)
+                z3.add_clauses(self._address, self._unsent)
+                self._clauses += len(self._unsent)
+                self._unsent = []
+                return z3.check(self._address, assumed)
 
     def _pay_for_conflicts(self) -> None:
         if self.budget.left < inf:
             before, self._conflicts = self._conflicts, self.conflicts()
             # A conflict costs more as the clauses grow, the learnt ones too.
-            each = 30 + self._clauses // 200 + min(self._conflicts // 500, 100)
-            self.budget.charge(20 + self._clauses // 20 + (self._conflicts - before) * each)
+            steps_for_a_conflict = 30 + self._clauses // 200 + min(self._conflicts // 500, 100)
+            self.budget.charge(20 + self._clauses // 20 + (self._conflicts - before) * steps_for_a_conflict)
 
 
 def needed_groups(
     clauses: Iterable[Sequence[int]], groups: Sequence[Iterable[Sequence[int]]], size: int, budget: Budget | None = None
 ) -> list[int]:
-    """The `clauses` and the `groups` of further ones, over `size` variables, have no assignment. Gives the positions of
-    some groups that are enough for that, and of which none can be dropped.
+    """The positions of a minimal set of the groups that conflicts with the clauses. All of them together must conflict.
 
-    The earlier ones are the first to go. A core only spares questions, so the result is the same with any solver.
+    A group is some further clauses, which are kept or dropped together. `size` is the number of variables. The earlier
+    groups are the first to be dropped. A core only spares questions, so the result is the same with any solver.
     """
-    solver, selectors = Solver(budget), range(size + 1, size + 1 + len(groups))
-    solver.size, enough, needed = size + len(groups), set(selectors), []
+    solver = Solver(budget)
+    solver.size = size + len(groups)
+    selectors = range(size + 1, solver.size + 1)  # A group counts while its selector is true.
     for clause in clauses:
         solver.require(*clause)
     for selector, group in zip(selectors, groups, strict=True):
         for clause in group:
             solver.require(-selector, *clause)
+
+    enough, needed = set(selectors), []
     for index, selector in enumerate(selectors):
         if selector in enough and not solver.allows(selectors[index + 1 :]):
             enough = solver.core()
-        needed += [index] if selector in enough else []
-        solver.require(selector if selector in enough else -selector)
+        if selector in enough:
+            needed.append(index)
+            solver.require(selector)
+        else:
+            solver.require(-selector)
     return needed
 
 
 class Circuit(Solver):
-    """Inputs, and "and" gates over literals."""
+    """A solver whose variables are inputs, or "and" gates over other literals."""
 
     def __init__(self, budget: Budget | None = None) -> None:
         super().__init__(budget)
         self.inputs_of: dict[int, frozenset[int]] = {}
-        """For each gate."""
+        """The literals that each gate joins."""
         self._gates: dict[frozenset[int], int] = {}
 
     def all_of(self, literals: Iterable[int]) -> int:

@@ -7,7 +7,8 @@ turn a Ctrl-C into another error, and there is no finalizer to swallow one.
 import ctypes
 import re
 import weakref
-from collections.abc import Iterator, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from ctypes import c_char_p, c_int, c_uint, c_void_p
 from functools import cache, partial
@@ -44,9 +45,13 @@ class Z3Api:
         self.parameters, self._sort, self.true = parameters.params.value, sort.ast.value, true.ast.value
         self._symbols, self._highest_id = count(), -1
         self.addresses: dict[int, int] = {}
+        """The address of z3's term for each of our literals."""
         self.literals: dict[int, int] = {}
+        """The other way round."""
         self.declarations: list[int] = []
+        """For each variable, the address by which a model is asked for its value."""
         self.solvers: list[tuple[weakref.ref[object], int]] = []
+        """The owner and the address of each solver that has not been freed."""
 
     def __getattr__(self, name: str) -> Any:
         """The C function `Z3_name`, with the context as its first argument."""
@@ -54,9 +59,8 @@ class Z3Api:
         function = wrapper.__defaults__[0].f
         plain = {kind: kind for kind in (None, c_int, c_uint, c_char_p, ctypes.c_bool)}
         types: list[Any] = [plain.get(kind, c_void_p) for kind in (function.restype, *function.argtypes)]
-        setattr(
-            self, name, bound := partial(ctypes.cast(function, ctypes.CFUNCTYPE(*types)), self._context.ref().value)
-        )
+        bound = partial(ctypes.cast(function, ctypes.CFUNCTYPE(*types)), self._context.ref().value)
+        setattr(self, name, bound)
         return bound
 
     def settings_of_the_host(self) -> list[str]:
@@ -82,14 +86,19 @@ class Z3Api:
                     z3.Z3_global_param_set(name, value)
 
     def declare(self, size: int) -> None:
-        """z3 sorts a clause's literals by their ids, and it reuses the ids of terms that were freed. So a constant is
-        passed over unless its ids are the highest yet. Otherwise an answer would depend on what was solved before."""
+        """Makes sure that z3 has a constant for each variable up to `size`.
+
+        z3 sorts a clause's literals by their ids, and it reuses the ids of terms that were freed. So a constant is
+        passed over unless its ids are the highest yet. Otherwise an answer would depend on what was solved before.
+        """
         if size < len(self.declarations):
             return
         # Those passed over are never freed, so it declares some ahead, to do this seldom.
         while (variable := len(self.declarations)) <= size + size // 2:
-            self.inc_ref(true := self.mk_const(self.mk_int_symbol(next(self._symbols)), self._sort))
-            self.inc_ref(false := self.mk_not(true))
+            true = self.mk_const(self.mk_int_symbol(next(self._symbols)), self._sort)
+            self.inc_ref(true)
+            false = self.mk_not(true)
+            self.inc_ref(false)
             if not self._highest_id < self.get_ast_id(true) < self.get_ast_id(false):
                 continue
             self._highest_id = self.get_ast_id(false)
@@ -98,17 +107,34 @@ class Z3Api:
             self.declarations.append(self.get_app_decl(true))
 
     def new_solver(self, owner: object) -> int:
-        """Also frees those whose owners are gone."""
+        """The address of a new solver, which lives as long as its owner. It first frees those whose owners are gone."""
         before, self.solvers = self.solvers, []
         for reference, address in before:
             if reference():
                 self.solvers.append((reference, address))
             else:
                 self.solver_dec_ref(address)
-        self.solver_inc_ref(address := self.mk_solver_for_logic(self.logic))
+        address = self.mk_solver_for_logic(self.logic)
+        self.solver_inc_ref(address)
         self.solver_set_params(address, self.parameters)
         self.solvers.append((weakref.ref(owner), address))
         return int(address)
+
+    def add_clauses(self, solver: int, clauses: Iterable[Sequence[int]]) -> None:
+        address_of = self.addresses.__getitem__
+        for clause in clauses:
+            terms = array("Q", map(address_of, clause))
+            pointer, length = terms.buffer_info()
+            self.solver_assert(solver, terms[0] if length == 1 else self.mk_or(length, pointer))
+
+    def check(self, solver: int, assumed: Sequence[int]) -> int:
+        """z3's answer under the assumed literals: 1 if there is an assignment, -1 if not, and 0 if it has stopped."""
+        terms = array("Q", map(self.addresses.__getitem__, assumed))
+        pointer, length = terms.buffer_info()
+        answer: int = self.solver_check_assumptions(solver, length, pointer)
+        if self.get_error_code():  # The problem is well formed, so nothing else can go wrong.
+            raise MemoryError
+        return answer
 
 
 z3_api = cache(Z3Api)

@@ -23,6 +23,8 @@ NOUNS, VERBS, PREDICATES = "nouns", "verbs", "predicates"
 
 
 class WordRelation(NamedTuple):
+    """A relation that is declared between two words, such as `Romans < Italians`."""
+
     left: str
     relation: Relation
     right: str
@@ -32,9 +34,11 @@ class WordRelation(NamedTuple):
 
 
 class Axiom(NamedTuple):
-    """If universal: whatever is the first term is the second. Otherwise: something is all the terms.
+    """A universal axiom says that whatever is its first term is its second. Any other says that something is all its
+    terms.
 
-    For verbs, "something" is an ordered pair of individuals.
+    For verbs, "whatever" and "something" range over ordered pairs of individuals. `reason` is the declaration behind
+    it.
     """
 
     table: str
@@ -45,8 +49,16 @@ class Axiom(NamedTuple):
     def substituted(self, substitution: Mapping[str, str]) -> "Axiom":
         return self._replace(terms=tuple(term.substituted(substitution) for term in self.terms))
 
+    def applied_to(self, term: SignedWord) -> SignedWord | None:
+        """What this implication, or its contrapositive, concludes from a term. None if it concludes nothing."""
+        if not self.universal:
+            return None
+        condition, result = self.terms
+        return {condition: result, ~result: ~condition}.get(term)
+
 
 def relation_axioms(table: str, stated: WordRelation) -> list[Axiom]:
+    """The axioms that a declared relation stands for."""
     a, b = SignedWord(stated.left), SignedWord(stated.right)
     not_a, not_b, reason = ~a, ~b, str(stated)
     implications = {
@@ -59,13 +71,13 @@ def relation_axioms(table: str, stated: WordRelation) -> list[Axiom]:
         Relation.INDEPENDENCE: [],
     }[stated.relation]
     axioms = [Axiom(table, True, terms, reason) for terms in implications]
-    if stated.relation is Relation.ALTERNATION:
+    if stated.relation is Relation.ALTERNATION:  # Something is neither, or the relation would be negation.
         axioms.append(Axiom(table, False, (not_a, not_b), reason))
     return axioms
 
 
 def existence_axioms(table: str, word: str) -> list[Axiom]:
-    """The word is true of something and false of something."""
+    """The axioms that the word is true of something and false of something."""
     return [
         Axiom(table, False, (SignedWord(word),), f"{word} is true of something"),
         Axiom(table, False, (SignedWord(word, True),), f"{word} is false of something"),

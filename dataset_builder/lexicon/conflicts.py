@@ -40,11 +40,12 @@ def _find(theory: Theory, relations: Sequence[WordRelation]) -> _Conflict | None
     """Finds a word that must be empty or universal, or a declared relation that differs from the derived one."""
 
     def stated_along(start: int, goal: int, *also: WordRelation) -> list[WordRelation]:
+        """The declarations behind the shortest chain from one literal to another, and `also` these."""
         reasons = {axiom.reason for axiom in theory.chain(start, goal)}.union(map(str, also))
         return [stated for stated in relations if str(stated) in reasons]
 
     # Whatever lies below an impossible word is impossible too. The one that implies least is nearest to the cause.
-    impossible = [literal for literal in range(2 * len(theory.words)) if theory.implied(literal) >> (literal ^ 1) & 1]
+    impossible = [literal for literal in range(2 * len(theory.words)) if theory.implies(literal, literal ^ 1)]
     if impossible:
         literal = min(impossible, key=lambda literal: theory.implied(literal).bit_count())
         word, negated = theory.term(literal)
@@ -53,11 +54,10 @@ def _find(theory: Theory, relations: Sequence[WordRelation]) -> _Conflict | None
     for stated in relations:
         derived = theory.relation(stated.left, stated.right)
         if derived is not None and derived is not stated.relation:
-            left, right = min(derived.impossible_cases - stated.relation.impossible_cases)
-            start, goal = (
-                theory.literal(SignedWord(stated.left, not left)),
-                theory.literal(SignedWord(stated.right, right)),
-            )
+            # This case is ruled out though the declaration allows it. So one word's value forces the other's opposite.
+            left_value, right_value = min(derived.impossible_cases - stated.relation.impossible_cases)
+            start = theory.literal(SignedWord(stated.left, negated=not left_value))
+            goal = theory.literal(SignedWord(stated.right, negated=right_value))
             effect = f"they give '{stated._replace(relation=derived)}', not '{stated}'"
             return _Conflict(effect, stated_along(start, goal, stated))
     return None

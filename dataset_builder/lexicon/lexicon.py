@@ -87,7 +87,7 @@ class Lexicon:
 
     @cached_property
     def complete_axioms(self) -> AxiomSet:
-        """Every declared relation of nouns and of verbs, and every noun is true of something and false of something."""
+        """The axioms of the `complete` semantics: each declared relation, and that no noun is empty or universal."""
         existence = [axiom for noun in self[NOUNS].words for axiom in existence_axioms(NOUNS, noun)]
         axioms = AxiomSet(self[NOUNS].axioms + self[VERBS].axioms + existence)
         axioms.theory(VERBS, self[VERBS].words)  # Or the theory would be made anew for each verb that no axiom has.
@@ -177,6 +177,7 @@ def is_lexicon_text(value: object) -> bool:
 
 
 def as_lexicon(source: LexiconSource) -> Lexicon:
+    """The lexicon that a user means: itself, its text, its file, or for None the built-in one."""
     if source is None or isinstance(source, Lexicon):
         return source or builtin_lexicon()
     return Lexicon.from_toml(os.fspath(source)) if is_lexicon_text(os.fspath(source)) else Lexicon.load(source)
@@ -197,9 +198,8 @@ def _read_table(name: str, content: object) -> WordTable:
         _check_word(name, word)
     _refuse_duplicates(words, f"[{name}] twice")
     spellings = {fold(word): word for word in words}
-    table = WordTable(
-        name, words, tuple(_read_relation(name, text, spellings) for text in content.get("relations", ()))
-    )
+    relations = tuple(_read_relation(name, text, spellings) for text in content.get("relations", ()))
+    table = WordTable(name, words, relations)
     if conflict := describe_conflict(table.theory, table.relations):
         raise LexiconError(f"These [{name}] relations conflict: {conflict}.")
     _refuse_repeated_relations(table)
@@ -207,9 +207,15 @@ def _read_table(name: str, content: object) -> WordTable:
 
 
 def is_one_word(word: str) -> bool:
+    """Whether a lexicon may list this as a word."""
+    is_well_spelt = word.isalnum() or all(map(_may_be_in_a_word, word))
+    return is_well_spelt and word[:1].isalnum() and len(word) <= MAX_WORD_LENGTH
+
+
+def _may_be_in_a_word(character: str) -> bool:
     # Combining marks and the two joiners are part of ordinary spelling in many scripts.
-    spelt = word.isalnum() or all(unicodedata.category(one)[0] in "LMN" or one in "-_'’\u200c\u200d" for one in word)
-    return spelt and word[:1].isalnum() and len(word) <= MAX_WORD_LENGTH
+    is_a_letter_mark_or_digit = unicodedata.category(character)[0] in "LMN"
+    return is_a_letter_mark_or_digit or character in "-_'’\u200c\u200d"
 
 
 def _check_word(table: str, word: str) -> None:

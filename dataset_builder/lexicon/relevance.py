@@ -1,8 +1,9 @@
 """Cuts a lexicon's axioms down to the few that bear on one pair.
 
-A pair sees the universal axioms only through the implications among its own words, and an existential axiom only
+A pair sees the universal axioms only through the implications among its own words. It sees an existential axiom only
 through what that says about those words (see theory.py). So it is enough to keep one existential axiom for each thing
-that can be said, and one chain of implications for each fact. A long chain is then treated as a single link.
+that can be said, and one chain of implications for each fact. A chain is then treated as a single link: for a pair
+about Romans and Europeans, `Romans < Italians` and `Italians < Europeans` become "all Romans are Europeans".
 """
 
 from collections import defaultdict
@@ -25,20 +26,21 @@ class Link(NamedTuple):
 def relevant_links(axioms: AxiomSet, words: Mapping[str, Collection[str]]) -> list[Link]:
     """A small set of links that has the same consequences as `axioms` for sentences over these words."""
     links = []
-    for table, own in words.items():
-        links += _joined(_relevant(axioms.theory(table, own), sorted(own)), own)
+    for table, table_words in words.items():
+        links += _joined(_relevant(axioms.theory(table, table_words), sorted(table_words)), table_words)
     return links
 
 
 def _relevant(theory: Theory, words: Sequence[str]) -> list[Axiom]:
+    """The axioms of one table that bear on these words."""
     literals = [theory.literal(SignedWord(word, negated)) for word in words for negated in (False, True)]
     visible = sum(1 << literal for literal in literals)
     # Of the axioms that say the same, those about the pair's own words come first, as they need the shortest chains.
     by_content: dict[int, Axiom] = {}
-    existential = zip(theory.existential, theory.demands, strict=True)
-    for axiom, demand in sorted(existential, key=lambda item: any(term.word not in words for term in item[0].terms)):
-        by_content.setdefault(demand & visible, axiom)
-    by_content.pop(0, None)
+    demand_of = dict(zip(theory.existential, theory.demands, strict=True))
+    for axiom in sorted(demand_of, key=lambda axiom: any(term.word not in words for term in axiom.terms)):
+        by_content.setdefault(demand_of[axiom] & visible, axiom)
+    by_content.pop(0, None)  # These say nothing about the words.
 
     kept = dict.fromkeys(by_content.values())
     starts = literals + [theory.literal(term) for axiom in kept for term in axiom.terms]
@@ -59,10 +61,11 @@ def _joined(axioms: Sequence[Axiom], words: Collection[str]) -> list[Link]:
             uses[term.word].append(axiom)
 
     def onwards(last: Axiom, reached: SignedWord) -> tuple[list[Axiom], SignedWord]:
+        """The implications that continue a chain after the axiom `last`, and the term at which they end."""
         chain = []
         while reached.word not in words and len(uses[reached.word]) == 2:
             (last,) = (axiom for axiom in uses[reached.word] if axiom is not last)
-            following = _applied(last, reached)
+            following = last.applied_to(reached)
             if following is None or last in joined:
                 break
             joined.add(last)
@@ -76,17 +79,11 @@ def _joined(axioms: Sequence[Axiom], words: Collection[str]) -> list[Link]:
             links.append(Link(axiom, [axiom]))
         elif axiom not in joined:
             joined.add(axiom)
-            (after, end), (before, not_start) = onwards(axiom, axiom.terms[1]), onwards(axiom, ~axiom.terms[0])
+            condition, result = axiom.terms
+            after, end = onwards(axiom, result)
+            before, not_start = onwards(axiom, ~condition)  # The contrapositives lead backwards.
             links.append(Link(axiom._replace(terms=(~not_start, end)), [*reversed(before), axiom, *after]))
     return links
-
-
-def _applied(axiom: Axiom, term: SignedWord) -> SignedWord | None:
-    """What an implication, or its contrapositive, concludes from a term."""
-    if not axiom.universal:
-        return None
-    first, second = axiom.terms
-    return {first: second, ~second: ~first}.get(term)
 
 
 def follows_from(link: Link, given: Collection[Axiom]) -> bool:
@@ -97,7 +94,7 @@ def follows_from(link: Link, given: Collection[Axiom]) -> bool:
         return link.summary in link.axioms
     reached: SignedWord | None = link.summary.terms[0]
     for axiom in link.axioms:
-        reached = reached and _applied(axiom, reached)
+        reached = reached and axiom.applied_to(reached)
     return reached == link.summary.terms[1]
 
 

@@ -11,7 +11,10 @@ from dataset_builder.support.errors import look_up
 
 
 class Semantics(StrEnum):
-    """Each language says which axioms these stand for."""
+    """Which axioms a label rests on: all that the lexicon implies, or those that the paper's authors used.
+
+    Each language says exactly which those are.
+    """
 
     COMPLETE = "complete"
     PAPER = "paper"

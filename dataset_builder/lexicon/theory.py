@@ -1,11 +1,13 @@
-"""Axioms about one table of words, and their exact projection onto the few words of one pair.
+"""Works out what all the axioms about a table of words say about the few words of one pair.
 
-A universal axiom is an implication between two literals. A set of those is satisfied by anything
-that is closed under them and holds no literal together with its opposite, and any such partial
-description extends to a full one (give each open word the value that `complete` gives it). So some
-literals can be true of one individual exactly when no two of them clash, and that is a look-up in
-the transitive closure. An existential axiom needs one individual, of which the pair's words see only
-the literals that it implies. Nothing here enumerates the combinations of all words.
+Take `Romans < Italians` and `Italians | Germans`. A pair about Romans and Germans needs to know only that nothing is
+both. That is the *projection* of the axioms on its two words. It is found without listing combinations of all words:
+
+- A universal axiom is an implication between two literals, where a literal is a word or its negation. So the axioms
+  form a graph, and we keep its transitive closure.
+- Some literals can be true of one individual exactly when no two of them clash in that closure. This is because a set
+  of literals that is closed under implication, and has no word with both signs, extends to all words (see `complete`).
+- An existential axiom needs one individual, its witness. The pair sees only the literals that are implied for that one.
 
 This needs every literal to be possible on its own, which `Lexicon` checks on loading.
 """
@@ -13,7 +15,7 @@ This needs every literal to be possible on its own, which `Lexicon` checks on lo
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import combinations, compress
+from itertools import combinations
 from typing import NamedTuple
 
 from dataset_builder.lexicon import graphs
@@ -23,6 +25,7 @@ from dataset_builder.logic.signed_words import SignedWord
 from dataset_builder.logic.worlds import members
 
 _PROJECTIONS_KEPT = 256
+_EVERY_REGION = ~0
 
 
 @cache
@@ -48,14 +51,16 @@ class Venn(NamedTuple):
 class Projection:
     """What a theory says about some words. Unlike a `Venn`, it does not double in size with each of them.
 
-    Its literals and descriptions number these words, and not the theory's.
+    Its literals and descriptions are numbered as in a `Theory` that has only these words.
     """
 
     words: tuple[str, ...]
     excluded: list[tuple[int, int]]
-    """Literals that are never true together."""
+    """The pairs of literals that are never true together."""
     demands: dict[int, int]
-    """By the position of an existential axiom: its witness's description. The other axioms ask no more than these."""
+    """The description of each existential axiom's witness, by the axiom's position. Axioms that ask no more than
+    another are left out.
+    """
 
     def term(self, literal: int) -> SignedWord:
         return SignedWord(self.words[literal // 2], bool(literal % 2))
@@ -63,12 +68,16 @@ class Projection:
 
 @lru_cache(maxsize=1 << 16)
 def _reflect(regions: int, literals: int) -> int:
+    """The regions of a Venn diagram, renumbered as if the literals of this mask were their opposites."""
     return sum(1 << (region ^ literals) for region in members(regions))
 
 
 @cache
 def _relation(if_true: int, if_false: int) -> Relation | None:
-    """The relation of two words, from what the first and its negation imply of the second (bit 0 true, bit 1 false)."""
+    """The relation of two words, from what follows for the second if the first is true, and if it is false.
+
+    Each argument has two bits: bit 0 says that the second word is then true, and bit 1 that it is false.
+    """
     impossible = (case for case in CASES if (if_true if case.premise else if_false) >> case.hypothesis & 1)
     return Relation.ruling_out(frozenset(impossible))
 
@@ -76,7 +85,8 @@ def _relation(if_true: int, if_false: int) -> Relation | None:
 class Theory:
     """The implication graph of one table's axioms, with its transitive closure.
 
-    Literal 2i is word i, and 2i + 1 its negation. A description is a mask of literals that is closed under implication.
+    Literal 2i is word i, and 2i + 1 is its negation, so `literal ^ 1` is the opposite of a literal. A *description* is
+    a mask of literals that is closed under implication. It stands for what is known of one individual.
     """
 
     def __init__(self, words: Sequence[str], axioms: Iterable[Axiom]) -> None:
@@ -94,9 +104,9 @@ class Theory:
             else:
                 self.existential.append(axiom)
         self._components = graphs.components(self._arrows)
-        own_bits = [1 << literal for literal in range(len(self._arrows))]
-        self._implied = graphs.gather(self._arrows, self._components, own_bits)
-        self._plain_literals: int = (4 ** len(self.words) - 1) // 3
+        single_bits = [1 << literal for literal in range(len(self._arrows))]
+        self._implied = graphs.gather(self._arrows, self._components, single_bits)
+        self._plain_literals: int = (4 ** len(self.words) - 1) // 3  # The mask 0101…01
         self._projections: dict[tuple[str, ...], Projection] = {}
 
     def knows(self, words: set[str]) -> bool:
@@ -112,15 +122,20 @@ class Theory:
         """The description of everything that follows from a literal, itself included."""
         return self._implied[literal]
 
+    def implies(self, literal: int, other: int) -> bool:
+        return bool(self._implied[literal] >> other & 1)
+
     def synonyms(self) -> list[int]:
         """For each literal, the first one that is equivalent to it."""
-        first = {literal: least for group in self._components for least in [min(group)] for literal in group}
-        return [first[literal] for literal in range(len(first))]
+        first = [0] * len(self._arrows)
+        for component in self._components:
+            least = min(component)
+            for literal in component:
+                first[literal] = least
+        return first
 
     def chains_to(self, goal: int) -> dict[int, tuple[Axiom, int]]:
-        """For each literal that implies `goal`, nearest first: the next axiom on the way, and the literal that it
-        gives.
-        """
+        """For each literal that implies `goal`, nearest first: the next axiom on the way, and where it leads."""
         # By contraposition, what implies a literal is the opposite of what its opposite implies.
         before = graphs.shortest_paths(self._arrows, goal ^ 1)
         return {node ^ 1: (self._reasons[last, node], last ^ 1) for node, last in before.items() if node != last}
@@ -134,26 +149,29 @@ class Theory:
         return axioms
 
     def describe(self, literals: Iterable[int]) -> int:
+        """The description of an individual of which these literals are true."""
         description = 0
         for literal in literals:
             description |= self._implied[literal]
         return description
 
     def describe_region(self, literals: Sequence[int], region: int) -> int:
-        return self.describe(literal ^ (~region >> circle & 1) for circle, literal in enumerate(literals))
+        """The description of an individual in one region of the literals' Venn diagram."""
+        return self.describe(
+            literal if region >> circle & 1 else literal ^ 1 for circle, literal in enumerate(literals)
+        )
 
     def consistent(self, description: int) -> bool:
+        """Whether no word is in the description together with its negation."""
         return not description & (description >> 1) & self._plain_literals
 
     def complete(self, description: int) -> frozenset[str]:
-        """Extends a description to a full assignment, with undecided words false where possible. Returns the true
-        words.
-        """
+        """The words that are true once a description is extended to all words. An open word is false if it can be."""
         while undecided := self._plain_literals & ~(description | description >> 1):
             negation_of_the_first = (undecided & -undecided).bit_length()
             description |= self._implied[negation_of_the_first]
-        digits = bin(description)[:1:-1]
-        return frozenset(compress(self.words, map("1".__eq__, digits[::2])))
+        bits_lowest_first = format(description, "b")[::-1]
+        return frozenset([word for word, bit in zip(self.words, bits_lowest_first[::2], strict=False) if bit == "1"])
 
     def relation(self, left: str, right: str) -> Relation | None:
         """How two words are related through all the universal axioms."""
@@ -166,27 +184,39 @@ class Theory:
         return [self.describe(map(self.literal, axiom.terms)) for axiom in self.existential]
 
     def venn(self, literals: Sequence[int]) -> Venn:
-        """Project the theory onto these literals."""
+        """What the theory says about these literals, as a Venn diagram with a circle for each."""
         insides = regions_inside(len(literals))
-        allowed = (1 << (1 << len(literals))) - 1
-        for index, (literal, inside) in enumerate(zip(literals, insides, strict=True)):
-            if_true, if_false = self.implied(literal), self.implied(literal ^ 1)
-            for other, other_inside in zip(literals[:index], insides, strict=False):
-                for implied, side in ((if_true >> (other & ~1), inside), (if_false >> (other & ~1), ~inside)):
-                    if implied & 3:
-                        holds = implied >> (other & 1) & 1
-                        allowed &= ~(side & (~other_inside if holds else other_inside))
+        allowed = self._allowed_regions(literals, insides)
 
-        # Demands that say the same of these literals move as one group, however many there are.
+        # A group is a mask of existential axioms, with the regions in which their witnesses may be. Each literal
+        # splits each group in three, so axioms that say the same of these literals are dealt with at once.
         groups = [((1 << len(self.demands)) - 1, allowed)]
         for literal, inside in zip(literals, insides, strict=True):
             need_true, need_false = self._demands_implying[literal], self._demands_implying[literal ^ 1]
-            choices = ((need_true, inside), (need_false, ~inside), (~(need_true | need_false), -1))
-            groups = [(part, where & side) for group, where in groups for who, side in choices if (part := group & who)]
+            split = ((need_true, inside), (need_false, ~inside), (~(need_true | need_false), _EVERY_REGION))
+            groups = [
+                (group & axioms, regions & side)
+                for group, regions in groups
+                for axioms, side in split
+                if group & axioms
+            ]
         # A world is never empty, which makes `allowed` a demand too.
-        return Venn(allowed, frozenset([allowed, *(where for _, where in groups)]))
+        return Venn(allowed, frozenset([allowed, *(regions for _, regions in groups)]))
+
+    def _allowed_regions(self, literals: Sequence[int], insides: Sequence[int]) -> int:
+        """The mask of the regions that no implication between two of the literals rules out."""
+        allowed = (1 << (1 << len(literals))) - 1
+        for index, (literal, inside) in enumerate(zip(literals, insides, strict=True)):
+            for consequences, side in ((self._implied[literal], inside), (self._implied[literal ^ 1], ~inside)):
+                for other, inside_the_other in zip(literals[:index], insides, strict=False):
+                    if consequences >> other & 1:
+                        allowed &= ~(side & ~inside_the_other)
+                    elif consequences >> (other ^ 1) & 1:
+                        allowed &= ~(side & inside_the_other)
+        return allowed
 
     def projection(self, words: tuple[str, ...]) -> Projection:
+        """What the theory says about these words."""
         # Another thread may clear the cache at any moment, so it is read only once.
         if (found := self._projections.get(words)) is None:
             if len(self._projections) >= _PROJECTIONS_KEPT:
@@ -196,25 +226,32 @@ class Theory:
 
     def _project(self, words: tuple[str, ...]) -> Projection:
         literals = [2 * self._positions[word] for word in words]
-        excluded, implied = [], self._implied
-        for (one, plain), (other, other_plain) in combinations(enumerate(literals), 2):
+        excluded = []
+        for (first, first_literal), (second, second_literal) in combinations(enumerate(literals), 2):
             for negated in (0, 1):
-                # No literal implies both a word and its negation.
-                if said := implied[plain + negated] >> other_plain & 3:
-                    excluded.append((2 * one + negated, 2 * other + (said == 1)))
-        if not self.existential:
-            return Projection(words, excluded, {})
+                # Of these two bits, the lower says that the second word follows, and the higher that its negation does.
+                if consequence := self._implied[first_literal + negated] >> second_literal & 0b11:
+                    ruled_out = 2 * second + 1 if consequence == 0b01 else 2 * second
+                    excluded.append((2 * first + negated, ruled_out))
+        return Projection(words, excluded, self._strongest_demands(literals) if self.existential else {})
 
-        groups, implying = [((1 << len(self.existential)) - 1, 0)], self._demands_implying
+    def _strongest_demands(self, literals: Sequence[int]) -> dict[int, int]:
+        """The `demands` of the projection on these plain literals."""
+        # As in `venn`, a group is a mask of existential axioms. It comes with what they say of the literals so far.
+        groups = [((1 << len(self.existential)) - 1, 0)]
         for position, literal in enumerate(literals):
-            need_true, need_false, bit = implying[literal], implying[literal + 1], 1 << 2 * position
-            choices = ((need_true, bit), (need_false, 2 * bit), (~(need_true | need_false), 0))
-            groups = [(part, said | more) for group, said in groups for who, more in choices if (part := group & who)]
+            need_true, need_false = self._demands_implying[literal], self._demands_implying[literal + 1]
+            true_bit = 1 << 2 * position
+            split = ((need_true, true_bit), (need_false, true_bit << 1), (~(need_true | need_false), 0))
+            groups = [(group & axioms, said | bit) for group, said in groups for axioms, bit in split if group & axioms]
+
         strongest: dict[int, int] = {}
-        for group, said in sorted(groups, key=lambda entry: -entry[1].bit_count()):
-            if said and said not in map(said.__and__, strongest.values()):
-                strongest[(group & -group).bit_length() - 1] = said
-        return Projection(words, excluded, strongest)
+        for group, description in sorted(groups, key=lambda entry: -entry[1].bit_count()):
+            is_covered = any(description & stronger == description for stronger in strongest.values())
+            if description and not is_covered:
+                first_axiom = next(members(group))
+                strongest[first_axiom] = description
+        return strongest
 
     @cached_property
     def _demands_implying(self) -> list[int]:

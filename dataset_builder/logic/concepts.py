@@ -1,7 +1,9 @@
-"""The normal form that the exact method works on. It is that of description logic.
+"""Concepts: the formulas of description logic, on which the engine's exact method works.
 
-A concept is a property of one individual. `all`, `no` and `or` are written with "some", "and" and "not", and the parts
-of an "and" are sorted. So paraphrases by the duality of quantifiers, De Morgan's laws or order get the same `key`.
+A concept is a property of one individual, such as "is a Roman and loves some German". It is built of nouns with "and",
+"not" and "some", and the parts of an "and" are sorted. Each concept has a `key`, a string that spells it out. Two
+paraphrases have the same key if they differ only by order, by De Morgan's laws or by the duality of the quantifiers:
+"loves all Germans" is stored as "not (fails to love some German)".
 """
 
 from collections.abc import Iterable, Mapping
@@ -12,6 +14,8 @@ from dataset_builder.logic.signed_words import SignedWord
 
 
 class Noun:
+    """The concept of being a `word`."""
+
     __slots__ = ("key", "word")
 
     def __init__(self, word: str) -> None:
@@ -19,7 +23,7 @@ class Noun:
 
 
 class Nominal(Noun):
-    """Is true of one individual. The exact method has none, but English is written from concepts too."""
+    """The concept of being the bearer of a name. The exact method takes none, but english/ puts them into words."""
 
     __slots__ = ()
 
@@ -38,15 +42,19 @@ class Phrase:
 
 
 class Conjunction:
+    """The concept of being all the `parts`. Make one with `conjunction`."""
+
     __slots__ = ("key", "parts")
 
     def __init__(self, by_key: Mapping[str, "Concept"]) -> None:
         keys = sorted(by_key)
-        self.parts: list[Concept] = list(map(by_key.__getitem__, keys))
+        self.parts: list[Concept] = [by_key[key] for key in keys]
         self.key: str = f"({'&'.join(keys)})"
 
 
 class Negation:
+    """The concept of not being `body`. Make one with `opposite`."""
+
     __slots__ = ("body", "key")
 
     def __init__(self, body: "Concept") -> None:
@@ -104,15 +112,16 @@ class Named:
 
 
 Claim = Something | Nothing | Named
-"""A sentence in normal form."""
+"""A sentence that is made of one concept."""
 
 
 def opposite(concept: Concept) -> Concept:
+    """The concept's negation. Two negations cancel."""
     return concept.body if type(concept) is Negation else Negation(concept)
 
 
 def signed(concept: Concept) -> tuple[bool, Noun | Phrase | Conjunction]:
-    """Whether it is a negation, and what remains without that."""
+    """Whether the concept is a negation, and the concept without that negation."""
     if not isinstance(concept, Negation):
         return False, concept
     negated, body = signed(concept.body)
@@ -124,6 +133,7 @@ def conjuncts(concept: Concept) -> list[Concept]:
 
 
 def conjunction(concepts: Iterable[Concept]) -> Concept:
+    """The concept of being all of these. Inner conjunctions are flattened, and repeats are dropped."""
     distinct: dict[str, Concept] = {}
     for concept in concepts:
         if type(concept) is Conjunction:
@@ -144,7 +154,9 @@ def noun_concept(term: SignedWord) -> Concept:
 
 
 def with_terms(concept: Concept, terms: Mapping[SignedWord, SignedWord]) -> Concept:
-    """With some nouns and verbs replaced. A term's opposite must be replaced by the opposite."""
+    """The concept with some nouns and verbs replaced. `terms` must map the opposite of a word to the opposite of its
+    image.
+    """
     if isinstance(concept, Noun):
         return noun_concept(terms.get(SignedWord(concept.word), SignedWord(concept.word)))
     if isinstance(concept, Phrase):

@@ -7,9 +7,9 @@ from dataset_builder.support.budget import Budget
 
 
 def conflicts_with_equality(true: Iterable[Node], budget: Budget) -> bool:
-    """Whether the literals among these conflict once equals are put for equals.
+    """Whether the literals among the `true` formulas conflict, once equals are put for equals.
 
-    `a = b`, `P(f(a))` and `¬P(f(b))` do.
+    For example, `a = b`, `P(f(a))` and `¬P(f(b))` conflict.
     """
     asserted, denied = [], []
     for node in true:
@@ -43,16 +43,26 @@ class _Classes:
         return self._class_of[first] == self._class_of[other]
 
     def signature(self, symbol: object, terms: Iterable[object]) -> tuple[object, ...]:
-        """The same for a predicate or a function wherever its arguments are equal."""
+        """A key that two applications of `symbol` share if their arguments are equal."""
         return symbol, *[self._class_of[term] for term in terms]
 
     def close(self, equations: list[tuple[object, object]]) -> None:
-        """Takes the equations, and then all that follow because a function gives equal values for equal arguments."""
+        """Merges the classes of each equation's sides, and then those of f(a) and f(b) wherever a = b."""
         while equations:
             self._budget.spend(self._size * (1 + len(equations)))
-            for first, other in equations:
-                kept, merged = self._class_of[first], self._class_of[other]
-                self._class_of = {term: kept if old == merged else old for term, old in self._class_of.items()}
-            first_with: dict[object, object] = {}
-            congruent = [(term, first_with.setdefault(self.signature(*term), term)) for term in self._applications]
-            equations = [(first, other) for first, other in congruent if not self.are_equal(first, other)]
+            for left, right in equations:
+                self._merge(self._class_of[left], self._class_of[right])
+            equations = self._new_congruences()
+
+    def _merge(self, kept: int, merged: int) -> None:
+        self._class_of = {term: kept if old == merged else old for term, old in self._class_of.items()}
+
+    def _new_congruences(self) -> list[tuple[object, object]]:
+        """The pairs of terms that have one function and equal arguments, but are not yet in one class."""
+        first_by_signature: dict[object, object] = {}
+        pairs: list[tuple[object, object]] = []
+        for term in self._applications:
+            first = first_by_signature.setdefault(self.signature(*term), term)
+            if not self.are_equal(term, first):
+                pairs.append((term, first))
+        return pairs

@@ -1,4 +1,12 @@
-"""Formulas of first-order logic, with equality, functions and counting."""
+"""Formulas of first-order logic, with equality, functions and counting.
+
+Formulas are immutable trees. `∀x (dog(x) → bark(x))` is
+
+    ForAll("x", Implies(Atom("dog", ("x",)), Atom("bark", ("x",))))
+
+The classes come first, and then the functions that take formulas apart and rebuild them. We call a witness of a "there
+is", and an exception to a "for all", an *example* of that formula.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,18 +18,24 @@ _LONGEST_CHAIN = 32
 
 
 class Application(NamedTuple):
+    """A function with its arguments, such as `father(x)`."""
+
     function: str
     arguments: tuple["Term", ...]
 
 
 Term = str | Application
-"""It stands for an individual: a variable, a function with its arguments, or a proper name, which is any string that
-no quantifier binds."""
+"""What stands for an individual: a variable, an application, or a proper name. A name is any string that no quantifier
+binds.
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class Atom:
-    """A word with one argument is a noun, and one with two a verb. With another number it is another word."""
+    """A predicate with its arguments. We call one of one place a noun, and one of two places a verb.
+
+    One word with two different numbers of arguments is two unrelated predicates.
+    """
 
     word: str
     arguments: tuple[Term, ...]
@@ -34,7 +48,9 @@ class Equals:
 
 @dataclass(frozen=True, slots=True)
 class Truth:
-    """True of everything. It is what "someone" says of an individual."""
+    """The formula ⊤, which is always true. "Someone sleeps" says it of the sleeper, where "some dog sleeps" says
+    `dog(x)`.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,33 +86,40 @@ class Xor(Connective):
 
 @dataclass(frozen=True)
 class _Binder:
+    """A quantified formula. The properties are what the model checker asks again and again, so each is kept."""
+
     variable: str
 
     @cached_property
     def free(self) -> tuple[str, ...]:
-        """Its free variables, in order. The model checker asks for them again and again."""
+        """Its free variables and proper names, in order and without repeats."""
         inner = chain.from_iterable(map(free_variables, parts(self)))  # type: ignore[arg-type]
         return tuple(name for name in dict.fromkeys(inner) if name != self.variable)
 
     @cached_property
     def size(self) -> int:
-        """How many formulas it is made of, down to the next quantifiers. That is the cost of one look at it."""
+        """The number of its subformulas, down to the next quantifiers. That is the cost of evaluating it once."""
         found = list(parts(self))  # type: ignore[arg-type]
-        for subformula in found:
-            found += () if isinstance(subformula, _Binder) else parts(subformula)
+        for subformula in found:  # The list grows as it is gone through.
+            if not isinstance(subformula, _Binder):
+                found += parts(subformula)
         return len(found)
 
     @cached_property
-    def of_an_example(self) -> list[tuple[bool, "Formula", tuple[str, ...]]]:
-        """The `requirements` of its `example_of`, each with its free variables."""
+    def example_requirements(self) -> list[tuple[bool, "Formula", tuple[str, ...]]]:
+        """What an example must satisfy: each part with the truth value that it needs, and its free variables.
+
+        An exception to `∀x (dog(x) → bark(x))` needs `dog(x)` true and `bark(x)` false.
+        """
         required = requirements(example_of(self))  # type: ignore[arg-type]
         return [(value, part, free_variables(part)) for value, part in required]
 
     @cached_property
     def guards(self) -> list[tuple[Atom, tuple[str, ...]]]:
-        """The atoms of three places or more that have its variable, and must be true if it is to have an example.
+        """The atoms of three places or more that have its variable, and that an example must make true.
 
-        Each comes with the variables of the further quantifiers that stand between.
+        `∃x ∃y between(a, x, y)` has the guard `between(a, x, y)`, so only those who stand second in a fact of `between`
+        can be its witness. Each guard comes with the variables of the quantifiers that stand between, here `("y",)`.
         """
         return [
             (atom, inner_variables)
@@ -106,12 +129,12 @@ class _Binder:
 
     @cached_property
     def _required_atoms(self) -> list[tuple[Atom, tuple[str, ...]]]:
+        """The atoms that an example must make true, each with the variables of the quantifiers that stand between."""
         found: list[tuple[Atom, tuple[str, ...]]] = []
-        for value, part, _ in self.of_an_example:
-            needs_an_example = isinstance(part, Exists) and part.at_least == 1 if value else isinstance(part, ForAll)
+        for value, part, _ in self.example_requirements:
             if value and isinstance(part, Atom):
                 found.append((part, ()))
-            elif needs_an_example and isinstance(part, _Binder):
+            elif isinstance(part, _Binder) and _needs_an_example(part, value):
                 found += [(atom, (part.variable, *inner)) for atom, inner in part._required_atoms]
         return found
 
@@ -123,6 +146,8 @@ class ForAll(_Binder):
 
 @dataclass(frozen=True)
 class Exists(_Binder):
+    """At least `at_least` individuals satisfy `body`."""
+
     body: "Formula"
     at_least: int = 1
 
@@ -142,13 +167,22 @@ Signed = tuple[bool, Formula]
 """A formula, with the truth value that it is to have."""
 
 
+def _needs_an_example(formula: _Binder, value: bool) -> bool:
+    """Whether one example gives the formula this value. It does for a true "there is", and for a false "for all"."""
+    if value:
+        return isinstance(formula, Exists) and formula.at_least == 1
+    return isinstance(formula, ForAll)
+
+
 def parts(formula: Formula) -> tuple[Formula, ...]:
+    """The formula's immediate subformulas."""
     if isinstance(formula, (Atom, Equals, Truth)):
         return ()
     return (formula.body,) if isinstance(formula, (Not, ForAll, Exists)) else (formula.left, formula.right)
 
 
 def with_parts(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
+    """The formula with `change` applied to each immediate subformula."""
     if isinstance(formula, (Atom, Equals, Truth)):
         return formula
     if isinstance(formula, (Not, ForAll, Exists)):
@@ -157,7 +191,7 @@ def with_parts(formula: Formula, change: Callable[[Formula], Formula]) -> Formul
 
 
 def subformulas(formula: Formula) -> list[Formula]:
-    """The formula comes first, and then the others from left to right."""
+    """All the subformulas: the formula itself first, and then the others from left to right."""
     found, waiting = [], [formula]
     while waiting:
         found.append(subformula := waiting.pop())
@@ -170,7 +204,7 @@ def atoms(formula: Formula) -> list[Atom]:
 
 
 def subterms(terms: Iterable[Term]) -> list[Term]:
-    """These and all that stand inside them, each after its own arguments."""
+    """The terms and all the terms inside them. Each comes after its own arguments."""
     found, waiting = [], list(terms)
     while waiting:
         term = waiting.pop()
@@ -181,14 +215,14 @@ def subterms(terms: Iterable[Term]) -> list[Term]:
 
 
 def terms_of(formula: Formula) -> list[Term]:
-    """The `subterms` of all its atoms and equations."""
+    """The terms of all the formula's atoms and equations, with their subterms."""
     return subterms(
         term for part in subformulas(formula) if isinstance(part, (Atom, Equals)) for term in part.arguments
     )
 
 
 def free_variables(formula: Formula) -> tuple[str, ...]:
-    """With the proper names, and perhaps with repeats."""
+    """The free variables and proper names of a formula, perhaps with repeats."""
     if isinstance(formula, (Atom, Equals)):
         if Application not in map(type, formula.arguments):
             return formula.arguments  # type: ignore[return-value]
@@ -199,33 +233,42 @@ def free_variables(formula: Formula) -> tuple[str, ...]:
 
 
 def with_atoms(formula: Formula, change: Callable[[Atom], Formula]) -> Formula:
+    """The formula with `change` applied to each atom."""
     return change(formula) if type(formula) is Atom else with_parts(formula, lambda part: with_atoms(part, change))
 
 
 def with_words(formula: Formula, substitution: Mapping[str, str]) -> Formula:
+    """The formula with some predicates renamed."""
     return with_atoms(formula, lambda atom: Atom(substitution.get(atom.word, atom.word), atom.arguments))
 
 
 def filled_in(term: Term, values: Mapping[str, Term]) -> Term:
+    """The term with some variables replaced by terms."""
     if isinstance(term, str):
         return values.get(term, term)
     return Application(term.function, tuple([filled_in(argument, values) for argument in term.arguments]))
 
 
 def substituted(formula: Formula, values: Mapping[str, Term]) -> Formula:
-    """With some free variables replaced. A quantifier that would capture a name gets another variable."""
+    """The formula with some free variables replaced by terms.
+
+    A quantifier that would capture a name gets another variable: putting y for x in `∃y R(x, y)` gives `∃x R(y, x)`.
+    """
     if isinstance(formula, (Atom, Equals)):
         arguments: Any = tuple([filled_in(term, values) for term in formula.arguments])
         return Atom(formula.word, arguments) if isinstance(formula, Atom) else Equals(arguments)
     if isinstance(formula, _Binder):
         values = {name: values.get(name, name) for name in formula.free}
-        if formula.variable in (taken := set(subterms(values.values()))):
+        taken = set(subterms(values.values()))
+        if formula.variable in taken:
             fresh = next(name for name in variable_names() if name not in taken)
-            formula, values = replace(formula, variable=fresh), {**values, formula.variable: fresh}
+            values = {**values, formula.variable: fresh}
+            formula = replace(formula, variable=fresh)
     return with_parts(formula, lambda part: substituted(part, values))
 
 
 def variable_names() -> Iterator[str]:
+    """Yields x, y, z, w, v, u, x1, y1 and so on."""
     return (f"{letter}{number or ''}" for number in count() for letter in "xyzwvu")
 
 
@@ -234,11 +277,15 @@ def negated_if(condition: bool, formula: Formula) -> Formula:
 
 
 def denial(formula: Formula) -> Formula:
+    """The formula's negation. Two negations cancel."""
     return formula.body if type(formula) is Not else Not(formula)
 
 
 def joined(connective: type[Connective], formulas: Sequence[Formula]) -> Formula:
-    """Grouped to the left. A long list is halved instead, so that no walk over it exhausts the stack."""
+    """The formulas joined by one connective, and grouped to the left.
+
+    A long list is split in halves instead, so that no walk over the result exhausts the stack.
+    """
     if len(formulas) <= _LONGEST_CHAIN:
         return reduce(connective, formulas)
     half = len(formulas) // 2
@@ -256,12 +303,14 @@ def requirements(formula: Formula, value: bool = True) -> list[Signed]:
         return requirements(formula.body, not value)
     if isinstance(formula, And if value else (Or, Implies)):
         assert isinstance(formula, Connective)
-        return requirements(formula.left, type(formula) is not Or) + requirements(formula.right, value)
+        # A true "and" has two true sides, a false "or" two false ones, and a false "if" a true and a false one.
+        left_value = type(formula) is not Or
+        return requirements(formula.left, left_value) + requirements(formula.right, value)
     return [] if value and type(formula) is Truth else [(value, formula)]
 
 
 def signed_body(formula: Formula, value: bool = True) -> Signed:
-    """Without the negations around it."""
+    """The formula without its outer negations, and the value that this must have if the whole is to have `value`."""
     return signed_body(formula.body, not value) if type(formula) is Not else (value, formula)
 
 
@@ -273,9 +322,7 @@ def example_of(formula: ForAll | Exists) -> Formula:
 
 
 def symbols_of(formulas: Iterable[Formula]) -> set[str]:
-    """Their predicates and proper names."""
+    """The predicates and proper names of the formulas."""
     return {
-        name
-        for subformula in formulas
-        for name in (*free_variables(subformula), *(atom.word for atom in atoms(subformula)))
+        name for formula in formulas for name in (*free_variables(formula), *(atom.word for atom in atoms(formula)))
     }

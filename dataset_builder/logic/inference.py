@@ -1,10 +1,12 @@
 """What one step of a proof may do.
 
-An ordinary step may take a witness for one "there is" of the steps that it uses, say up to three nested "for all"s of
-the terms that those speak of, and then reason with the connectives and with equality. A lemma may only propagate units.
-Nothing more is allowed, so checking always ends.
+A step is checked by denying its claim and looking for a contradiction. The search for that is kept short:
 
-Both are checked in the same way: the step's claim is denied, and a contradiction must come of that.
+- For an ordinary step it may take a witness for one "there is" of the cited steps. It may instantiate up to three
+  nested "for all"s, with the terms that the steps speak of. It then reasons with the connectives and with equality.
+- For a lemma it may only propagate units.
+
+Nothing more is allowed, so checking always ends.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -24,10 +26,11 @@ from dataset_builder.logic.normal_forms import (
 from dataset_builder.support.budget import Budget, OverBudget
 
 NESTED_INSTANCES = 3
-_STEPS_FOR_ONE_INFERENCE, _FEW_TERMS = 3_000_000, 4
+_STEPS_FOR_ONE_INFERENCE = 3_000_000
+_FEW_TERMS = 4
 
 Guesses = frozenset[Node]
-"""The guesses of the tableau that something rests on."""
+"""The formulas that the tableau has guessed to be true, and on which a result rests."""
 
 
 def follows_by_unit_propagation(lemma: Sequence[Node], clauses: Sequence[Sequence[Node]], budget: Budget) -> bool:
@@ -50,7 +53,10 @@ def follows_by_unit_propagation(lemma: Sequence[Node], clauses: Sequence[Sequenc
 
 
 def follows_in_one_inference(claim: Node, facts: Sequence[Node], named: Collection[str], budget: Budget) -> bool:
-    """`named` are individuals that the facts introduce, whether or not they say anything of them."""
+    """Whether the claim follows from the facts by an ordinary step. Raises `OverBudget` if that takes too long to tell.
+
+    `named` are the individuals that the facts introduce, whether or not they say anything of them.
+    """
     with budget.at_most(_STEPS_FOR_ONE_INFERENCE):
         denial = negation(claim)
         terms = {*named, *_ground_terms([*facts, denial], budget)}
@@ -61,6 +67,7 @@ def follows_in_one_inference(claim: Node, facts: Sequence[Node], named: Collecti
 
 
 def _refutes_the_denial(denial: Node, facts: list[Node], terms: set[object], depth: int, budget: Budget) -> bool:
+    """Whether the facts, which include the denial, are contradictory. It tries three ways, the cheapest first."""
     if _are_contradictory(facts, terms, depth, budget):
         return True
     # To show a "for all", show it of individuals about which nothing is known.
@@ -73,10 +80,13 @@ def _refutes_the_denial(denial: Node, facts: list[Node], terms: set[object], dep
     terms.add(witness)
     if _are_contradictory(facts, terms, depth, budget):
         return True
+    # Last, let the witness be that of each "there is" in turn.
     for fact in facts:
-        for kind, *content in conjuncts_of(fact):
-            if kind == "exists" and _are_contradictory([*facts, instance(content[0], witness)], terms, depth, budget):
-                return True
+        for conjunct in conjuncts_of(fact):
+            match conjunct:
+                case "exists", body:
+                    if _are_contradictory([*facts, instance(body, witness)], terms, depth, budget):
+                        return True
     return False
 
 
@@ -95,14 +105,16 @@ def _is_ground(term: Any, budget: Budget) -> bool:
 
 
 def _are_contradictory(facts: list[Node], terms: set[object], depth: int, budget: Budget) -> bool:
+    """Whether the tableau refutes the facts, once their "for all"s are instantiated with the terms."""
     instances = [law for fact in facts for law in _instances(fact, True, terms, depth, budget)]
     return _Branch(budget).refutation([(node, frozenset()) for node in facts + instances]) is not None
 
 
 def _instances(node: Node, is_asserted: bool, terms: set[object], depth: int, budget: Budget) -> Iterator[Node]:
-    """The laws φ(t) → ∃x φ(x), for each term t and each "exists" that the node may deny. Each is true in any world.
+    """Yields the laws φ(t) → ∃x φ(x), for each term t and each "exists" that the node may deny. Each is true in any
+    world.
 
-    A "for all" is a denied "exists", so these laws are how it gets said of the terms.
+    A "for all" is a denied "exists", so these laws instantiate it: ¬∃x ¬P(x) and the law ¬P(a) → ∃x ¬P(x) give P(a).
     """
     match node:
         case "not", inner:
@@ -120,16 +132,20 @@ def _instances(node: Node, is_asserted: bool, terms: set[object], depth: int, bu
 
 
 class _Branch:
-    """A branch of a tableau for the connectives, with backjumping. A quantified formula is one more atom to it."""
+    """A branch of a tableau for the connectives. It treats a quantified formula as one more atom.
+
+    Each true formula is kept with the guesses that it rests on. So when a contradiction does not rest on a guess, the
+    opposite guess need not be tried (backjumping).
+    """
 
     def __init__(self, budget: Budget, parent: "_Branch | None" = None) -> None:
         self._budget = budget
         self._true: dict[Node, Guesses] = dict(parent._true) if parent else {}
         self._false_conjunctions: list[Node] = list(parent._false_conjunctions) if parent else []
-        """Each has a false part, and it is not yet known which."""
+        """The conjunctions that are false, though it is not yet known which of their parts is."""
 
     def refutation(self, new: list[tuple[Node, Guesses]]) -> Guesses | None:
-        """Takes these formulas as true too. Gives the guesses behind a contradiction, or None if there is none."""
+        """Takes the `new` formulas as true too. Returns the guesses behind a contradiction, if there is one."""
         while True:
             while new:
                 if (guesses := self._take_in(new)) is not None:
@@ -139,7 +155,8 @@ class _Branch:
                 has_a_conflict = conflicts_with_equality(self._true, self._budget)
                 return frozenset().union(*self._true.values()) if has_a_conflict else None
 
-            guess = min(map(self._parts_left, self._false_conjunctions), key=len)[0]
+            fewest_open_parts = min(map(self._parts_left, self._false_conjunctions), key=len)
+            guess = fewest_open_parts[0]
             guesses = _Branch(self._budget, self).refutation([(guess, frozenset([guess]))])
             if guesses is None or guess not in guesses:  # Then its negation would fare no differently.
                 return guesses
@@ -171,7 +188,9 @@ class _Branch:
         return None
 
     def _forced(self) -> list[tuple[Node, Guesses]]:
-        """Where all parts of a false conjunction but one are true, that one is false."""
+        """The formulas that must now be true: where all parts of a false conjunction but one are true, that one is
+        false.
+        """
         self._budget.spend(5 * len(self._false_conjunctions))
         forced, still_open = [], []
         for conjunction in self._false_conjunctions:

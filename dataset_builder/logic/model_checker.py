@@ -47,10 +47,15 @@ class _NoValue(Exception):
 
 
 def is_model(world: World, sentences: Iterable[Formula], budget: Budget | None = None) -> bool:
+    """Whether all the sentences are true in the world."""
     return ModelChecker(world, budget).satisfies(sentences)
 
 
 class ModelChecker:
+    """Evaluates formulas in one world. `toggle` and `keep` change that world, so that smaller ones can be tried
+    cheaply.
+    """
+
     def __init__(self, world: World, budget: Budget | None = None) -> None:
         self.everyone = (1 << world.size) - 1
         self._world, self._budget = world, budget or Budget()
@@ -73,7 +78,7 @@ class ModelChecker:
         self._remembered.clear()
 
     def keep(self, individuals: int) -> None:
-        """From now on there are only the individuals of this mask."""
+        """Drops all individuals from the world but those of this mask."""
         self.everyone = individuals
         self._remembered.clear()
 
@@ -85,6 +90,7 @@ class ModelChecker:
             return False
 
     def holds(self, formula: Formula, values: Values) -> bool:
+        """Whether the formula is true when its free variables have these values."""
         return self._who(formula, None, values) != _NO_ONE
 
     def who(self, formula: Formula, variable: str, values: Values) -> int:
@@ -106,6 +112,7 @@ class ModelChecker:
         return individual
 
     def _who(self, formula: Formula, open_variable: str | None, values: Values) -> int:
+        """The mask of the values of the open variable that make the formula true. There is one case for each form."""
         if type(formula) is Atom and formula.arguments == (open_variable,):  # The commonest case comes first.
             return self._fillers.get((formula.word, None), _NO_ONE)
         if type(formula) is Not:
@@ -122,7 +129,7 @@ class ModelChecker:
         # Without this memory, each level of nesting would multiply the time by the number of individuals.
         key = id(formula), open_variable, *[values.get(name) for name in formula.free if name != open_variable]
         if key not in self._remembered:
-            # The formula is kept beside its result, so that no other formula gets its id.
+            # The formula is kept beside its result, so that Python gives its id to no other formula.
             self._remembered[key] = self._quantified(formula, open_variable, values), formula
         mask, _ = self._remembered[key]
         return mask
@@ -161,7 +168,7 @@ class ModelChecker:
         return self._one_by_one(formula, open_variable, values)
 
     def _one_by_one(self, formula: Formula, open_variable: str, values: Values) -> int:
-        """The slow way, which works for any formula."""
+        """Tries each individual in turn. This is the slow way, which works for any formula."""
         self._budget.spend(_STEPS_FOR_AN_INDIVIDUAL * self.everyone.bit_count())
         mask = _NO_ONE
         for individual in members(self.everyone):
@@ -170,6 +177,7 @@ class ModelChecker:
         return mask
 
     def _holds_by_counting(self, formula: Quantified, values: Values) -> bool:
+        """Whether a quantified formula is true, when all its free variables have values."""
         self._budget.spend(2 * formula.size)
         counts = [self.who(part, formula.variable, values).bit_count() for part in parts(formula)]
         if isinstance(formula, Outnumbers):
@@ -185,7 +193,7 @@ class ModelChecker:
         """
         candidates = self._in_the_facts(formula, open_variable, values) if formula.guards else self.everyone
         about_both = []
-        for value, part, free in formula.of_an_example:
+        for value, part, free in formula.example_requirements:
             if open_variable in free:
                 about_both.append((value, part))
             elif candidates:
@@ -193,17 +201,17 @@ class ModelChecker:
                 candidates &= true_of if value else ~true_of
 
         self._budget.spend(formula.size * (2 + 2 * candidates.bit_count()))
-        having_one = _NO_ONE
+        having_some = _NO_ONE
         for candidate in members(candidates):
             with_the_candidate = {**values, formula.variable: candidate}
-            having_this_one = _EVERYONE
+            having_the_candidate = _EVERYONE
             for value, part in about_both:
                 true_of = self._who(part, open_variable, with_the_candidate)
-                having_this_one &= true_of if value else ~true_of
-            having_one |= having_this_one
-            if not self.everyone & ~having_one:
+                having_the_candidate &= true_of if value else ~true_of
+            having_some |= having_the_candidate
+            if not self.everyone & ~having_some:
                 break
-        return having_one
+        return having_some
 
     def _in_the_facts(self, formula: ForAll | Exists, open_variable: str, values: Values) -> int:
         """The individuals that stand where the quantifier's variable does, in some fact of each of its guards.
@@ -218,10 +226,10 @@ class ModelChecker:
                 for place, term in enumerate(guard.arguments)
                 if isinstance(term, str) and term not in unsettled
             }
-            own_place, standing_there = guard.arguments.index(formula.variable), _NO_ONE
+            variable_place, standing_there = guard.arguments.index(formula.variable), _NO_ONE
             self._budget.spend(5 + len(self._true_of[guard.word]))
             for fact in self._true_of[guard.word]:
                 if len(fact) == len(guard.arguments) and all(fact[place] == settled[place] for place in settled):
-                    standing_there |= 1 << fact[own_place]
+                    standing_there |= 1 << fact[variable_place]
             candidates &= standing_there
         return candidates

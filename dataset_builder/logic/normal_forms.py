@@ -57,7 +57,7 @@ def implication(condition: Node, result: Node) -> Node:
 
 
 def normal_form(formula: Formula, bound: tuple[str, ...] = ()) -> Node:
-    """`bound` are the variables of the quantifiers around it, innermost first."""
+    """The formula as a `Node`. `bound` are the variables of the quantifiers around it, innermost first."""
     match formula:
         case Atom(predicate, terms):
             return "atom", predicate, tuple([_indexed(term, bound) for term in terms])
@@ -124,6 +124,7 @@ def _connected(connective: type[Connective], left: Node, right: Node) -> Node:
 
 
 def _indexed(term: Term, bound: tuple[str, ...]) -> object:
+    """The term with each bound variable replaced by its de Bruijn index."""
     if isinstance(term, str):
         return bound.index(term) if term in bound else term
     return term.function, tuple([_indexed(argument, bound) for argument in term.arguments])

@@ -41,13 +41,17 @@ TRUTH_VALUES = {
     "false": False,
 }
 SYMBOLS: dict[type[Connective], str] = {And: "∧", Or: "∨", Xor: "⊕", Implies: "→", Iff: "↔"}
-"""The one that binds tightest comes first."""
+"""The symbol of each connective. The connective that binds tightest comes first."""
 
 _IS_PLAIN = re.compile(rf'{WORD}|"[^"]*"').fullmatch
 
 
 def readable(formula: Formula, bound: Collection[str] = ()) -> str:
-    """`bound` are the variables of the quantifiers around it."""
+    """The formula as text. `bound` are the variables of the quantifiers around it.
+
+    >>> readable(Exists("x", And(Atom("dog", ("x",)), Not(Atom("bark", ("x",))))))
+    '∃x(dog(x) ∧ ¬bark(x))'
+    """
     match formula:
         case Atom(word, ()):
             return _spelt(word, word in TRUTH_VALUES or needs_quotes(word, bound, is_a_constant=False))
@@ -67,7 +71,8 @@ def readable(formula: Formula, bound: Collection[str] = ()) -> str:
         case ForAll(variable, body):
             return f"∀{variable}{_scope(body, (*bound, variable))}"
         case Exists(variable, body, at_least):
-            return f"∃{f'≥{at_least}' if at_least != 1 else ''}{variable}{_scope(body, (*bound, variable))}"
+            quantifier = "∃" if at_least == 1 else f"∃≥{at_least}"
+            return f"{quantifier}{variable}{_scope(body, (*bound, variable))}"
         case Outnumbers(variable, left, right):
             return " > ".join(f"#{variable}{_scope(side, (*bound, variable))}" for side in (left, right))
     assert_never(formula)
@@ -84,6 +89,7 @@ def written_term(term: Term, bound: Collection[str] = ()) -> str:
 
 
 def _applied(word: str, arguments: Sequence[Term], bound: Collection[str], is_a_predicate: bool) -> str:
+    """A predicate or a function with its arguments. A predicate is quoted if the parser would refuse it bare."""
     in_quotes = is_a_predicate and word in bound
     if is_a_predicate and not in_quotes:
         has_a_compound = not all(isinstance(argument, str) for argument in arguments)
@@ -94,6 +100,7 @@ def _applied(word: str, arguments: Sequence[Term], bound: Collection[str], is_a_
 
 
 def _spelt(name: str, in_quotes: bool) -> str:
+    """The name, in double quotes if it is to be `in_quotes` or has a character that a bare name cannot."""
     is_plain = name.isalnum() or _IS_PLAIN(name)
     return name if (is_plain and not in_quotes) or name.startswith('"') else f'"{name}"'
 
@@ -112,10 +119,12 @@ def _would_reach(left: Formula, right: Formula, bound: Collection[str]) -> bool:
 
 
 def _operand(body: Formula, bound: Collection[str]) -> str:
+    """What follows a negation or a quantifier. An equation gets brackets there."""
     is_equation = isinstance(body.body if isinstance(body, Not) else body, Equals)
     return f"({readable(body, bound)})" if is_equation else readable(body, bound)
 
 
 def _scope(body: Formula, bound: Collection[str]) -> str:
+    """What follows a quantifier's variable, set off from it by a bracket or a space."""
     text = f"({readable(body, bound)})" if isinstance(body, Atom) and not body.arguments else _operand(body, bound)
     return text if text[0] in "(∀∃#" else f" {text}"

@@ -18,14 +18,14 @@ class ProofError(Exception):
 
 
 def check(proof: Proof, formulas: Collection[Formula], budget: Budget | None = None) -> None:
-    """Returns only if the proof shows that no world with an individual in it satisfies all the formulas."""
+    """Raises a `ProofError` unless the proof shows that the formulas are not all true in any non-empty world."""
     open_suppositions = check_steps(proof, formulas, budget)
     if open_suppositions or not proof.steps or proof.steps[-1].rule is not Rule.CONTRADICTION:
         raise ProofError("The proof does not end in a contradiction that is free of suppositions.")
 
 
 def check_steps(proof: Proof, formulas: Collection[Formula], budget: Budget | None = None) -> list[int]:
-    """Returns only if each step is justified. Gives the numbers of the suppositions that are still open."""
+    """Raises a `ProofError` unless each step is justified. Returns the numbers of the suppositions left open."""
     checker = _Checker(proof, formulas, budget or Budget())
     for number, step in enumerate(proof.steps, 1):
         if fault := checker.fault_of(step, number):
@@ -42,6 +42,8 @@ def follows(step: Step, used: Sequence[Step], budget: Budget | None = None) -> b
 
 
 class _Checker:
+    """What is in force at one point of a proof."""
+
     def __init__(self, proof: Proof, formulas: Collection[Formula], budget: Budget) -> None:
         self._formulas, self._budget = formulas, budget
         self._witnesses = {name for step in proof.steps for name in step.names}
@@ -52,6 +54,7 @@ class _Checker:
         self.open_suppositions: list[int] = []
 
     def fault_of(self, step: Step, number: int) -> str | None:
+        """Why the step is not justified, or None if it is."""
         if not all(used in self._in_force for used in step.uses):
             return "It uses a step that is not in force."
         if fault := self._fault_of_names(step):
@@ -71,6 +74,7 @@ class _Checker:
         return None if is_justified else "It does not follow from the steps that it uses."
 
     def accept(self, step: Step, number: int) -> None:
+        """Puts a justified step in force. A discharge ends the force of the block that it closes."""
         if step.rule is Rule.SUPPOSE:
             self.open_suppositions.append(number)
         elif step.rule is Rule.DISCHARGE:

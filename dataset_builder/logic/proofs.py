@@ -27,18 +27,21 @@ class Rule(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Step:
+    """One line of a proof."""
+
     rule: Rule
     formula: Formula | None
-    """Its free variables are the names of individuals. A contradiction has none, nor has naming any individual."""
+    """What the step claims. It is None for a contradiction, and for a step that only says "take any individual"."""
     uses: tuple[int, ...]
     """The numbers of earlier steps, counted from 1."""
     names: tuple[str, ...]
     """The individuals that it introduces."""
     text: str = ""
-    """For the reader. The checker looks only at the formula."""
+    """The step in words. The checker looks only at the formula."""
 
     @property
     def citation(self) -> str:
+        """The steps that it uses, as in `[2, 5]`, or `[3 to 7]` for a block."""
         numbers = (" to " if self.rule is Rule.DISCHARGE else ", ").join(map(str, self.uses))
         return f"[{numbers}]" if numbers else ""
 
@@ -56,7 +59,10 @@ class Proof:
         levels, level = [], 0
         openings = {step.uses[0] for step in self.steps if step.rule is Rule.DISCHARGE}
         for number, step in enumerate(self.steps, 1):
-            level += (number in openings) - (step.rule is Rule.DISCHARGE)
+            if number in openings:
+                level += 1
+            if step.rule is Rule.DISCHARGE:
+                level -= 1
             levels.append(level)
         return levels
 

@@ -1,4 +1,8 @@
-"""The seven entailment relations, each defined by the cases that it rules out."""
+"""The seven entailment relations, each defined by the cases that it rules out.
+
+A pair of sentences has four cases: both are true, only the premise is, only the hypothesis is, or neither is. Forward
+entailment, for example, holds if "only the premise" is impossible and the other three are possible.
+"""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -16,6 +20,7 @@ class Case(NamedTuple):
         return f"premise {self.premise}, hypothesis {self.hypothesis}".lower()
 
     def about(self, side: int) -> str:
+        """What the case says of the premise (side 0) or the hypothesis (side 1), such as "The premise is true"."""
         return f"The {self._fields[side]} is {str(self[side]).lower()}"
 
 
@@ -60,6 +65,7 @@ class Relation(IntEnum):
 
     @property
     def nli_label(self) -> str:
+        """The nearest of the three usual labels: entailment, neutral or contradiction."""
         if PREMISE_ONLY in self.impossible_cases:
             return "entailment"
         return "contradiction" if BOTH in self.impossible_cases else "neutral"
@@ -89,17 +95,10 @@ class Relation(IntEnum):
 
 
 def label_spelling(value: object) -> str:
-    # A spreadsheet guards `=` with an apostrophe, and turns an id into 2.0.
-    return (
-        str(value)
-        .strip()
-        .lstrip("'")
-        .casefold()
-        .removesuffix(".0")
-        .removesuffix(".")
-        .replace(" ", "_")
-        .replace("-", "_")
-    )
+    """A label as we spell it: `Forward Entailment.` gives `forward_entailment`."""
+    text = str(value).strip().casefold()
+    text = text.lstrip("'").removesuffix(".0")  # A spreadsheet guards `=` with an apostrophe, and turns 2 into 2.0.
+    return text.removesuffix(".").replace(" ", "_").replace("-", "_")
 
 
 _IMPOSSIBLE_CASES = {

@@ -25,4 +25,5 @@ class SignedWord(NamedTuple):
 
 
 def literal(term: SignedWord, *arguments: str) -> Formula:
+    """The formula that says a signed word of these arguments, such as `¬Romans(x)`."""
     return negated_if(term.negated, Atom(term.word, arguments))

@@ -1,4 +1,4 @@
-"""Finite worlds."""
+"""Finite worlds, which logicians call models. The word "model" is kept for neural networks here."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
@@ -14,16 +14,17 @@ _LARGEST_TABLE = 1_000
 
 @dataclass(frozen=True)
 class World:
-    """Individuals are numbered from 0. Whatever is not among the facts is false."""
+    """Some individuals, numbered from 0, and the facts about them. Whatever is not among the facts is false."""
 
     size: int
     facts: frozenset[Fact]
     values: Mapping[Fact, int] = field(default_factory=dict)
     """The individual that a function gives for some arguments. A proper name is a function of none."""
     defaults: Mapping[tuple[str, int], int] = field(default_factory=dict)
-    """By a function and its number of arguments: what it gives wherever `values` does not say."""
+    """What a function gives wherever `values` does not say. The key is the function and its number of arguments."""
 
     def value(self, function: str, arguments: tuple[int, ...]) -> int | None:
+        """What the function gives for these arguments, or None if the world does not say."""
         return self.values.get((function, arguments), self.defaults.get((function, len(arguments))))
 
     def with_whole_tables(self) -> "World":
@@ -39,33 +40,36 @@ class World:
 
     @classmethod
     def of(cls, nouns: Sequence[Iterable[str]], verbs: Mapping[tuple[int, int], Iterable[str]]) -> "World":
-        """From the nouns of each individual, and the verbs of each pair."""
+        """Makes a world from the nouns of each individual, and the verbs of each pair of individuals."""
         facts: list[Fact] = [(noun, (individual,)) for individual, words in enumerate(nouns) for noun in words]
         return cls(len(nouns), frozenset(facts + [(verb, pair) for pair, words in verbs.items() for verb in words]))
 
     @cached_property
     def nouns(self) -> list[list[str]]:
-        """For each individual, in alphabetical order."""
+        """The nouns that are true of each individual, in alphabetical order."""
         found: list[list[str]] = [[] for _ in range(self.size)]
-        for word, of in self.facts:
-            if len(of) == 1:
-                found[of[0]].append(word)
+        for word, individuals in self.facts:
+            if len(individuals) == 1:
+                found[individuals[0]].append(word)
         return [sorted(words, key=lambda word: (word.casefold(), word)) for words in found]
 
     @cached_property
     def acts(self) -> list[tuple[int, str, int]]:
-        """Each subject, verb and object, in order."""
-        return sorted((of[0], word, of[1]) for word, of in self.facts if len(of) == 2)
+        """The facts of two places, each as a subject, a verb and an object, in order."""
+        return sorted((pair[0], word, pair[1]) for word, pair in self.facts if len(pair) == 2)
 
     def keeping(self, individuals: Sequence[int]) -> "World":
-        """The world of these individuals, in this order. One that is listed twice is copied, which only a formula
-        with equality can tell. A function whose value is left out gets the first individual in its place."""
+        """The world of only these individuals, in this order.
+
+        An individual that is listed twice is copied. Only a formula with equality can tell that from the original.
+        Where a function's value is dropped, the first individual takes its place.
+        """
         places: dict[int, list[int]] = defaultdict(list)
         for place, individual in enumerate(individuals):
             places[individual].append(place)
 
-        def moved(word: str, of: tuple[int, ...]) -> Iterator[Fact]:
-            return ((word, new) for new in product(*[places[individual] for individual in of]))
+        def moved(word: str, arguments: tuple[int, ...]) -> Iterator[Fact]:
+            return ((word, new) for new in product(*[places[individual] for individual in arguments]))
 
         def new_place(individual: int) -> int:
             return places[individual][0] if places[individual] else 0
@@ -76,11 +80,11 @@ class World:
         return World(len(individuals), facts, values, defaults)
 
     def to_dict(self, names: Sequence[str] = ()) -> dict[str, Any]:
-        """By default, the individuals are named a, b, c and so on."""
+        """The world as JSON data. By default, the individuals are named a, b, c and so on."""
         names = names or [individual_name(index) for index in range(self.size)]
 
-        def named(word: str, of: tuple[int, ...]) -> dict[str, Any]:
-            return {"word": word, "of": [names[individual] for individual in of]}
+        def named(word: str, arguments: tuple[int, ...]) -> dict[str, Any]:
+            return {"word": word, "of": [names[individual] for individual in arguments]}
 
         further = {
             "other_facts": [named(*fact) for fact in sorted(self.facts) if len(fact[1]) not in (1, 2)],
@@ -98,6 +102,7 @@ class World:
 
 
 def individual_name(index: int) -> str:
+    """The letters a to z for the first 26 individuals, and then a1, b1 and so on."""
     return f"{chr(ord('a') + index % 26)}{index // 26 or ''}"
 
 

@@ -14,8 +14,8 @@ Bools = NDArray[np.bool_]
 T = TypeVar("T", bound=Hashable)
 
 
-def each(function: Callable[[int], int]) -> Callable[[Ints], Ints]:
-    """Lift a function on integers to flat arrays."""
+def elementwise(function: Callable[[int], int]) -> Callable[[Ints], Ints]:
+    """The function, applied to each element of a flat array."""
     return lambda keys: np.fromiter(map(function, keys.tolist()), np.int64, len(keys))
 
 

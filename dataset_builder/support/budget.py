@@ -10,7 +10,7 @@ class OverBudget(Exception):
 
 
 class Budget:
-    """A step is weighed to take about a microsecond."""
+    """How many steps some work may take, and how many it has taken. A step is weighed to take about a microsecond."""
 
     __slots__ = ("_limit", "used")
 
@@ -23,13 +23,13 @@ class Budget:
         return self._limit - self.used
 
     def spend(self, steps: float) -> None:
-        """For work that is about to be done. If it does not fit, it is neither done nor counted."""
+        """Counts work that is about to be done. If it does not fit, this raises `OverBudget` and counts nothing."""
         if self.used + steps > self._limit:
             raise OverBudget
         self.used += steps
 
     def charge(self, steps: float) -> None:
-        """For work that is done, or that cannot stop halfway. Any overrun is noticed by the next `spend`."""
+        """Counts work that is done, or that cannot stop halfway. Any overrun is noticed by the next `spend`."""
         self.used += steps
 
     @contextmanager

@@ -42,10 +42,16 @@ def own_fault(error: Exception) -> str:
     return f"fol_nli failed on this row, which is a fault to report to its authors: {error!r:.300}"
 
 
+def first_line(error: BaseException) -> str:
+    """The opening of a library's error message, which may go on for a page."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0]
+
+
 def nearest(word: str, known: Iterable[str], likeness: float = 0) -> str | None:
     """The known word that is spelt most like `word`, if any has this `likeness`, on a scale from 0 to 1."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    return next(map(by_folded.get, get_close_matches(word.casefold(), by_folded, 1, likeness)), None)
+    matches = get_close_matches(word.casefold(), by_folded, n=1, cutoff=likeness)
+    return by_folded[matches[0]] if matches else None
 
 
 def look_up(table: Mapping[str, T], name: str, kind: str) -> T:
@@ -56,7 +62,9 @@ def look_up(table: Mapping[str, T], name: str, kind: str) -> T:
 
 
 def refuse_unused(why: str, **arguments: object) -> None:
-    """For arguments that would have no effect. One that is None or False was not given."""
+    """Raises an `InputError` if one of these arguments was given, since it would have no effect. None and False count
+    as not given.
+    """
     for name, value in arguments.items():
         if value is not None and value is not False:
             raise InputError(f"`{name}` (--{name.replace('_', '-')}) would be ignored: {why}.")

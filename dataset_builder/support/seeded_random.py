@@ -14,7 +14,10 @@ def derive_key(*purpose: object) -> int:
 
 
 class SeededRandom:
-    """Python promises to keep the sequence of `random()`, but not what `choice` and the like make of it."""
+    """A generator that gives the same choices in every version of Python.
+
+    Python promises to keep the sequence of `random()`, but not what `choice` and the like make of it.
+    """
 
     def __init__(self, *purpose: object) -> None:
         self._random = random.Random(derive_key(*purpose)).random

@@ -12,8 +12,11 @@ _LATEX = {
     "–": "--",
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"},
 }
-_PAGE_WIDTH, _PAGE_LINES, _NARROWEST, _GAP = 76, 44, 14, 3
-"""In characters and lines of \\footnotesize, for the text block of LaTeX's standard article."""
+# These four are in characters and lines of \footnotesize, for the text block of LaTeX's standard article.
+_PAGE_WIDTH = 76
+_PAGE_LINES = 44
+_NARROWEST_COLUMN = 14
+_COLUMN_GAP = 3
 _MARKUP = re.compile(r"[\\`*<>\[\]&~$]|(?<![^\W_])_|_(?![^\W_])")
 
 _Cells = list[list[str]]
@@ -28,7 +31,7 @@ class PrintedTable(NamedTuple):
 
 
 def as_text(table: PrintedTable) -> str:
-    """Aligned, and never cut or wrapped, so it can be searched and pasted."""
+    """The table in aligned columns. It is never cut or wrapped, so that it can be searched and pasted."""
     numeric = [any(isinstance(row[index], int | float) for row in table.rows) for index in range(len(table.header))]
     cells = [list(table.header), *([_show(value) for value in row] for row in table.rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -40,7 +43,7 @@ def as_text(table: PrintedTable) -> str:
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """For the generated cards and pages, whose cells are Markdown already."""
+    """A Markdown table of cells that are Markdown already, for the generated cards and pages."""
 
     def line(cells: Iterable[object]) -> str:
         texts = (f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells)
@@ -50,6 +53,8 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
 
 
 def as_markdown(table: PrintedTable) -> str:
+    """The table in Markdown, with its cells escaped."""
+
     def escaped(value: object) -> str:
         return _MARKUP.sub(r"\\\g<0>", _show(value))
 
@@ -60,25 +65,29 @@ def as_markdown(table: PrintedTable) -> str:
 def as_latex(table: PrintedTable) -> str:
     """One or more tables that each fit a page: a wide one is turned, wrapped or divided, and a long one divided."""
     cells = [[_show(value) for value in row] for row in (table.header, *table.rows)]
-    if table.may_turn and _width(cells, _NARROWEST) > _PAGE_WIDTH and len(cells) < len(cells[0]):
-        cells = list(map(list, zip(*cells, strict=True)))
-    across = (
-        _PAGE_WIDTH // (_NARROWEST + _GAP) - 1
-        if table.may_turn and _width(cells, _NARROWEST) > _PAGE_WIDTH
-        else len(cells[0])
-    )
-    pieces = (
-        page
-        for start in range(1, len(cells[0]), across)
-        for page in _pages([[row[0], *row[start : start + across]] for row in cells])
-    )
-    return "\n\n".join(
-        _latex_float(f"{table.caption}{' (continued)' * bool(number)}", *piece) for number, piece in enumerate(pieces)
-    )
+    if table.may_turn and _is_too_wide(cells) and len(cells) < len(cells[0]):
+        cells = [list(column) for column in zip(*cells, strict=True)]
+    columns_at_once = len(cells[0])
+    if table.may_turn and _is_too_wide(cells):
+        columns_at_once = _PAGE_WIDTH // (_NARROWEST_COLUMN + _COLUMN_GAP) - 1
+
+    floats: list[str] = []
+    for start in range(1, len(cells[0]), columns_at_once):
+        with_the_first_column = [[row[0], *row[start : start + columns_at_once]] for row in cells]
+        for header, body in _pages(with_the_first_column):
+            caption = f"{table.caption} (continued)" if floats else table.caption
+            floats.append(_latex_float(caption, header, body))
+    return "\n\n".join(floats)
+
+
+def _is_too_wide(cells: _Cells) -> bool:
+    """Whether the table would overflow the page even with its cells wrapped."""
+    return _width(cells, _NARROWEST_COLUMN) > _PAGE_WIDTH
 
 
 def _width(cells: _Cells, cap: int = _PAGE_WIDTH) -> int:
-    return sum(min(max(map(len, column)), cap) + _GAP for column in zip(*cells, strict=True))
+    """The table's width in characters, if no column is wider than `cap`."""
+    return sum(min(max(map(len, column)), cap) + _COLUMN_GAP for column in zip(*cells, strict=True))
 
 
 def _pages(cells: _Cells) -> Iterator[tuple[_Cells, _Cells]]:
@@ -111,6 +120,9 @@ def _latex_float(caption: str, header: _Cells, body: _Cells) -> str:
 
 
 def _show(value: object) -> str:
+    """A cell's text, on one line."""
     if isinstance(value, float):
         return f"{value:.1f}"
-    return f"{value:,}" if isinstance(value, int) else "-" if value is None else " ".join(str(value).splitlines())
+    if isinstance(value, int):
+        return f"{value:,}"
+    return "-" if value is None else " ".join(str(value).splitlines())

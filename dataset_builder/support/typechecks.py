@@ -95,6 +95,5 @@ def _described(annotation: Any) -> str:
     if kind in (Union, UnionType):
         return " or ".join(map(_described, sorted(get_args(annotation), key=lambda option: option is NoneType)))
     description = _DESCRIPTIONS.get(kind.__name__, f"a {kind.__name__}")
-    return (
-        f"{description} of strings" if kind in (Iterable, Sequence) and get_args(annotation) == (str,) else description
-    )
+    is_a_list_of_strings = kind in (Iterable, Sequence) and get_args(annotation) == (str,)
+    return f"{description} of strings" if is_a_list_of_strings else description

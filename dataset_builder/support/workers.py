@@ -44,7 +44,10 @@ class Workers:
         self._exits.__exit__(*exception)
 
     def map(self, function: Callable[[T], R], items: Iterable[T], at_once: int = 1) -> Iterator[R]:
-        """A worker is sent `at_once` items at a time. More than one pays where each takes only milliseconds."""
+        """Yields the function's result for each item, in order.
+
+        A worker is sent `at_once` items at a time. More than one pays where each takes only milliseconds.
+        """
         if self.count == 1:
             yield from map(function, items)
             return
@@ -73,8 +76,11 @@ class _Pool(ProcessPoolExecutor):
 
 @contextmanager
 def _script_hidden() -> Iterator[None]:
-    """A spawned process runs its parent's script again, and most scripts have no `if __name__ == "__main__"` to stop
-    that. Our workers need only what they can import."""
+    """Hides the user's script from the processes that are started in the block.
+
+    A spawned process runs its parent's script again, and most scripts have no `if __name__ == "__main__"` to stop that.
+    Our workers need only what they can import.
+    """
     script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
         yield
@@ -84,7 +90,9 @@ def _script_hidden() -> Iterator[None]:
 
 @contextmanager
 def process_pool(count: int) -> Iterator[ProcessPoolExecutor]:
-    """Its processes end at once when the block does, or when this process is killed, even in the middle of a job."""
+    """A pool whose processes end at once when the block does, or when this process is killed, even in the middle of a
+    job.
+    """
     context = multiprocessing.get_context("spawn")
     lifeline, held = context.Pipe(duplex=False)
     count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
@@ -103,6 +111,7 @@ def process_pool(count: int) -> Iterator[ProcessPoolExecutor]:
 
 
 def _live_while_open(lifeline: Connection) -> None:
+    """Sets a worker up, so that it exits as soon as the parent's end of the pipe is closed."""
     collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
 

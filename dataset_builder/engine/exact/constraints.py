@@ -10,22 +10,24 @@ from dataset_builder.logic.concepts import Claim, Named, Nothing
 
 
 class Constraints(Generic[Types]):
-    """The encoding may be of more concepts than the claims have."""
+    """The constraints of an encoding that bear on some claims. The encoding may have more concepts than they do."""
 
     def __init__(self, encoding: Encoding[Types], claims: Sequence[Claim]) -> None:
         self.encoding: Encoding[Types] = encoding
         self.claims = claims
         self.excluded: dict[int, Types] = {}
-        """By the position of each claim that says "nothing is": its types."""
+        """The types that each "nothing is" rules out, by the claim's position."""
         self.claimed: dict[int | str, Types] = {}
-        """By a name, or by the position of a claim that says "something is": that individual's possible types."""
+        """The types that each claimed individual can have, by its name or by the position of its "something is"."""
         # A phrase that occurs only positively needs no universal constraint, and one that occurs only negatively no
         # existential one: marking it wrongly in the other direction cannot make a claim fail.
         positive = negative = 0
         for position, claim in enumerate(claims):
-            types, (even, odd) = encoding.types(claim.concept), encoding.signature.polarity(claim.concept)
+            types = encoding.types(claim.concept)
+            even, odd = encoding.signature.polarity(claim.concept)
             if type(claim) is Nothing:
-                self.excluded[position], even, odd = types, odd, even
+                self.excluded[position] = types
+                even, odd = odd, even  # "Nothing is" is one more negation.
             elif type(claim) is Named:
                 self.claimed[claim.name] = self.claimed.get(claim.name, encoding.everything) & types
             else:
@@ -42,13 +44,19 @@ class Constraints(Generic[Types]):
             (constraint, self.against(implied(constraint.literal), constraint.phrase.inverse))
             for constraint in self.existentials
         ]
+        """Each existential constraint, with the universal ones that restrict its witness."""
         self.clashes: list[tuple[Constraint[Types], Constraint[Types]]] = [
             (first, second)
             for first, second in combinations(self.universals, 2)
             if implied(first.literal ^ 1) >> second.literal & 1
         ]
+        """Two universal constraints clash if they forbid opposite verbs, as "loves no" and "loves all" do."""
 
     def against(self, description: int, inverse: bool) -> list[Universal[Types]]:
-        """The universal constraints against a verb of this description. If `inverse`, the witness is the subject."""
+        """The universal constraints that forbid some verb of this description.
+
+        They are seen from the one who needs a witness, who is the verb's object if `inverse`, and otherwise its
+        subject.
+        """
         seen = self.encoding.universals[inverse]
         return [seen[constraint] for constraint in self.universals if description >> constraint.literal & 1]

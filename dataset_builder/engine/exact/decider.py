@@ -23,8 +23,9 @@ from dataset_builder.logic.worlds import World
 from dataset_builder.support.budget import Budget
 
 _SIZES = (1, 2, 3, 4)
-"""Of the small models that are looked for."""
-_FIRST_TURN, _GROWTH = 50_000, 4
+"""The numbers of individuals that the search for a small model tries."""
+_FIRST_TURN = 50_000
+_GROWTH = 4
 _STEPS_FOR_A_SMALLER_WORLD = 300_000
 
 
@@ -40,13 +41,14 @@ class Eliminated(NamedTuple):
     constraints: Constraints[Any]
     refutation: Refutation
     used: Collection[int]
-    """The positions of some claims that are enough for it."""
+    """The positions of some claims that have no model even without the rest."""
 
 
 class Decider:
     """Decides any claims about these concepts or their opposites, and keeps what it learns from one to the next.
 
-    A proof has to say why the axioms rule a type out. So only one that is made `for_proofs` has those types too.
+    For speed it leaves out the types that the axioms forbid. A proof has to say why they are forbidden, so a decider
+    that is made `for_proofs` keeps them.
     """
 
     def __init__(self, concepts: Sequence[Concept], axioms: AxiomSet, budget: Budget, for_proofs: bool = False) -> None:
@@ -85,6 +87,7 @@ class Decider:
             turn *= _GROWTH
 
     def _smallest_world(self, types: list[dict[str, bool]], claims: Sequence[Claim]) -> World:
+        """A world of a few individuals if one is found quickly, and otherwise one that is built from the types."""
         small = self._small_model(claims, _STEPS_FOR_A_SMALLER_WORLD)
         return small.world() if small else self._world_of(types, claims)
 

@@ -9,7 +9,7 @@ from dataset_builder.engine.exact.refutations import Clash, Elimination, NoMembe
 from dataset_builder.support.budget import Budget
 
 _BITS_IN_A_STEP = 30_000
-_Steps = list[Elimination | NoSubject]
+_Eliminations = list[Elimination | NoSubject]
 
 
 def eliminate(constraints: Constraints[int], budget: Budget) -> int | Refutation:
@@ -32,7 +32,9 @@ def _search(constraints: Constraints[int], surviving: int, required: list[int], 
     for clash in constraints.clashes:
         first, second = clash
         subjects = surviving & first.subjects & second.subjects
-        objects = subjects and surviving & first.objects & second.objects
+        if not subjects:
+            continue
+        objects = surviving & first.objects & second.objects
         if not objects:
             continue
         # No model has both such a subject and such an object, so one or the other must go.
@@ -52,9 +54,12 @@ def _search(constraints: Constraints[int], surviving: int, required: list[int], 
 
 def _without_the_unwitnessed(
     constraints: Constraints[int], surviving: int, required: list[int]
-) -> tuple[int, _Steps, NoMember | NoPair | None]:
-    """Removes types that lack a witness until none does, or until something that must exist cannot."""
-    eliminations: _Steps = []
+) -> tuple[int, _Eliminations, NoMember | NoPair | None]:
+    """Removes types that lack a witness until none does, or until something that must exist cannot.
+
+    Returns the types that are left, the eliminations, and what cannot exist, if anything.
+    """
+    eliminations: _Eliminations = []
     settled = False
     while not settled:
         for types in required:
@@ -77,32 +82,39 @@ def _without_the_unwitnessed(
 def without_witness(
     holders: int, candidates: int, universals: list[Universal[int]]
 ) -> list[tuple[int, list[Constraint[int]]]]:
-    """The holders that have no witness among the candidates, in groups, each with a minimal set of reasons."""
+    """The holders that have no witness among the candidates, in groups, each with a minimal set of reasons.
+
+    Whoever loves some poet and loves no Italian has no witness, if all the surviving poets are Italians. The reason is
+    the universal constraint "loves no Italian". The holders are dealt with a group at a time, since there may be
+    thousands.
+    """
     groups: list[tuple[int, list[Constraint[int]]]] = []
     if _allowed_by(universals, candidates):
         return groups
     while holders:
         # Take holders under as many universal constraints as can be. A witness for them serves many others too.
-        group, left, binding, others = holders, candidates, [], []
+        group, witnesses = holders, candidates
+        binding, others = [], []
         for universal in universals:
-            if not left:
+            if not witnesses:
                 break
             if smaller := group & universal.bound:
-                group, left = smaller, left & universal.allowed
+                group, witnesses = smaller, witnesses & universal.allowed
                 binding.append(universal)
             else:
                 others.append(universal)
         group = holders
-        if left:  # They have a witness. It serves every holder whose other constraints allow it too.
+        if witnesses:  # They have a witness. It serves every holder whose other constraints allow it too.
             for universal in others:
-                if fewer := left & universal.allowed:
-                    left = fewer
+                if fewer := witnesses & universal.allowed:
+                    witnesses = fewer
                 else:
                     group &= universal.unbound
         else:  # They have none. Nor has any holder that is under the constraints which are really needed for that.
             for spared in binding[:-1]:
                 rest = [universal for universal in binding if universal is not spared]
-                binding = binding if _allowed_by(rest, candidates) else rest
+                if not _allowed_by(rest, candidates):
+                    binding = rest
             for universal in binding:
                 group &= universal.bound
             groups.append((group, [universal.constraint for universal in binding]))

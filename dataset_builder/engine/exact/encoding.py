@@ -12,7 +12,7 @@ from dataset_builder.logic.concepts import Concept, Conjunction, Negation, Noun,
 from dataset_builder.logic.worlds import members
 
 _FEW_VARIABLES = 10
-"""Up to here, leaving types out costs more time than it saves."""
+"""With no more variables than this, it takes longer to leave the forbidden types out than to keep them."""
 
 
 class Constraint(Generic[Types]):
@@ -73,7 +73,10 @@ class Signature:
         self.keys = [*self.nouns, *[phrase.key for phrase in self.phrases]]
 
     def polarity(self, concept: Concept) -> tuple[int, int]:
-        """The masks of the phrases that occur in the concept under an even and under an odd number of negations."""
+        """The masks of the phrases that occur in the concept under an even and under an odd number of negations.
+
+        On its first visit it also adds the concept's nouns and phrases to the signature.
+        """
         if type(concept) is Noun:
             self._nouns.add(concept.word)
             return 0, 0
@@ -108,17 +111,19 @@ class Encoding(Generic[Types]):
         self.noun_projection = self.noun_theory.projection(self.nouns)
         self.verb_projection = self.verb_theory.projection(verbs)
         is_shared = len(signature.keys) <= MAX_VARIABLES_AS_BITS and algebra is all_types(len(signature.keys))
-        encode_axioms = _remembered if is_shared else _noun_axioms
+        encode_axioms = _remembered_noun_axioms if is_shared else _noun_axioms
         self.noun_axioms: NounAxioms[Types] = encode_axioms(self.noun_projection, algebra)
         self.constraints: list[Constraint[Types]] = [
             Constraint(phrase, 1 << position, self) for position, phrase in enumerate(signature.phrases)
         ]
-        self.universals: tuple[dict[Constraint[Types], Universal[Types]], ...] = {}, {}
+        as_subject: dict[Constraint[Types], Universal[Types]] = {}
+        as_object: dict[Constraint[Types], Universal[Types]] = {}
+        self.universals: tuple[dict[Constraint[Types], Universal[Types]], ...] = as_subject, as_object
         """Each constraint as its verb's subject sees it, and as its object does."""
         for constraint in self.constraints:
             not_subjects, not_objects = algebra.complement(constraint.subjects), algebra.complement(constraint.objects)
-            self.universals[0][constraint] = Universal(constraint, constraint.subjects, not_subjects, not_objects)
-            self.universals[1][constraint] = Universal(constraint, constraint.objects, not_objects, not_subjects)
+            as_subject[constraint] = Universal(constraint, constraint.subjects, not_subjects, not_objects)
+            as_object[constraint] = Universal(constraint, constraint.objects, not_objects, not_subjects)
 
     def types(self, concept: Concept) -> Types:
         """The set of types of which the concept is true."""
@@ -146,7 +151,7 @@ def types_as_bits(signature: Signature, axioms: AxiomSet, every_type: bool) -> B
     if every_type or not pays_to_leave_types_out:
         return all_types(len(signature.keys)) if len(signature.keys) <= MAX_VARIABLES_AS_BITS else None
     of_nouns = all_types(len(nouns))
-    allowed = _remembered(axioms.theory(NOUNS, nouns).projection(nouns), of_nouns).allowed
+    allowed = _remembered_noun_axioms(axioms.theory(NOUNS, nouns).projection(nouns), of_nouns).allowed
     fits = allowed.bit_count() << phrases <= 2**MAX_VARIABLES_AS_BITS
     return of_nouns.only(allowed).with_variables(phrases) if fits else None
 
@@ -161,4 +166,4 @@ def _noun_axioms(projection: Projection, algebra: Algebra[Any]) -> NounAxioms[An
     return NounAxioms(allowed, required)
 
 
-_remembered: Any = lru_cache(maxsize=512)(_noun_axioms)
+_remembered_noun_axioms: Any = lru_cache(maxsize=512)(_noun_axioms)

@@ -64,9 +64,8 @@ class FiniteWorlds:
             self.circuit.require(*(self.circuit.all_of(literals(members(demand), place)) for place in places))
 
     def world(self, assignment: Assignment) -> World:
-        return World(
-            len(self.individuals), frozenset(fact for fact, variable in self._facts.items() if assignment[variable])
-        )
+        facts = frozenset(fact for fact, variable in self._facts.items() if assignment[variable])
+        return World(len(self.individuals), facts)
 
     def types(self, concepts: Sequence[Concept], assignment: Assignment) -> list[dict[str, bool]]:
         """For each individual, whether each concept is true of it."""

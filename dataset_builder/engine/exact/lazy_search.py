@@ -30,8 +30,9 @@ class _Derivation:
     """A `Clash` stands for the lemma that it has no subject. Then `uses` is the contradiction that shows it."""
     uses: "list[_Derivation]" = field(default_factory=list)
     decisions: frozenset[int] = frozenset()
-    """The serial numbers of those that it rests on."""
+    """The serial numbers of the decisions that it rests on."""
     claims: frozenset[int] = frozenset()
+    """The positions of the claims that it rests on."""
 
 
 class _Type:
@@ -42,6 +43,7 @@ class _Type:
         self._true = {variable if assignment[variable] else -variable for variable in range(1, self._size + 1)}
 
     def has(self, literals: Iterable[int]) -> bool:
+        """Whether all these literals of the circuit are true of the type."""
         while self._size < self._circuit.size:  # Gates that were made after this type was found.
             self._size += 1
             self._true.add(self._size if self._circuit.inputs_of[self._size] <= self._true else -self._size)
@@ -52,10 +54,11 @@ class LazySearch:
     """The search for one set of claims. The constraints' sets of types are `Cube`s of the circuit."""
 
     def __init__(self, constraints: Constraints[Cube], circuit: Circuit) -> None:
-        self.constraints, self._circuit, encoding = constraints, circuit, constraints.encoding
+        self.constraints, self._circuit = constraints, circuit
+        encoding = constraints.encoding
         self._serials = count()
         self._lemmas = {circuit.all_of(encoding.noun_axioms.allowed.literals): self._given()}
-        """By the literal that is true of the types which each leaves."""
+        """The lemmas in force. The key of each is the literal that is true of the types which it allows."""
         for position, types in constraints.excluded.items():
             self._lemmas.setdefault(-self._circuit.all_of(types.literals), self._given(position))
         self._required = [(types, self._given(*self._claims_about(who))) for who, types in constraints.claimed.items()]
@@ -63,7 +66,7 @@ class LazySearch:
         self._decided: dict[int, Clash] = {}
         self._surviving: dict[_Type, None] = {}
         self._witnesses: dict[tuple[_Type, int], _Type] = {}
-        """By a type and the position of an existential constraint."""
+        """The witness that was last found for a type and an existential constraint, which is given by its position."""
         # A false phrase needs no witness, and a true one forbids nothing.
         existentials, universals = set(constraints.existentials), set(constraints.universals)
         self._preferred = [
@@ -75,7 +78,7 @@ class LazySearch:
         """After a refutation: the positions of claims that are enough for it."""
 
     def run(self) -> list[dict[str, bool]] | Refutation:
-        """The types of a model, by the keys of their nouns and phrases, or a refutation.
+        """The types of a model, or a refutation. A type is given as a truth value for the key of each noun and phrase.
 
         If it raises `OverBudget`, a further call goes on from there.
         """
@@ -91,7 +94,11 @@ class LazySearch:
                 self._backjump(found)
 
     def _reach(self) -> list[_Type] | _Derivation | None:
-        """Types that have all their witnesses among them, or a contradiction, or None after an elimination."""
+        """Follows the witnesses from everything that must exist.
+
+        Returns the types that it reached, if all have their witnesses. If one has none, that is eliminated, and it
+        returns None. If something that must exist has no type left, it returns that contradiction.
+        """
         reached: list[_Type] = []
         for types, reason in self._required:
             if not (member := self._member(types.literals)):
@@ -107,9 +114,11 @@ class LazySearch:
             for position, (existential, universals) in enumerate(self.constraints.opposed):
                 if not holder.has(existential.holders.literals):
                     continue
-                if (witness := self._witnesses.get((holder, position))) not in self._surviving:
+                witness = self._witnesses.get((holder, position))
+                if witness not in self._surviving:
                     binding = [universal for universal in universals if holder.has(universal.bound.literals)]
-                    if not (witness := self._member(_allowed(existential.fillers, binding))):
+                    witness = self._member(_allowed(existential.fillers, binding))
+                    if not witness:
                         binding, uses = self._why_none(existential.fillers, binding)
                         elimination = Elimination(existential, [universal.constraint for universal in binding])
                         self._eliminate(_bound(existential.holders, binding), self._derived(elimination, uses))
@@ -191,19 +200,21 @@ class LazySearch:
     def _why_none(
         self, candidates: Cube, binding: list[Universal[Cube]]
     ) -> tuple[list[Universal[Cube]], list[_Derivation]]:
-        """After `_member` has failed: a minimal set of the constraints that leave no witness, and the lemmas used."""
+        """Explains why `_member` has just failed: a minimal set of constraints that leave no witness, and the lemmas
+        used.
+        """
 
         def leave_none(fewer: list[Universal[Cube]]) -> bool:
             return not self._circuit.allows([*self._lemmas, *_allowed(candidates, fewer)])
 
         core = self._circuit.core()
-        binding = minimal_subset(
-            [universal for universal in binding if not core.isdisjoint(universal.allowed.literals)], leave_none
-        )
-        leave_none(binding)
+        in_the_core = [universal for universal in binding if not core.isdisjoint(universal.allowed.literals)]
+        binding = minimal_subset(in_the_core, leave_none)
+        leave_none(binding)  # Asked once more, so that the solver's core is for just this set.
         return binding, self._core()
 
     def _core(self) -> list[_Derivation]:
+        """The lemmas that the solver needed for its last "no"."""
         return [self._lemmas[literal] for literal in self._circuit.core() if literal in self._lemmas]
 
     def _given(self, *claims: int) -> _Derivation:

@@ -15,13 +15,13 @@ from dataset_builder.logic.signed_words import SignedWord, literal
 from dataset_builder.logic.translation import formula_of, rule_formula
 
 
-class Steps:
+class StepMaker:
     """Makes the steps of one proof. `formulas` go with the claims, in their order."""
 
     def __init__(self, formulas: Sequence[Formula], encoding: Encoding[Any]) -> None:
         self.sentences, self._encoding = list(map(given, formulas)), encoding
         self._shared: dict[object, Draft] = {}
-        """An inference is made only once."""
+        """The steps so far, by what they say, so that an inference is made only once."""
 
     # What follows from the axioms alone
 
@@ -31,9 +31,10 @@ class Steps:
     def implication(self, theory: Theory, start: SignedWord, goal: SignedWord) -> Draft:
         """The step that says that every `start` is `goal`, derived along a chain of axioms."""
         first, *others = theory.chain(theory.literal(start), theory.literal(goal))
-        step, reached = self.axiom(first), _applied(first, start)
+        step, reached = self.axiom(first), first.applied_to(start)
         for axiom in others:
-            reached = _applied(axiom, reached)
+            reached = reached and axiom.applied_to(reached)
+            assert reached, "Each axiom of a chain goes on from the one before."
             summary = axiom._replace(terms=(start, reached), reason="")
             derived = Draft(Rule.FOLLOWS, partial(axiom_formula, summary), [step, self.axiom(axiom)])
             step = self._shared.setdefault(summary, derived)
@@ -41,15 +42,17 @@ class Steps:
 
     def leading_to(self, theory: Theory, axiom: Axiom, goal: SignedWord) -> SignedWord:
         """The term of an existential axiom that implies the goal."""
-        implying = [term for term in axiom.terms if theory.implied(theory.literal(term)) >> theory.literal(goal) & 1]
+        implying = [term for term in axiom.terms if theory.implies(theory.literal(term), theory.literal(goal))]
         return goal if goal in implying else implying[0]
 
     # Naming
 
     def anyone(self, who: Individual) -> Draft:
+        """ "Take any individual, and call it A." """
         return Draft(Rule.NAME, lambda: None, (), [who])
 
     def example(self, who: Individual, concept: Concept, source: Draft) -> Draft:
+        """ "Call such an individual A", where `source` says that there is one."""
         return Draft(Rule.NAME, lambda: formula_of(concept, who.name), [source], [who])
 
     def noun_example(self, who: Individual, axiom: Axiom) -> tuple[Draft, list[tuple[SignedWord, Draft]]]:
@@ -66,12 +69,15 @@ class Steps:
         return naming, consequences
 
     def verb_example(self, subject: Individual, object_: Individual, axiom: Axiom) -> Draft:
+        """ "Call such a pair A and B", where an existential axiom says that there is one."""
+
         def say() -> Formula:
             return joined(And, [literal(term, subject.name, object_.name) for term in axiom.terms])
 
         return Draft(Rule.NAME, say, [self.axiom(axiom)], [subject, object_])
 
     def witness(self, holder: Individual, phrase: Phrase, uses: Sequence[Draft]) -> Draft:
+        """ "Call someone whom A loves B", where `uses` show that the holder has the phrase."""
         witness = Individual()
 
         def say() -> Formula:
@@ -84,10 +90,12 @@ class Steps:
     # Inference
 
     def about(self, who: Individual, concept: Concept, uses: Sequence[Draft]) -> Draft:
+        """The step that concludes from `uses` that the concept is true of `who`."""
         step = Draft(Rule.FOLLOWS, lambda: formula_of(concept, who.name), uses)
         return self._shared.setdefault((who, concept.key, frozenset(uses)), step)
 
     def forced(self, subject: Individual, verb: SignedWord, object_: Individual, uses: Sequence[Draft]) -> Draft:
+        """The step that concludes from `uses` that the verb holds between two individuals."""
         return Draft(Rule.FOLLOWS, lambda: literal(verb, subject.name, object_.name), uses)
 
     def act(
@@ -104,15 +112,11 @@ class Steps:
         return Draft(Rule.SUPPOSE, lambda: formula_of(concept, who.name), (), [who] if is_new else [], naming)
 
     def discharge(
-        self, supposition: Draft, contradiction: Draft, parts: Sequence[Concept], of: Individual | None
+        self, supposition: Draft, contradiction: Draft, parts: Sequence[Concept], only_of: Individual | None
     ) -> Draft:
+        """The step that closes a block: nothing is all the parts, or with `only_of`, that individual is not."""
+
         def say() -> Formula:
-            return formula_of(opposite(conjunction(parts)), of.name) if of else rule_formula(parts)
+            return formula_of(opposite(conjunction(parts)), only_of.name) if only_of else rule_formula(parts)
 
         return Draft(Rule.DISCHARGE, say, [supposition, contradiction])
-
-
-def _applied(axiom: Axiom, term: SignedWord) -> SignedWord:
-    """What an implication, or its contrapositive, concludes from a term."""
-    first, second = axiom.terms
-    return second if term == first else ~first

@@ -10,10 +10,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from dataset_builder.engine.drafts import Draft, Individual, contradiction_of, finished
-from dataset_builder.engine.exact.by_cases import ByCases, Known, Lemma, ShortCut, Stated
+from dataset_builder.engine.exact.by_cases import ByCases, KnownFact, KnownIndividual, Lemma, ShortCut
 from dataset_builder.engine.exact.constraints import Constraints
 from dataset_builder.engine.exact.encoding import Constraint
-from dataset_builder.engine.exact.proof_steps import Steps
+from dataset_builder.engine.exact.proof_steps import StepMaker
 from dataset_builder.engine.exact.refutations import Clash, Elimination, NoPair, NoSubject, Refutation
 from dataset_builder.engine.exact.shortening import shortened
 from dataset_builder.logic.concepts import Concept, Named, conjuncts, noun_concept, opposite
@@ -23,10 +23,10 @@ from dataset_builder.support.budget import Budget
 
 
 class Requirement(NamedTuple):
-    """That some individual has one of these types. `introduce` names one."""
+    """The need for an individual of one of these types. Calling `introduce` names one."""
 
     types: Any
-    introduce: Callable[[], Known]
+    introduce: Callable[[], KnownIndividual]
 
 
 def prove(constraints: Constraints[Any], refutation: Refutation, formulas: Sequence[Formula], budget: Budget) -> Proof:
@@ -42,9 +42,9 @@ def prove(constraints: Constraints[Any], refutation: Refutation, formulas: Seque
 class _ProofBuilder:
     def __init__(self, constraints: Constraints[Any], formulas: Sequence[Formula], budget: Budget) -> None:
         self._constraints, self._encoding = constraints, constraints.encoding
-        self._everything, self._steps = self._encoding.everything, Steps(formulas, self._encoding)
+        self._everything, self._steps = self._encoding.everything, StepMaker(formulas, self._encoding)
         self._cases = ByCases(self._encoding, self._steps, budget)
-        self._members: dict[object, Known] = {}
+        self._members: dict[object, KnownIndividual] = {}
 
     def contradiction(self, refutation: Refutation) -> Draft:
         try:
@@ -53,6 +53,7 @@ class _ProofBuilder:
             self._members.clear()  # Its keys refer to this object, and a cycle would wait for the garbage collector.
 
     def _given_lemmas(self) -> list[Lemma]:
+        """What is ruled out from the start, by the axioms about nouns and by the claims that say "nothing is"."""
         steps, encoding, lemmas = self._steps, self._encoding, []
         for literals in encoding.noun_projection.excluded:
             first, second = map(encoding.noun_projection.term, literals)
@@ -73,6 +74,7 @@ class _ProofBuilder:
         return required
 
     def _refute(self, refutation: Refutation, lemmas: list[Lemma], required: list[Requirement]) -> Draft:
+        """Turns each elimination into a further lemma, and derives the refutation's contradiction from them all."""
         for elimination in refutation.eliminations:
             if isinstance(elimination, NoSubject):
                 parts = [_subjects(elimination.clash.first), _subjects(elimination.clash.second)]
@@ -87,7 +89,7 @@ class _ProofBuilder:
         unmet = next(requirement for requirement in required if requirement.types == end.required)
         return self._cases.contradict(self._member(unmet), lemmas)
 
-    def _member(self, requirement: Requirement) -> Known:
+    def _member(self, requirement: Requirement) -> KnownIndividual:
         """An individual that meets the requirement. Once named, it serves wherever it is needed again."""
         if requirement.introduce not in self._members:
             self._members[requirement.introduce] = requirement.introduce()
@@ -95,56 +97,64 @@ class _ProofBuilder:
 
     # The individuals that must exist
 
-    def _anyone(self) -> Known:
+    def _anyone(self) -> KnownIndividual:
         who = Individual()
-        return Known(who, [Stated(self._steps.anyone(who), self._everything)])
+        return KnownIndividual(who, [KnownFact(self._steps.anyone(who), self._everything)])
 
-    def _example(self, position: int) -> Known:
+    def _example(self, position: int) -> KnownIndividual:
         who, concept = Individual(), self._constraints.claims[position].concept
         naming = self._steps.example(who, concept, self._steps.sentences[position])
-        return Known(who, [Stated(naming, self._encoding.types(concept))])
+        return KnownIndividual(who, [KnownFact(naming, self._encoding.types(concept))])
 
-    def _bearer(self, name: str) -> Known:
+    def _bearer(self, name: str) -> KnownIndividual:
         facts = [
-            Stated(sentence, self._encoding.types(claim.concept))
+            KnownFact(sentence, self._encoding.types(claim.concept))
             for claim, sentence in zip(self._constraints.claims, self._steps.sentences, strict=True)
             if isinstance(claim, Named) and claim.name == name
         ]
-        return Known(Individual(name), facts)
+        return KnownIndividual(Individual(name), facts)
 
-    def _noun_example(self, position: int) -> Known:
+    def _noun_example(self, position: int) -> KnownIndividual:
         """The witness of an existential axiom, which may be about other nouns than the pair's."""
         encoding, who = self._encoding, Individual()
         naming, consequences = self._steps.noun_example(who, encoding.noun_theory.existential[position])
-        facts = [Stated(step, encoding.types(noun_concept(term))) for term, step in consequences]
+        facts = [KnownFact(step, encoding.types(noun_concept(term))) for term, step in consequences]
         named_as = self._everything
         for fact in facts:
-            named_as &= fact.types if fact.step is naming else self._everything
-        return Known(who, [Stated(naming, named_as), *(fact for fact in facts if fact.step is not naming)])
+            if fact.step is naming:
+                named_as &= fact.types
+        return KnownIndividual(who, [KnownFact(naming, named_as), *(fact for fact in facts if fact.step is not naming)])
 
     # The arguments
 
-    def _no_witness(self, elimination: Elimination, lemmas: list[Lemma], holder: Known) -> Draft:
+    def _no_witness(self, elimination: Elimination, lemmas: list[Lemma], holder: KnownIndividual) -> Draft:
         """Names the holder's witness, and shows that the lemmas leave it no type."""
         phrase = elimination.existential.phrase
         naming = self._steps.witness(holder.who, phrase, self._cases.showing(holder, phrase))
         (witness,) = naming.introduces
-        facts = [Stated(naming, elimination.existential.fillers)]
+        facts = [KnownFact(naming, elimination.existential.fillers)]
         for universal in elimination.universals:
             act = partial(self._steps.act, naming, phrase.verb, universal.phrase.verb)
-            done = act(witness, holder.who) if phrase.inverse else act(holder.who, witness)
-            facts.append(self._forbidden(universal, phrase.inverse, holder, witness, done))
-        return self._cases.contradict(Known(witness, facts), lemmas)
+            has_the_verb = act(witness, holder.who) if phrase.inverse else act(holder.who, witness)
+            facts.append(self._forbidden(universal, phrase.inverse, holder, witness, has_the_verb))
+        return self._cases.contradict(KnownIndividual(witness, facts), lemmas)
 
     def _forbidden(
-        self, universal: Constraint[Any], inverse: bool, holder: Known, witness: Individual, done: Draft
-    ) -> Stated:
-        """Applies a universal constraint: it binds the holder, who has the verb, so the witness is no filler."""
-        far = _applies_to(universal, not inverse)
-        uses = [*self._cases.showing(holder, _applies_to(universal, inverse)), done]
-        if not conjuncts(far):  # As in "loves no one".
+        self,
+        universal: Constraint[Any],
+        inverse: bool,
+        holder: KnownIndividual,
+        witness: Individual,
+        has_the_verb: Draft,
+    ) -> KnownFact:
+        """What a universal constraint says of the witness: if A loves no Italian and loves B, then B is no Italian."""
+        forbidden = _applies_to(universal, not inverse)
+        uses = [*self._cases.showing(holder, _applies_to(universal, inverse)), has_the_verb]
+        if not conjuncts(forbidden):  # As in "loves no one".
             raise ShortCut(contradiction_of(uses))
-        return Stated(self._steps.about(witness, opposite(far), uses), self._encoding.types(opposite(far)))
+        return KnownFact(
+            self._steps.about(witness, opposite(forbidden), uses), self._encoding.types(opposite(forbidden))
+        )
 
     def _no_pair(self, end: NoPair, lemmas: list[Lemma]) -> Draft:
         """Names the pair that an axiom promises, and shows that the lemmas leave its subject no type."""
@@ -152,16 +162,16 @@ class _ProofBuilder:
         axiom = self._encoding.verb_theory.existential[end.axiom]
         naming = steps.verb_example(subject, object_, axiom)
 
-        def no_object(universals: list[Constraint[Any]], holder: Known) -> Draft:
-            facts = [Stated(naming, self._everything)]
+        def no_object(universals: list[Constraint[Any]], holder: KnownIndividual) -> Draft:
+            facts = [KnownFact(naming, self._everything)]
             for universal in universals:
                 verb = universal.phrase.verb
                 implying = steps.leading_to(self._encoding.verb_theory, axiom, verb)
-                done = steps.act(naming, implying, verb, subject, object_)
-                facts.append(self._forbidden(universal, False, holder, object_, done))
-            return self._cases.contradict(Known(object_, facts), lemmas)
+                has_the_verb = steps.act(naming, implying, verb, subject, object_)
+                facts.append(self._forbidden(universal, False, holder, object_, has_the_verb))
+            return self._cases.contradict(KnownIndividual(object_, facts), lemmas)
 
-        known = Known(subject, [Stated(naming, self._everything)])
+        known = KnownIndividual(subject, [KnownFact(naming, self._everything)])
         obstacles = [
             self._cases.lemma(
                 [_applies_to(universal, False) for universal in universals], argue=partial(no_object, universals)
@@ -170,14 +180,16 @@ class _ProofBuilder:
         ]
         return self._cases.contradict(known, [*lemmas, *obstacles], only_of_it=obstacles)
 
-    def _no_subject(self, end: NoSubject, lemmas: list[Lemma], required: list[Requirement], subject: Known) -> Draft:
+    def _no_subject(
+        self, end: NoSubject, lemmas: list[Lemma], required: list[Requirement], subject: KnownIndividual
+    ) -> Draft:
         """Shows that with this subject the clash can have no object, and refutes what is left."""
         parts = [_objects(end.clash.first), _objects(end.clash.second)]
         no_object = self._cases.lemma(parts, argue=partial(self._clash, end.clash, subject))
         requirement = Requirement(end.clash.subjects, lambda: subject)
         return self._refute(end.otherwise, [*lemmas, no_object], [*required, requirement])
 
-    def _clash(self, clash: Clash, subject: Known, object_: Known) -> Draft:
+    def _clash(self, clash: Clash, subject: KnownIndividual, object_: KnownIndividual) -> Draft:
         """The contradiction between what the two constraints say of this pair."""
 
         def applied(constraint: Constraint[Any]) -> Draft:

@@ -43,5 +43,7 @@ class NoSubject(NamedTuple):
 
 
 class Refutation(NamedTuple):
+    """Eliminations, in order, after which something that must exist cannot."""
+
     eliminations: list[Elimination | NoSubject]
     end: NoMember | NoPair

@@ -6,7 +6,8 @@ from dataset_builder.logic.formulas import free_variables
 from dataset_builder.logic.proof_checker import follows
 from dataset_builder.logic.proofs import Proof, Rule, Step
 
-_MAX_STEPS_INSIDE, _MAX_STEPS_CITED = 7, 4
+_MAX_STEPS_INSIDE = 7
+_MAX_STEPS_CITED = 4
 
 
 def shortened(proof: Proof) -> Proof:

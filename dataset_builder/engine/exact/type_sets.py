@@ -53,7 +53,7 @@ class Bits:
         return not types
 
     def only(self, kept: int) -> "Bits":
-        """Just these types, numbered anew so that the others take no room."""
+        """The algebra of just these types. They are numbered anew, so that the others take no room."""
         old_bits = list(members(kept))
         variables = [sum((types >> old & 1) << new for new, old in enumerate(old_bits)) for types in self.variables]
         return Bits((1 << len(old_bits)) - 1, variables)
@@ -70,7 +70,9 @@ class Bits:
 
 @cache
 def all_types(count: int) -> Bits:
-    """Bit t stands for the type whose variables are the binary digits of t."""
+    """The algebra of all the types over `count` variables. Bit t stands for the type whose variables are t's binary
+    digits.
+    """
     return Bits(1, ()).with_variables(count)
 
 
@@ -85,7 +87,7 @@ class Cubes:
         return Cube(frozenset([-self.circuit.all_of(types.literals)]))
 
     def is_empty(self, types: Cube) -> bool:
-        """This may be a search."""
+        """Whether no type is in the set. Where the literals have gates, that is a question for the solver."""
         self.circuit.budget.spend(3 + len(types.literals) // 4)
         if not types.literals.isdisjoint(map(neg, types.literals)):
             return True

@@ -15,22 +15,23 @@ from dataset_builder.support.budget import Budget
 
 
 @dataclass(eq=False, slots=True)
-class _Individual:
+class _Person:
     type: int
-    """A set with one member."""
+    """Its type, as a set with one member."""
     description: int
     """Its nouns, as far as they are settled."""
     bound_as_subject: int
     bound_as_object: int
-    """Masks of positions in `Constraints.universals`."""
+    """The universal constraints that apply to it, as masks of positions in `Constraints.universals`."""
 
 
 class _Builder:
     def __init__(self, constraints: Constraints[int], surviving: int, budget: Budget) -> None:
-        self._constraints, self._surviving, encoding = constraints, surviving, constraints.encoding
-        self._nouns, self._verbs, self._budget = encoding.noun_theory, encoding.verb_theory, budget
-        self._people: list[_Individual] = []
-        self._acts_settled: dict[tuple[_Individual, _Individual], int] = {}
+        self._constraints, self._surviving, self._budget = constraints, surviving, budget
+        encoding = constraints.encoding
+        self._nouns, self._verbs = encoding.noun_theory, encoding.verb_theory
+        self._people: list[_Person] = []
+        self._acts_settled: dict[tuple[_Person, _Person], int] = {}
         self._forced: dict[int, int] = {0: 0}
         # A false phrase needs no witness, and a true one forbids nothing. Either keeps the world small.
         existentials = {existential.bit for existential in constraints.existentials}
@@ -56,12 +57,8 @@ class _Builder:
         for person in self._people:
             for existential in constraints.existentials:
                 if person.type & existential.holders:
-                    self._witness(
-                        person,
-                        existential.fillers,
-                        self._verbs.implied(existential.literal),
-                        existential.phrase.inverse,
-                    )
+                    verbs = self._verbs.implied(existential.literal)
+                    self._witness(person, existential.fillers, verbs, existential.phrase.inverse)
 
         self._budget.spend(len(self._people) ** 2 // 2)
         return World.of([nouns.complete(person.description) for person in self._people], self._acts())
@@ -95,7 +92,7 @@ class _Builder:
             subjects ^= group
         self._witness(self._new(subjects), self._surviving, description, False)
 
-    def _witness(self, person: _Individual, types: int, description: int, inverse: bool) -> None:
+    def _witness(self, person: _Person, types: int, description: int, inverse: bool) -> None:
         """Makes sure that the person has a witness among these types, to which it stands as `description` says."""
         self._budget.spend(len(self._people))
         others = [other for other in self._people if other.type & types]
@@ -112,14 +109,14 @@ class _Builder:
         other = self._new(types)
         self._acts_settled[(other, person) if inverse else (person, other)] = description
 
-    def _relate(self, subject: _Individual, object_: _Individual, description: int) -> bool:
+    def _relate(self, subject: _Person, object_: _Person, description: int) -> bool:
         """Makes the description true of the pair, if it can be. Returns whether it could."""
         combined = self._between(subject, object_) | description
         if fits := self._verbs.consistent(combined):
             self._acts_settled[subject, object_] = combined
         return fits
 
-    def _between(self, subject: _Individual, object_: _Individual) -> int:
+    def _between(self, subject: _Person, object_: _Person) -> int:
         """The description of the verbs that hold, or must not hold, from one individual to another."""
         binding = subject.bound_as_subject & object_.bound_as_object
         if binding not in self._forced:
@@ -128,7 +125,7 @@ class _Builder:
             )
         return self._forced[binding] | self._acts_settled.get((subject, object_), 0)
 
-    def _new(self, types: int) -> _Individual:
+    def _new(self, types: int) -> _Person:
         """Adds an individual of one of these types."""
         types &= self._surviving
         for preferred in self._preferences:
@@ -139,7 +136,7 @@ class _Builder:
             if without_noun := types & ~with_noun:
                 types, literal = without_noun, literal ^ 1
             description |= self._nouns.implied(literal)
-        person = _Individual(types, description, 0, 0)
+        person = _Person(types, description, 0, 0)
         for position, universal in enumerate(self._constraints.universals):
             person.bound_as_subject |= (types & universal.subjects != 0) << position
             person.bound_as_object |= (types & universal.objects != 0) << position
@@ -159,4 +156,5 @@ class _Builder:
 
 
 def build_world(constraints: Constraints[int], surviving: int, budget: Budget) -> World:
+    """A world of the claims, whose individuals all have surviving types."""
     return _Builder(constraints, surviving, budget).build()

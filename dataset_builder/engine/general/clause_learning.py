@@ -12,28 +12,32 @@ from typing import NamedTuple
 
 from dataset_builder.support.budget import Budget
 
-_GROWTH_OF_ACTIVITY, _CONFLICTS_BETWEEN_RESTARTS, _MOST_RESOLUTIONS = 1.05, 60, 64
+_GROWTH_OF_ACTIVITY = 1.05
+_CONFLICTS_BETWEEN_RESTARTS = 60
+_MOST_RESOLUTIONS = 64
 
 
 class Learnt(NamedTuple):
     clause: tuple[int, ...]
     reasons: list[int]
-    """The positions of the clauses from which it follows by unit propagation, in the order in which they are used. The
-    learnt clauses are numbered on from the given ones."""
+    """The positions of the clauses from which it follows by unit propagation, in the order in which they are used.
+
+    The learnt clauses are numbered on from the given ones.
+    """
 
 
 def refutation_by_learning(clauses: Sequence[Sequence[int]], budget: Budget) -> list[Learnt]:
-    """The clauses must conflict. The last that is learnt is the empty one."""
+    """The clauses that are learnt on the way to the empty clause, which is the last. The given ones must conflict."""
     resolvents, remaining = _eliminate_variables(clauses, budget)
     learnt = _Search([*clauses, *(resolvent.clause for resolvent in resolvents)], remaining, budget).run()
     return resolvents + learnt
 
 
 def _eliminate_variables(clauses: Sequence[Sequence[int]], budget: Budget) -> tuple[list[Learnt], list[int]]:
-    """Replaces a variable's clauses by their resolvents, wherever that makes no more clauses. It spares the search a
-    case for each row of a truth table, as in a long chain of `↔`.
+    """Replaces a variable's clauses by their resolvents, wherever that makes no more clauses.
 
-    Gives the resolvents, and the positions of the clauses that remain.
+    This spares the search a case for each row of a truth table, as in a long chain of `↔`. Returns the resolvents, and
+    the positions of the clauses that remain.
     """
     remaining = {
         position: frozenset(clause)
@@ -45,10 +49,11 @@ def _eliminate_variables(clauses: Sequence[Sequence[int]], budget: Budget) -> tu
         for literal in clause:
             having[literal].append(position)
     resolvents: list[Learnt] = []
-    for variable in sorted(
-        {abs(literal) for literal in having}, key=lambda one: (len(having[one]) * len(having[-one]), one)
-    ):
-        positive, negative = ([one for one in having[literal] if one in remaining] for literal in (variable, -variable))
+    variables = {abs(literal) for literal in having}
+    cheapest_first = sorted(variables, key=lambda variable: (len(having[variable]) * len(having[-variable]), variable))
+    for variable in cheapest_first:
+        positive = [position for position in having[variable] if position in remaining]
+        negative = [position for position in having[-variable] if position in remaining]
         if len(positive) * len(negative) > _MOST_RESOLUTIONS:
             continue
         budget.spend(10 + 4 * len(positive) * len(negative))
@@ -85,7 +90,7 @@ class _Search:
         self._reason: dict[int, int | None] = {}
         """For each true literal, the clause that forced it. None for a decision."""
         self._decisions: list[int] = []
-        """The position of each on the trail."""
+        """The position of each decision on the trail."""
         self._propagated = 0
         self._activity: dict[int, float] = defaultdict(float)
         self._bump = 1.0
@@ -105,16 +110,15 @@ class _Search:
                 self._decide()
                 continue
             if not self._decisions:
-                return [
-                    *self._learnt,
-                    Learnt((), [*(self._unit_of(-one) for one in self._clauses[conflict]), conflict]),
-                ]
+                units = [self._reason_for(-literal) for literal in self._clauses[conflict]]
+                return [*self._learnt, Learnt((), [*units, conflict])]
             self._learn_from(conflict)
             conflict, conflicts = None, conflicts + 1
             if conflicts % _CONFLICTS_BETWEEN_RESTARTS == 0 and self._decisions:
                 self._go_back_to(0)
 
     def _take_the_units(self) -> int | None:
+        """Makes the clauses of one literal true. Returns the position of one that is false already, if any is."""
         for position in self._in_use:
             clause = self._clauses[position]
             if len(clause) == 1 and -clause[0] in self._true:
@@ -138,13 +142,13 @@ class _Search:
     def _make_true(self, literal: int, reason: int | None) -> None:
         if not self._decisions and reason is not None and len(self._clauses[reason]) > 1:
             # It is true for good, so it is learnt as a clause of its own, which later ones can cite.
-            units = [self._unit_of(-other) for other in self._clauses[reason] if other != literal]
+            units = [self._reason_for(-other) for other in self._clauses[reason] if other != literal]
             reason = self._add([literal], [*units, reason])
         self._trail.append(literal)
         self._true.add(literal)
         self._level[literal], self._reason[literal] = len(self._decisions), reason
 
-    def _unit_of(self, literal: int) -> int:
+    def _reason_for(self, literal: int) -> int:
         reason = self._reason[literal]
         assert reason is not None
         return reason
@@ -159,7 +163,7 @@ class _Search:
             self._budget.spend(2 + len(watching) // 2)
             for index, position in enumerate(watching):
                 clause = clauses[position]
-                if clause[0] == false:
+                if clause[0] == false:  # The false literal goes second, and is then swapped for one that is not false.
                     clause[0], clause[1] = clause[1], false
                 if clause[0] not in true:
                     for place in range(2, len(clause)):
@@ -186,7 +190,28 @@ class _Search:
         self._make_true(self._last_value.get(variable, -variable), None)
 
     def _learn_from(self, conflict: int) -> None:
-        """Goes back along the trail until one literal of the last decision is left to blame, and learns its denial."""
+        """Learns a clause from a conflict, goes back to where that clause forces a literal, and makes it true."""
+        blamed, used, met = self._first_implication_point(conflict)
+        for_good = sorted(literal for literal in blamed if not self._level[literal])
+        latest_first = sorted(blamed.difference(for_good), key=lambda literal: (-self._level[literal], literal))
+        kept: list[int] = []
+        implied: list[int] = []
+        for literal in latest_first:
+            if kept and self._is_forced_by(literal, blamed):
+                implied.append(literal)
+            else:
+                kept.append(literal)
+        self._budget.spend(30 + 3 * len(used) + 3 * len(met))
+        self._raise_the_activity(met)
+        reasons = [*map(self._reason_for, for_good), *map(self._reason_for, reversed(implied)), *reversed(used)]
+        self._go_back_to(self._level[kept[1]] if len(kept) > 1 else 0)
+        self._make_true(-kept[0], self._add([-literal for literal in kept], reasons))
+
+    def _first_implication_point(self, conflict: int) -> tuple[set[int], list[int], set[int]]:
+        """Replaces literals by their reasons, latest first, until only one of the last level is to blame.
+
+        Returns the literals that are then to blame, the clauses that it used, and all the literals that it met.
+        """
         last_level, used = len(self._decisions), [conflict]
         blamed = {-literal for literal in self._clauses[conflict]}
         met = set(blamed)
@@ -196,35 +221,27 @@ class _Search:
                 continue
             if of_the_last_level == 1:
                 break
-            used.append(self._unit_of(literal))
-            new = {-other for other in self._clauses[used[-1]] if other != literal} - met
+            reason = self._reason_for(literal)
+            used.append(reason)
+            new = {-other for other in self._clauses[reason] if other != literal} - met
             met |= new
-            blamed ^= new | {literal}
+            blamed.remove(literal)
+            blamed |= new
             of_the_last_level += sum(self._level[other] == last_level for other in new) - 1
+        return blamed, used, met
 
-        for_good = sorted(literal for literal in blamed if not self._level[literal])
-        kept: list[int] = []
-        implied: list[int] = []
-        for literal in sorted(blamed.difference(for_good), key=lambda one: (-self._level[one], one)):
-            reason = self._reason[literal]
-            is_implied = reason is not None and all(
-                -other in blamed for other in self._clauses[reason] if other != literal
-            )
-            (implied if is_implied and kept else kept).append(literal)
-        self._budget.spend(30 + 3 * len(used) + 3 * len(met))
-        self._raise_the_activity(met)
-        reasons = [*map(self._unit_of, for_good), *map(self._unit_of, reversed(implied)), *reversed(used)]
-        self._go_back_to(self._level[kept[1]] if len(kept) > 1 else 0)
-        self._make_true(-kept[0], self._add([-literal for literal in kept], reasons))
+    def _is_forced_by(self, literal: int, others: set[int]) -> bool:
+        """Whether these true literals are all that it took to force this one."""
+        reason = self._reason[literal]
+        return reason is not None and all(-other in others for other in self._clauses[reason] if other != literal)
 
     def _raise_the_activity(self, literals: set[int]) -> None:
         for literal in literals:
             self._activity[abs(literal)] += self._bump
         self._bump *= _GROWTH_OF_ACTIVITY
         if self._bump > 1e100:
-            self._activity = defaultdict(
-                float, {variable: old / self._bump for variable, old in self._activity.items()}
-            )
+            for variable in self._activity:  # They are scaled down before they overflow.
+                self._activity[variable] /= self._bump
             self._undecided = sorted((-activity, variable) for variable, activity in self._activity.items())
             self._bump = 1.0
 

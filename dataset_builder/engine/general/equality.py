@@ -1,4 +1,8 @@
-"""Finds the laws of equality that an assignment breaks. Only those are ever given to the solver."""
+"""Finds the laws of equality that an assignment breaks. Only those are ever given to the solver.
+
+To the solver, `a = b` is an atom like any other. So it may make `a = b` and `P(a)` true, and `P(b)` false. We then add
+the clause `¬P(a) ∨ a ≠ b ∨ P(b)`, and ask it again.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -26,40 +30,49 @@ class Equalities:
                 self._representatives |= dict.fromkeys(self._paths_from(term), term)
 
     def representative(self, term: Term) -> Term:
-        """One term of its class, the same for all that are equal."""
+        """One term that stands for all the terms that are equal to this one."""
         return self._representatives.get(term, term)
 
     def add_broken_laws(self) -> bool:
-        """Adds those that the assignment breaks, and says whether there were any."""
-        ground, before = self._ground, len(self._ground.clauses)
-        earlier: dict[object, tuple[int, tuple[Term, ...]]] = {}
+        """Adds the laws that the assignment breaks, and says whether there were any."""
+        before = len(self._ground.clauses)
+        self._add_laws_of_atoms()
+        self._add_laws_of_functions()
+        return len(self._ground.clauses) > before
+
+    def _add_laws_of_atoms(self) -> None:
+        """An equation between equal terms is true, and a predicate has one value for equal arguments."""
+        ground, assignment = self._ground, self._assignment
+        first_like_it: dict[object, tuple[int, tuple[Term, ...]]] = {}
         for (word, arguments), variable in list(ground.atoms.items()):
             if word is None:
-                if not self._assignment[variable] and self.representative(arguments[0]) == self.representative(
-                    arguments[1]
-                ):
-                    self._chain(*arguments)
+                left, right = arguments
+                if not assignment[variable] and self.representative(left) == self.representative(right):
+                    self._chain(left, right)
             elif self._representatives:
-                other, others = earlier.setdefault((word, *map(self.representative, arguments)), (variable, arguments))
-                if self._assignment[variable] != self._assignment[other]:
-                    true, false = (variable, other) if self._assignment[variable] else (other, variable)
-                    ground.add(-true, *self._unless_equal(arguments, others), false)
-        values: dict[object, Application] = {}
-        for application in list(ground.applications):
-            alike = values.setdefault(
-                (application.function, *map(self.representative, application.arguments)), application
-            )
-            if self.representative(application) != self.representative(alike):
-                ground.add(
-                    *self._unless_equal(application.arguments, alike.arguments), ground.atom(None, (application, alike))
-                )
-        return len(ground.clauses) > before
+                signature = word, *map(self.representative, arguments)
+                other, other_arguments = first_like_it.setdefault(signature, (variable, arguments))
+                if assignment[variable] != assignment[other]:
+                    true, false = (variable, other) if assignment[variable] else (other, variable)
+                    ground.add(-true, *self._unless_equal(arguments, other_arguments), false)
 
-    def _unless_equal(self, ones: Sequence[Term], others: Sequence[Term]) -> list[int]:
-        return [-self._chain(term, other) for term, other in zip(ones, others, strict=True) if term != other]
+    def _add_laws_of_functions(self) -> None:
+        """A function has equal values for equal arguments."""
+        ground = self._ground
+        first_like_it: dict[object, Application] = {}
+        for application in list(ground.applications):
+            signature = application.function, *map(self.representative, application.arguments)
+            other = first_like_it.setdefault(signature, application)
+            if self.representative(application) != self.representative(other):
+                arguments_differ = self._unless_equal(application.arguments, other.arguments)
+                ground.add(*arguments_differ, ground.atom(None, (application, other)))
+
+    def _unless_equal(self, terms: Sequence[Term], others: Sequence[Term]) -> list[int]:
+        """For each place where the two lists have different terms, the literal which says that they are unequal."""
+        return [-self._chain(term, other) for term, other in zip(terms, others, strict=True) if term != other]
 
     def _chain(self, start: Term, end: Term) -> int:
-        """The literal which says that two equal terms are. Adds how that follows, a link at a time."""
+        """The literal of the equation between two equal terms. It adds the clauses that derive it, a link at a time."""
         atom, before = self._ground.atom, self._paths_from(start)
         whole = atom(None, (start, end))
         if start == end:

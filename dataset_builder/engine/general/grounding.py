@@ -1,8 +1,11 @@
 """Turns formulas, said of particular individuals, into clauses.
 
-A variable of the solver stands for a formula whose free variables are filled in. So a quantified formula is only one
-more atom, until an instance or a witness ties it to others. Each clause but a witness's is true in every world, and
-is one step that the proof checker accepts.
+A variable of the solver stands for a formula whose free variables are filled in with ground terms. So `∀x P(x)` is only
+one more atom, until `instance` adds a clause such as `¬∀x P(x) ∨ P(a)`. A quantified formula's variable always stands
+for its "there is" form, so that of `∀x P(x)` is true if there is an exception.
+
+Each clause is true in every world, except the one that names a witness. Each is one step that the proof checker
+accepts.
 """
 
 from collections.abc import Mapping, Sequence
@@ -36,12 +39,15 @@ from dataset_builder.logic.formulas import (
 from dataset_builder.logic.normal_forms import Node, normal_form
 
 Filling = Mapping[str, Term]
+"""The ground term that stands for each free variable."""
 Clause = tuple[int, ...]
 GroundAtom = tuple[str | None, tuple[Term, ...]]
 """A word and its arguments. The word of equality is None."""
 
 ATOM, ALL, SAME, SOME = "atom", "all of its parts", "both parts or neither", "there is"
-_STEPS_FOR_A_PROPOSITION, _STEPS_FOR_A_LITERAL = 4, 2
+"""The kinds of proposition. An "or" is a denied `ALL`, an "iff" is `SAME`, and a "for all" is a denied `SOME`."""
+_STEPS_FOR_A_PROPOSITION = 4
+_STEPS_FOR_A_LITERAL = 2
 
 
 class Proposition(NamedTuple):
@@ -54,7 +60,16 @@ class Proposition(NamedTuple):
     parts: Clause = ()
 
 
+class Witness(NamedTuple):
+    """What a witness was named for. If `there_is` is true, so is `example`. Both are literals."""
+
+    there_is: int
+    example: int
+
+
 class Grounder:
+    """Gives formulas their variables in a SAT solver, and keeps the clauses that tie those together."""
+
     def __init__(self, solver: Solver) -> None:
         self.solver = solver
         self.clauses: list[Clause] = []
@@ -62,12 +77,12 @@ class Grounder:
         self.atoms: dict[GroundAtom, int] = {}
         self.quantified: list[int] = []
         """The literals of quantified formulas that something may make true."""
-        self.witnesses: dict[str, tuple[int, int] | None] = {}
-        """By its name: the literal of the "there is", and that of what it says of the witness. None for anyone."""
+        self.witnesses: dict[str, Witness | None] = {}
+        """The individuals that it has named. None is for one that is just anyone."""
         self.applications: dict[Application, None] = {}
         """The terms of the atoms that are no names, each after its own arguments."""
         self.symbols = 0
-        """How many stand in those terms, which is the cost of one look at them all."""
+        """The number of symbols in those terms, which is the cost of going through them all."""
         self._variables: dict[object, int] = {}
         self._defined: set[int] = set()
         self._shapes: dict[int, tuple[int, Formula]] = {}
@@ -76,10 +91,12 @@ class Grounder:
 
     def asserted(self, formula: Formula) -> int:
         """A literal to assume, so that the sentence must be true."""
-        self._define(found := self.literal(formula, {}))
-        return found
+        literal = self.literal(formula, {})
+        self._define(literal)
+        return literal
 
     def literal(self, formula: Formula, filling: Filling, value: bool = True) -> int:
+        """The literal which says that the formula, filled in, has this value."""
         if type(formula) is Not:
             return self.literal(formula.body, filling, not value)
         if isinstance(formula, (Atom, Equals)):
@@ -87,25 +104,28 @@ class Grounder:
             arguments = tuple([filling.get(term) or filled_in(term, filling) for term in formula.arguments])  # type: ignore[arg-type]
             variable = self.atoms.get((word, arguments)) or self.atom(word, arguments)
             return variable if value else -variable
+        # `polarity` is the formula's value when its variable is true. Formulas with one `key` share a variable.
         key: object
         parts: Clause = ()
         if isinstance(formula, (ForAll, Exists)):
+            kind, polarity = SOME, isinstance(formula, Exists)
             filling = {name: filling.get(name, name) for name in formula.free}
-            kind, own_value, key = SOME, isinstance(formula, Exists), (self._shape(formula), *filling.values())
+            key = self._shape(formula), *filling.values()
         elif isinstance(formula, (Iff, Xor)):
+            kind, polarity = SAME, isinstance(formula, Iff)
             parts = self.literal(formula.left, filling), self.literal(formula.right, filling)
-            kind, own_value, key = SAME, isinstance(formula, Iff), (SAME, parts)
+            key = SAME, parts
         else:
-            own_value = not isinstance(formula, (Or, Implies))
-            parts = tuple(
-                [self.literal(part, filling, part_value) for part_value, part in requirements(formula, own_value)]
-            )
-            kind, key = ALL, frozenset(parts)
+            kind, polarity = ALL, not isinstance(formula, (Or, Implies))
+            required = requirements(formula, polarity)
+            parts = tuple([self.literal(part, filling, part_value) for part_value, part in required])
+            key = frozenset(parts)
         if key not in self._variables:
-            self._variables[key] = self._new(Proposition(kind, formula, own_value, filling, parts))
-        return self._variables[key] if value == own_value else -self._variables[key]
+            self._variables[key] = self._new(Proposition(kind, formula, polarity, filling, parts))
+        return self._variables[key] if value == polarity else -self._variables[key]
 
     def atom(self, word: str | None, arguments: tuple[Term, ...]) -> int:
+        """The variable of a ground atom. `a = b` and `b = a` share one."""
         if (variable := self.atoms.get((word, arguments))) is not None:
             return variable
         if word is None and (variable := self.atoms.get((word, arguments[::-1]))) is not None:
@@ -122,9 +142,12 @@ class Grounder:
         return formula.word if isinstance(formula, Atom) else None, formula.arguments
 
     def add(self, *clause: int) -> None:
-        """Its first literal is the denial of a condition, and the others are what may have to be made true."""
+        """Adds a clause. Its first literal must deny a condition, and the others are what may then have to be made
+        true.
+        """
         self.solver.budget.charge(_STEPS_FOR_A_LITERAL * len(clause))
-        self.clauses.append(clause := tuple(dict.fromkeys(clause)))
+        clause = tuple(dict.fromkeys(clause))
+        self.clauses.append(clause)
         self.solver.require(*clause)
         for literal in clause[1:]:
             if literal not in self._defined:
@@ -140,46 +163,58 @@ class Grounder:
             found.append(inner)
 
     def instance(self, variable: int, individuals: Sequence[Term]) -> Clause:
-        """Adds that if there is no such thing, these individuals are none. They fill in the start of its `block`."""
-        _, formula, _, outer, _ = self.propositions[variable]
-        if (key := (id(formula), len(individuals))) not in self._bodies:
+        """Instantiates a "for all": adds the clause that either it has an exception, or these individuals are none.
+
+        The individuals fill in the first variables of its `block`. Returns the literals that say that they are none.
+        """
+        proposition = self.propositions[variable]
+        key = id(proposition.formula), len(individuals)
+        if key not in self._bodies:
             block = self.block(variable)[: len(individuals)]
-            self._bodies[key] = [one.variable for one in block], requirements(example_of(block[-1])), block[-1].size
+            variables = [quantifier.variable for quantifier in block]
+            self._bodies[key] = variables, requirements(example_of(block[-1])), block[-1].size
         variables, required, size = self._bodies[key]
-        filling = {**outer, **dict(zip(variables, individuals, strict=True))}
+        filling = {**proposition.filling, **dict(zip(variables, individuals, strict=True))}
         self.solver.budget.charge(_STEPS_FOR_A_LITERAL * size)
         failing = [self.literal(part, filling, not value) for value, part in required]
         self.add(variable, *failing)
         return tuple(failing)
 
     def example(self, variable: int, individual: Term) -> int:
-        """The literal which says that the individual is such a thing as the "there is" speaks of."""
-        _, formula, _, filling, _ = self.propositions[variable]
+        """The literal which says that the individual is a witness of this "there is"."""
+        proposition = self.propositions[variable]
+        formula = proposition.formula
         assert isinstance(formula, (ForAll, Exists))
-        self._define(found := self.literal(example_of(formula), {**filling, formula.variable: individual}))
-        return found
+        literal = self.literal(example_of(formula), {**proposition.filling, formula.variable: individual})
+        self._define(literal)
+        return literal
 
     def witness(self, variable: int | None) -> str:
-        """Names a new individual, and adds that it is such a thing if there is any. For None, it is just anyone."""
+        """Names a new individual, and adds that it is a witness of this "there is" if anything is. For None, it is just
+        anyone.
+        """
         name = f'"{len(self.witnesses)}'  # No name of a user's has a single quotation mark.
         self.witnesses[name] = None
         if variable is not None:
-            self.witnesses[name] = variable, (example := self.example(variable, name))
+            example = self.example(variable, name)
+            self.witnesses[name] = Witness(variable, example)
             self.add(-variable, example)
         return name
 
     def witnesses_in(self, literal: int) -> list[str]:
-        _, formula, _, filling, _ = self.propositions[abs(literal)]
+        """The names of the witnesses that the literal speaks of."""
         if not self.witnesses:
             return []
-        spoken_of = subterms([filling.get(name, name) for name in free_variables(formula)])
+        proposition = self.propositions[abs(literal)]
+        spoken_of = subterms([proposition.filling.get(name, name) for name in free_variables(proposition.formula)])
         return [term for term in spoken_of if isinstance(term, str) and term in self.witnesses]
 
     def formula(self, literal: int, names: Filling) -> Formula:
         """What the literal says, with witnesses called by these `names`."""
-        _, formula, value, filling, _ = self.propositions[abs(literal)]
+        proposition = self.propositions[abs(literal)]
+        formula, filling = proposition.formula, proposition.filling
         called = {name: filled_in(filling.get(name, name), names) for name in free_variables(formula)}
-        return negated_if(value != (literal > 0), substituted(formula, called))
+        return negated_if(proposition.value != (literal > 0), substituted(formula, called))
 
     def _note_applications(self, terms: Sequence[Term]) -> None:
         for term in terms:
@@ -193,7 +228,8 @@ class Grounder:
 
     def _new(self, proposition: Proposition) -> int:
         self.solver.budget.charge(_STEPS_FOR_A_PROPOSITION)
-        self.propositions[variable := self.solver.variable()] = proposition
+        variable = self.solver.variable()
+        self.propositions[variable] = proposition
         return variable
 
     def _shape(self, formula: ForAll | Exists) -> int:
@@ -208,7 +244,8 @@ class Grounder:
         if literal in self._defined:
             return
         self._defined.add(literal)
-        kind, _, _, _, parts = self.propositions[abs(literal)]
+        proposition = self.propositions[abs(literal)]
+        kind, parts = proposition.kind, proposition.parts
         if kind == SOME:
             self.quantified.append(literal)
         elif kind == SAME:

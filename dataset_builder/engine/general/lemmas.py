@@ -23,12 +23,15 @@ _STEPS_FOR_A_STEP = 60
 def proof_with_lemmas(
     ground: Grounder, sentences: Mapping[int, Formula], words: Collection[str], budget: Budget
 ) -> Proof:
-    """`sentences`, by their literals, conflict under the clauses. No individual's letter is one of `words`."""
-    writer = _Writer(ground, sentences)
+    """A proof that the sentences conflict, which they must under the grounder's clauses.
+
+    `sentences` are keyed by their literals. No individual gets a letter that is one of `words`.
+    """
+    writer = _LemmaSteps(ground, sentences)
     clauses = [*((literal,) for literal in sentences), *_about_the_needed_witnesses(ground, sentences, writer, budget)]
     learnt = refutation_by_learning(clauses, budget)
 
-    needed = {len(clauses) + len(learnt) - 1}
+    needed = {len(clauses) + len(learnt) - 1}  # The empty clause, and then all that it rests on.
     for position, (_, reasons) in reversed(list(enumerate(learnt, len(clauses)))):
         if position in needed:
             needed.update(reasons)
@@ -46,7 +49,7 @@ def proof_with_lemmas(
 
 
 def _about_the_needed_witnesses(
-    ground: Grounder, sentences: Collection[int], writer: "_Writer", budget: Budget
+    ground: Grounder, sentences: Collection[int], writer: "_LemmaSteps", budget: Budget
 ) -> list[Clause]:
     """The clauses, less those about witnesses that can be done without. The newest are the first to go."""
     age = {name: position for position, name in enumerate(ground.witnesses)}
@@ -60,14 +63,18 @@ def _about_the_needed_witnesses(
     return [*about_none, *(clause for position in reversed(kept) for clause in groups[position])]
 
 
-class _Writer:
+class _LemmaSteps:
+    """Makes the step for each clause, and names the witnesses that the clause speaks of."""
+
     def __init__(self, ground: Grounder, sentences: Mapping[int, Formula]) -> None:
         self._ground = ground
         self._given = {literal: given(formula) for literal, formula in sentences.items()}
         self._witnesses_in = cache(ground.witnesses_in)
         self._individuals = {name: Individual() for name in ground.witnesses}
-        self._witness_of = {(-witness[0], witness[1]): name for name, witness in ground.witnesses.items() if witness}
-        """By the clause that says of a witness what its "there is" does."""
+        self._witness_of = {
+            (-witness.there_is, witness.example): name for name, witness in ground.witnesses.items() if witness
+        }
+        """The name of each witness, by the clause that says that it is one if anything is."""
         self._naming = cache(self._named)
         self._formula = cache(self._formula_of_a_literal)
 
@@ -86,7 +93,11 @@ class _Writer:
         return Draft(rule, self._content(clause), uses, after=list(map(self._naming, self.witnesses_in(clause))))
 
     def _named(self, witness: str) -> Draft:
-        """There is an individual that is such a thing if any is. For suppose not: then some is, and yet none is."""
+        """The step that names a witness: "there is an individual that is a baker if anything is; call it A".
+
+        That takes a small proof. Suppose that there is no such individual. Then something is a baker, and yet nothing
+        is.
+        """
         individual, purpose = self._individuals[witness], self._ground.witnesses[witness]
         if not purpose:
             return Draft(Rule.NAME, lambda: None, (), [individual])

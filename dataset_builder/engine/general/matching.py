@@ -1,8 +1,8 @@
-"""Looks for a refutation by saying each "for all" of the terms that are there. It finds no worlds.
+"""Looks for a refutation by instantiating each "for all" with the terms that occur already. It finds no worlds.
 
 Each round asks the solver for an assignment, and notes the atoms that the sentences rely on in it. Every "there is"
-among them gets a witness. triggers.py then matches each "for all" against those atoms, and the most promising instances
-are added: those of simple terms, which the assignment already nearly breaks.
+among them gets a witness. triggers.py then matches each "for all" against those atoms. The most promising instances are
+added: those that have simple terms, and that the assignment already nearly breaks.
 """
 
 from collections import defaultdict
@@ -20,15 +20,20 @@ from dataset_builder.engine.sat import Assignment, Solver, is_true
 from dataset_builder.logic.formulas import Application, Formula, Term, example_of, free_variables, subterms
 from dataset_builder.support.budget import Budget
 
-_FEWEST_IN_A_ROUND, _GROWTH_IN_A_ROUND, _MOST_MATCHES = 40, 0.25, 300
+_FEWEST_IN_A_ROUND = 40
+_GROWTH_IN_A_ROUND = 0.25
+"""A round may add this part of the instances so far, beyond the fewest."""
+_MOST_MATCHES = 300
+_COST_OF_AN_ATOM = 2
+"""An instance costs the symbols of its largest term, and this much for each atom that it is short of being broken."""
 _LARGEST_TERM = 150
-"""In symbols. A deeper term would exhaust the stack."""
+"""The most symbols that a term may have. A deeper one would exhaust the stack."""
 
 
 class _Instance(NamedTuple):
     cost: int
     variable: int
-    """That of the "for all"."""
+    """The solver's variable for the "for all"."""
     terms: tuple[Term, ...]
 
 
@@ -41,7 +46,7 @@ class _Support(NamedTuple):
 
 
 class Matching:
-    """Keeps what it learns from one question to the next. If it raises `OverBudget`, it can be asked again."""
+    """A search that keeps what it learns from one question to the next. After `OverBudget`, it can be asked again."""
 
     def __init__(self, formulas: Sequence[Formula], budget: Budget) -> None:
         self.ground, self._budget = Grounder(Solver(budget)), budget
@@ -103,12 +108,12 @@ class Matching:
         self._examples[variable] = self.ground.example(variable, witness)
 
     def _add_instances(self, support: _Support, equalities: Equalities) -> bool:
-        """Whether there were any to add."""
+        """Adds the cheapest new instances, and says whether there were any."""
         terms = subterms([*self._names, *(term for _, arguments in support.atoms for term in arguments)])
         self._budget.spend(4 * len(terms) + 3 * len(support.atoms) + self.ground.symbols // 4)
         simplest_first = sorted(dict.fromkeys(terms), key=self._weight)
         known = KnownTerms(support.atoms, simplest_first, equalities.representative, self._budget)
-        candidates = [one for variable in support.universals for one in self._candidates(variable, known)]
+        candidates = [instance for variable in support.universals for instance in self._candidates(variable, known)]
         count = _FEWEST_IN_A_ROUND + int(_GROWTH_IN_A_ROUND * sum(map(len, self._instances.values())))
         for _, variable, chosen in nsmallest(count, candidates, key=lambda candidate: candidate.cost):
             self._budget.spend(0)
@@ -116,6 +121,7 @@ class Matching:
         return bool(candidates)
 
     def _candidates(self, variable: int, known: KnownTerms) -> Iterator[_Instance]:
+        """Yields the new instances that the triggers of one "for all" match."""
         block = self.ground.block(variable)
         variables, exception = [quantifier.variable for quantifier in block], example_of(block[-1])
         if id(block[0]) not in self._triggers:
@@ -139,7 +145,9 @@ class Matching:
             yield from islice(of_a_trigger(trigger), _MOST_MATCHES)
 
     def _instantiate(self, variable: int, terms: Sequence[Term]) -> Clause:
-        """One quantifier at a time, which is quickest for the proof checker. Gives the clause of the last."""
+        """Adds an instance one quantifier at a time, which the proof checker is quickest at.
+        Returns the last clause.
+        """
         for term in terms[:-1]:
             (inner,) = self._instance_of_one(variable, term)
             variable = abs(inner)
@@ -151,6 +159,3 @@ class Matching:
             assert isinstance(term, Application)
             self._weights[term] = 1 + sum(map(self._weight, term.arguments))
         return self._weights[term]
-
-
-_COST_OF_AN_ATOM = 2

@@ -31,10 +31,12 @@ from dataset_builder.logic.formulas import (
 )
 from dataset_builder.logic.inference import NESTED_INSTANCES
 from dataset_builder.logic.model_checker import ModelChecker, Values
-from dataset_builder.logic.worlds import World, members
+from dataset_builder.logic.worlds import Fact, World, members
 from dataset_builder.support.budget import Budget
 
-_INSTANCES_AT_ONCE, _TURN_OF_THE_OLDEST, _DEEPEST_GUESS = 100, 8, 4
+_INSTANCES_AT_ONCE = 100
+_TURN_OF_THE_OLDEST = 8
+_DEEPEST_GUESS = 4
 
 Need = int | Term
 """The variable of a "there is", or a term."""
@@ -42,10 +44,12 @@ Repair = Callable[[], object]
 
 
 class _Guess(NamedTuple):
+    """The assumption that one of the individuals so far meets a need."""
+
     selector: int
     """The literal that is assumed while the guess stands."""
     choices: list[int]
-    """For each of the individuals of its time, the literal which says that this is the one."""
+    """For each individual that there was when it was made, the literal which says that this is the one."""
 
 
 class ModelSearch:
@@ -60,7 +64,9 @@ class ModelSearch:
         self._names = list(dict.fromkeys(name for formula in formulas for name in free_variables(formula)))
         applications = (term for formula in formulas for term in terms_of(formula) if isinstance(term, Application))
         self._defaults = {(term.function, len(term.arguments)): 0 for term in applications}
-        self._individuals: list[Term] = [*self._names[: 1 if frugal else None]] or [self.ground.witness(None)]
+        self._individuals: list[Term] = list(self._names[:1] if frugal else self._names)
+        if not self._individuals:
+            self._individuals.append(self.ground.witness(None))
         self._deep_terms = set() if frugal else _deep_terms(formulas)
         self._guesses: dict[Need, _Guess] = {}
         self._examples: dict[int, int] = {}
@@ -87,7 +93,9 @@ class ModelSearch:
             self._give_way(blamed)
 
     def _world_if_right(self, literals: Sequence[int], assignment: Assignment) -> World | None:
-        """Otherwise it adds clauses that rule the assignment out."""
+        """The assignment's world, if the literals are true in it. Otherwise it adds clauses that rule the assignment
+        out.
+        """
         equalities = Equalities(self.ground, assignment)
         if equalities.add_broken_laws():
             return None
@@ -108,7 +116,10 @@ class ModelSearch:
         return None if wrong else candidate.world
 
     def _parts_to_follow(self, literal: int, candidate: "_Candidate", repairs: list[Repair]) -> list[int]:
-        """The literals for whose sake the solver holds a wrong one true. Where some are missing, it adds `repairs`."""
+        """The parts on account of which the solver holds a literal true, though it is false in the world.
+
+        If a quantifier lacks the instances or the witness that would be its parts, it appends `repairs` that add them.
+        """
         variable, held = abs(literal), candidate.held_true
         proposition = self.ground.propositions[variable]
         if proposition.kind == SAME:
@@ -163,6 +174,7 @@ class ModelSearch:
             self._individuals.append(need)
 
     def _give_way(self, blamed: list[Need]) -> None:
+        """Widens the blamed guesses to the newer individuals. If all are as wide as can be, it adds an individual."""
         if narrow := [need for need in blamed if len(self._guesses[need].choices) < len(self._individuals)]:
             for need in narrow:
                 self.ground.solver.require(-self._guesses[need].selector)
@@ -204,9 +216,9 @@ class _Candidate:
         """A term for each individual."""
 
         number = self._number_of
-        values = {(name, ()): number(name) for name in names} | {
-            (term.function, tuple(map(number, term.arguments))): number(term) for term in ground.applications
-        }
+        values: dict[Fact, int] = {(name, ()): number(name) for name in names}
+        for term in ground.applications:
+            values[term.function, tuple(map(number, term.arguments))] = number(term)
         facts = frozenset(
             (predicate, tuple(map(number, terms)))
             for (predicate, terms), variable in ground.atoms.items()
@@ -227,11 +239,12 @@ class _Candidate:
         return next(literal for literal in literals if is_true(literal, self._assignment))
 
     def exceptions(self, variable: int) -> Iterator[tuple[Term, ...]]:
-        """To a "for all": terms for as many of its variables as one step of a proof may fill in."""
+        """Yields the exceptions to a "for all", as terms for as many of its variables as one step of a proof may fill
+        in.
+        """
         block = self._ground.block(variable)
-        for individuals in self._examples(
-            block if len(block) <= NESTED_INSTANCES else block[:1], self._values_of(variable)
-        ):
+        quantifiers = block if len(block) <= NESTED_INSTANCES else block[:1]
+        for individuals in self._examples(quantifiers, self._values_of(variable)):
             yield tuple([self._terms[individual] for individual in individuals])
 
     def _examples(self, block: Sequence[ForAll | Exists], values: Values) -> Iterator[tuple[int, ...]]:

@@ -25,17 +25,24 @@ from dataset_builder.logic.formulas import (
     Or,
     Term,
     Truth,
+    Xor,
     subterms,
 )
 from dataset_builder.support.budget import Budget
 
-_LARGEST_TRIGGER, _MOST_TRIGGERS, _MOST_PATTERNS = 3, 12, 16
+_LARGEST_TRIGGER = 3
+_MOST_TRIGGERS = 12
+_MOST_PATTERNS = 16
+_ABSENT = -1
+"""Stands for the class of a term that does not occur."""
 
 Binding = Mapping[str, int]
 """For each variable that has been matched, its class of equal terms."""
 
 
-class Pattern(NamedTuple):
+class TriggerPattern(NamedTuple):
+    """An atom or a term of a "for all", with its variables still in it."""
+
     symbol: str
     value: bool | None
     """The truth value that an atom must have to match. None for a term."""
@@ -46,7 +53,7 @@ class Pattern(NamedTuple):
     """The variables of quantifiers further in, which match anything."""
 
 
-Trigger = tuple[Pattern, ...]
+Trigger = tuple[TriggerPattern, ...]
 """Patterns that are matched together."""
 
 
@@ -55,9 +62,8 @@ def triggers_of(exception: Formula, variables: Collection[str]) -> list[Trigger]
 
     `exception` is what would be true of an exception to the "for all".
     """
-    patterns = [
-        one for one in dict.fromkeys(_patterns(exception, True, frozenset(variables), frozenset())) if one.variables
-    ]
+    distinct = dict.fromkeys(_patterns(exception, True, frozenset(variables), frozenset()))
+    patterns = [pattern for pattern in distinct if pattern.variables]
     patterns = sorted(patterns, key=lambda pattern: -len(pattern.variables))[:_MOST_PATTERNS]
     wanted = _variables_of(patterns)
     triggers: list[Trigger] = []
@@ -66,7 +72,7 @@ def triggers_of(exception: Formula, variables: Collection[str]) -> list[Trigger]
             if _variables_of(chosen) == wanted and not any(set(known) < set(chosen) for known in triggers):
                 triggers.append(chosen)
     if not triggers:
-        greedy: list[Pattern] = []
+        greedy: list[TriggerPattern] = []
         for pattern in patterns:
             if not pattern.variables <= _variables_of(greedy):
                 greedy.append(pattern)
@@ -74,15 +80,17 @@ def triggers_of(exception: Formula, variables: Collection[str]) -> list[Trigger]
     return triggers[:_MOST_TRIGGERS]
 
 
-def _variables_of(patterns: Iterable[Pattern]) -> frozenset[str]:
+def _variables_of(patterns: Iterable[TriggerPattern]) -> frozenset[str]:
     return frozenset().union(*(pattern.variables for pattern in patterns))
 
 
-def _patterns(formula: Formula, value: bool, variables: frozenset[str], wildcards: frozenset[str]) -> Iterator[Pattern]:
+def _patterns(
+    formula: Formula, value: bool, variables: frozenset[str], wildcards: frozenset[str]
+) -> Iterator[TriggerPattern]:
     """The atoms that would help to give the formula this value, and its terms."""
 
-    def pattern(symbol: str, its_value: bool | None, arguments: tuple[Term, ...]) -> Pattern:
-        return Pattern(symbol, its_value, arguments, variables.intersection(subterms(arguments)), wildcards)
+    def pattern(symbol: str, its_value: bool | None, arguments: tuple[Term, ...]) -> TriggerPattern:
+        return TriggerPattern(symbol, its_value, arguments, variables.intersection(subterms(arguments)), wildcards)
 
     if isinstance(formula, Atom):
         yield pattern(formula.word, value, formula.arguments)
@@ -115,10 +123,10 @@ class KnownTerms:
         representative: Callable[[Term], Term],
         budget: Budget,
     ) -> None:
-        """`terms` are closed under subterms, and the simplest come first."""
+        """`terms` must include their own subterms, and have the simplest first."""
         self._budget = budget
         self.simplest: list[Term] = []
-        """For each class."""
+        """The simplest term of each class."""
         self._class_of: dict[Term, int] = {}
         by_representative: dict[Term, int] = {}
         for term in terms:
@@ -127,7 +135,7 @@ class KnownTerms:
                 self.simplest.append(term)
 
         self._rows: dict[tuple[str, bool | None, int], dict[tuple[int, ...], int]] = defaultdict(dict)
-        """By a symbol, a truth value and an arity: the arguments that it has, each with the class of a term's value."""
+        """The arguments that occur, by a symbol, a truth value and an arity. For a function, each maps to its value."""
         self._applications_in: dict[tuple[int, str], list[tuple[int, ...]]] = defaultdict(list)
         for term, number in self._class_of.items():
             if isinstance(term, Application):
@@ -144,35 +152,43 @@ class KnownTerms:
                 self._unequal |= {classes, classes[::-1]}
 
     def matches(self, trigger: Trigger, variables: Sequence[str], outer: Mapping[str, Term]) -> Iterator[Binding]:
-        """`outer` has the terms of the formula's free variables. A variable that no pattern has gets every class."""
+        """Yields each binding of the variables under which the trigger's patterns all occur.
+
+        `outer` has the terms of the formula's free variables. A variable that no pattern has is bound to every class in
+        turn.
+        """
         unmatched = [variable for variable in variables if variable not in _variables_of(trigger)]
-        start = {name: self._class_of.get(term, -1) for name, term in outer.items() if name not in variables}
+        start = {name: self._class_of.get(term, _ABSENT) for name, term in outer.items() if name not in variables}
         for binding in self._matches(trigger, start):
             for classes in product(range(len(self.simplest)), repeat=len(unmatched)):
                 yield {**binding, **dict(zip(unmatched, classes, strict=True))}
 
     def distance(self, formula: Formula, value: bool, binding: Binding) -> int | None:
-        """How many atoms that are not yet known would give the formula this value. None if it has the other."""
+        """How many more atoms would have to be known to give the formula this value. None if it has the other value."""
         self._budget.charge(2)
         if isinstance(formula, Not):
             return self.distance(formula.body, not value, binding)
         if isinstance(formula, (Atom, Equals, Truth)):
             known = self._value_of(formula, binding)
-            return 1 if known is None else 0 if known == value else None
-        if not isinstance(formula, (And, Or, Implies)):
-            return self._distance_of_an_equivalence(formula, value, binding) if isinstance(formula, Connective) else 1
-        left = self.distance(formula.left, value != isinstance(formula, Implies), binding)
-        if value == isinstance(formula, And):
-            right = None if left is None else self.distance(formula.right, value, binding)
+            if known is None:
+                return 1
+            return 0 if known == value else None
+        if isinstance(formula, (Iff, Xor)):
+            return self._distance_of_an_equivalence(formula, value, binding)
+        if not isinstance(formula, Connective):  # A quantified formula counts as one atom that is not known.
+            return 1
+
+        left = self.distance(formula.left, not value if isinstance(formula, Implies) else value, binding)
+        needs_both_sides = value == isinstance(formula, And)
+        if needs_both_sides and left is None:
+            return None
+        right = self.distance(formula.right, value, binding)
+        if needs_both_sides:
             return None if left is None or right is None else left + right
-        either = (left, self.distance(formula.right, value, binding))
-        return min((distance for distance in either if distance is not None), default=None)
+        return min((distance for distance in (left, right) if distance is not None), default=None)
 
     def _distance_of_an_equivalence(self, formula: Connective, value: bool, binding: Binding) -> int | None:
-        if any(
-            isinstance(side, Connective) and not isinstance(side, (And, Or, Implies))
-            for side in (formula.left, formula.right)
-        ):
+        if isinstance(formula.left, (Iff, Xor)) or isinstance(formula.right, (Iff, Xor)):
             return 1  # Each level would double the work.
         must_agree, distances = value == isinstance(formula, Iff), []
         for left_value in (True, False):
@@ -183,20 +199,23 @@ class KnownTerms:
         return min(distances, default=None)
 
     def _value_of(self, atom: Atom | Equals | Truth, binding: Binding) -> bool | None:
+        """The atom's truth value under the binding, or None if it is not known."""
         if isinstance(atom, Truth):
             return True
         classes = tuple([self._class_of_term(term, binding) for term in atom.arguments])
         if isinstance(atom, Equals):
-            return True if classes[0] == classes[1] >= 0 else False if classes in self._unequal else None
+            if classes[0] == classes[1] != _ABSENT:
+                return True
+            return False if classes in self._unequal else None
         return next((value for value in (True, False) if classes in self._rows[atom.word, value, len(classes)]), None)
 
     def _class_of_term(self, term: Term, binding: Binding) -> int:
-        """-1 for a term that is not there."""
+        """The class of a term once its variables are bound, or `_ABSENT`."""
         if isinstance(term, str):
-            return binding[term] if term in binding else self._class_of.get(term, -1)
+            return binding[term] if term in binding else self._class_of.get(term, _ABSENT)
         self._budget.charge(2)
         arguments = tuple([self._class_of_term(argument, binding) for argument in term.arguments])
-        return self._rows[term.function, None, len(arguments)].get(arguments, -1)
+        return self._rows[term.function, None, len(arguments)].get(arguments, _ABSENT)
 
     def _classes(self, terms: Iterable[Term]) -> tuple[int, ...]:
         return tuple([self._class_of[term] for term in terms])
@@ -213,8 +232,9 @@ class KnownTerms:
                 yield from self._matches(patterns[1:], extended)
 
     def _matches_of_terms(
-        self, terms: Sequence[Term], classes: Sequence[int], pattern: Pattern, binding: Binding
+        self, terms: Sequence[Term], classes: Sequence[int], pattern: TriggerPattern, binding: Binding
     ) -> Iterator[Binding]:
+        """Yields each extension of the binding that puts every term in the class beside it."""
         for place, (term, number) in enumerate(zip(terms, classes, strict=True)):
             if isinstance(term, Application):
                 for arguments in self._applications_in.get((number, term.function), ()):

@@ -12,7 +12,7 @@ from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.lexicon.lexicon import WordTable
 from dataset_builder.logic.relations import Relation
-from dataset_builder.support.arrays import ArrayMemo, Ints, each
+from dataset_builder.support.arrays import ArrayMemo, Ints, elementwise
 
 _FEW = 50
 """For so few sentences, templates cost more than they save."""
@@ -106,7 +106,7 @@ def synonyms(table: WordTable) -> Ints:
 def word_relations(table: WordTable) -> Callable[[Ints, Ints], Ints]:
     """`table.relation` on arrays of word positions."""
     count = len(table.words)
-    memo = ArrayMemo(each(lambda key: table.relation(table.words[key // count], table.words[key % count])))
+    memo = ArrayMemo(elementwise(lambda key: table.relation(table.words[key // count], table.words[key % count])))
     return lambda left, right: memo(left * count + right)
 
 

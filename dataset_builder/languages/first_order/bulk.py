@@ -26,7 +26,7 @@ from dataset_builder.lexicon.theory import Theory, Venn
 from dataset_builder.logic.relations import CASES, NO_RELATION, Relation
 from dataset_builder.logic.signed_words import SignedWord
 from dataset_builder.logic.worlds import members
-from dataset_builder.support.arrays import ArrayMemo, Ints, Numbering, each
+from dataset_builder.support.arrays import ArrayMemo, Ints, Numbering, elementwise
 
 _LABEL_BY_CASES = np.array(
     [
@@ -61,10 +61,10 @@ class FolDecider:
         self._venns: Numbering[Venn] = Numbering()
         self._noun_sets: Numbering[int] = Numbering()
         self._claim_sets: Numbering[tuple[int, ...]] = Numbering()
-        self._venn_of = ArrayMemo(each(self._venn))
-        self._noun_set_of = ArrayMemo(each(self._noun_set))
-        self._verb_venn_of = ArrayMemo(each(self._verb_venn))
-        self._claim_set_of = ArrayMemo(each(self._claim_set))
+        self._venn_of = ArrayMemo(elementwise(self._venn))
+        self._noun_set_of = ArrayMemo(elementwise(self._noun_set))
+        self._verb_venn_of = ArrayMemo(elementwise(self._verb_venn))
+        self._claim_set_of = ArrayMemo(elementwise(self._claim_set))
         self._label_memo = cache(lambda stride: ArrayMemo(partial(self._labels, stride)))
         self._form_of = cache(self._form)
 
