@@ -6,7 +6,7 @@ from dataset_builder.languages.configs import Config, Corpus, Request, Split
 from dataset_builder.languages.language import Language
 from dataset_builder.tasks.kind import Item, Kind, split_name
 from dataset_builder.tasks.kinds import KINDS
-from dataset_builder.tasks.series import Series
+from dataset_builder.tasks.series import TaskSeries
 
 
 @dataclass(frozen=True)
@@ -20,9 +20,9 @@ class TasksConfig(Config):
 
     def draw(self, language: Language, request: Request) -> Corpus:
         sizes = self.kind.tests.rows_by_level
-        levels = [Series((level,), self.kind.name, request.seed, for_test=True) for level in self.kind.levels]
+        levels = [TaskSeries((level,), self.kind.name, request.seed, for_test=True) for level in self.kind.levels]
         jobs = [(series, numbers) for series in levels for numbers in series.batches(sizes[series.levels[0]])]
-        found: dict[Series, list[Item]] = {one: [] for one in levels}
+        found: dict[TaskSeries, list[Item]] = {one: [] for one in levels}
         for (series, _), items in zip(jobs, request.workers.map(_items, jobs), strict=True):
             found[series] += items
             request.progress(f"{self.name}: tasks", sum(map(len, found.values())), sum(sizes.values()))
@@ -42,6 +42,6 @@ TASK_CONFIGS = [
 ]
 
 
-def _items(job: tuple[Series, range]) -> list[Item]:
+def _items(job: tuple[TaskSeries, range]) -> list[Item]:
     series, numbers = job
     return series.items(numbers)

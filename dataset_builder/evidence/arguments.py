@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dataset_builder.engine.reasoner import Reasoner, Refuted, Satisfied, Unknown
 from dataset_builder.english.reading.rivals import Rival, predicate_inside_an_atom
-from dataset_builder.english.reading.sentences import Reading, ReadSentence, read
+from dataset_builder.english.reading.sentences import ReadArgument, ReadSentence, read
 from dataset_builder.english.writing.proof_text import worded
 from dataset_builder.english.writing.voices import English
 from dataset_builder.evidence.checked_argument import Argument, Example, Side
@@ -54,7 +54,7 @@ def check_argument(
     return Examination(reading, len(premises), AxiomSet(axioms), steps).argument()
 
 
-def _existence(reading: Reading) -> list[Axiom]:
+def _existence(reading: ReadArgument) -> list[Axiom]:
     verbs = reading.voice.forms.predicates if isinstance(reading.voice, English) else {}
     words = {atom.word for formula in reading.formulas for atom in atoms(formula) if len(atom.arguments) == 1}
     return [
@@ -77,7 +77,7 @@ class Examination:
 
     def __init__(
         self,
-        reading: Reading,
+        reading: ReadArgument,
         premise_count: int,
         axioms: AxiomSet,
         steps: int | None = None,

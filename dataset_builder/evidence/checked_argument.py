@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from dataset_builder.english.reading.sentences import Reading, ReadSentence
+from dataset_builder.english.reading.sentences import ReadArgument, ReadSentence
 from dataset_builder.english.writing.phrases import listed
 from dataset_builder.english.writing.scenes import Narrator, Scene
 from dataset_builder.evidence.display import CLOSED_WORLDS, Row, Section, as_html, as_text
@@ -38,7 +38,7 @@ class Example:
 
     conclusion: bool | None
     world: World
-    reading: Reading
+    reading: ReadArgument
 
     @cached_property
     def scene(self) -> Scene:

@@ -34,8 +34,8 @@ from dataset_builder.support.errors import InputError
 from dataset_builder.tasks.kind import Ask, Judgement, TaskRow
 from dataset_builder.tasks.replies.cleaning import addressed_text
 from dataset_builder.tasks.replies.rule import Unreadable
-from dataset_builder.tasks.replies.worlds import GivenWorld, Worlds
-from dataset_builder.tasks.search import Finding, TaskSentence
+from dataset_builder.tasks.replies.worlds import GivenWorld, WorldReader
+from dataset_builder.tasks.search import SearchResult, TaskSentence
 
 ARGUMENT_COLUMNS = {
     "level": "It sets the number of premises",
@@ -51,11 +51,15 @@ Assume nothing but the premises. The words have nothing to do with each other, s
 things, or none, and may do a thing to anyone, themselves included. "Some" means at least one, and "or" allows both. \
 What is said of every or of no member of a kind is true if there is nobody of that kind. Someone who "does not trust \
 every judge" fails to trust at least one judge, so there is a judge; the same goes for other words."""
-_ITS_ARGUMENT = re.compile(r"\nPremises:\n(.*?)\n\nConclusion: (.*?)\n", re.DOTALL)
+_ITS_ARGUMENT = re.compile(r"\nPremises:\n(?P<premises>.*?)\n\nConclusion: (?P<conclusion>.*?)\n", re.DOTALL)
 
 
 class StatedArgument(NamedTuple):
-    """An argument that was drawn, with its English. Both lists have the denied conclusion, and then the premises."""
+    """An argument that was drawn, with its English.
+
+    `sentences` and `clauses` both have the denied conclusion first, and then the premises. So premise 1 has the index
+    1.
+    """
 
     sentences: Sequence[TaskSentence]
     clauses: Sequence[str]
@@ -63,6 +67,7 @@ class StatedArgument(NamedTuple):
 
     @classmethod
     def of(cls, premises: Sequence[Something | Nothing], denied: Something) -> "StatedArgument":
+        """The argument from these premises to the conclusion that `denied` is false."""
         claims = [denied, *premises]
         sentences = [
             TaskSentence(isinstance(claim, Something), tuple(TASK_PHRASES.in_order(conjuncts(claim.concept))))
@@ -75,7 +80,7 @@ class StatedArgument(NamedTuple):
         return {"premises": list(map(as_sentence, self.clauses[1:])), "conclusion": as_sentence(self.conclusion)}
 
     def __str__(self) -> str:
-        """As a prompt shows it."""
+        """The argument as a prompt shows it."""
         numbered = (f"{number}. {as_sentence(clause)}" for number, clause in enumerate(self.clauses[1:], 1))
         return "\n".join(["Premises:", *numbered, "", f"Conclusion: {as_sentence(self.conclusion)}"])
 
@@ -87,8 +92,8 @@ class Twins(NamedTuple):
     invalid: StatedArgument
     limit: int
     """How many premises a reply may cite."""
-    proof: Finding
-    counterexample: Finding
+    proof: SearchResult
+    counterexample: SearchResult
 
 
 def premises_in(cell: Any) -> tuple[str, ...]:
@@ -102,20 +107,23 @@ class TaskArgument:
 
     def __init__(self, premises: tuple[str, ...], conclusion: str) -> None:
         self.texts = [*premises, conclusion]
-        *self.premises, self.conclusion = formulas = read(premises, conclusion).formulas
+        formulas = read(premises, conclusion).formulas
+        *self.premises, self.conclusion = formulas
         self.denial = denial(self.conclusion)
         if names := [name for formula in formulas for name in free_variables(formula)]:
             raise InputError(f"A task has no proper names, and this one has {names[0]!r}.")
         words = {(atom.word, len(atom.arguments)) for formula in formulas for atom in atoms(formula)}
         nouns = sorted(word for word, arity in words if arity == 1)
         verbs = sorted(word for word, arity in words if arity == 2)
-        self.read_world = Worlds.over(nouns, verbs)
+        self.read_world = WorldReader.over(nouns, verbs)
 
     @staticmethod
     def of(row: TaskRow) -> "TaskArgument":
+        """The argument of a row. It is remembered, since a trainer asks about many replies to one prompt."""
         return _remembered(premises_in(row["premises"]), str(row["conclusion"]))
 
     def judge_world(self, given: GivenWorld) -> Judgement:
+        """Whether the world is a counterexample, and why."""
         checker = ModelChecker(given.world)
         for number, premise in enumerate(self.premises, 1):
             if not checker.satisfies([premise]):
@@ -127,28 +135,31 @@ class TaskArgument:
         return Judgement(False, str(given), "the conclusion is true")
 
     def fault_in_prompt(self, prompt: object) -> str | None:
-        """Says so if the prompt shows another argument than this one."""
+        """A message if the prompt shows another argument than this one."""
         found = _ITS_ARGUMENT.search(str(prompt).replace("\r\n", "\n"))
-        if found and [*(line.partition(". ")[2] for line in found[1].splitlines()), found[2]] != self.texts:
+        if not found:
+            return None
+        premises = [line.partition(". ")[2] for line in found["premises"].splitlines()]
+        if [*premises, found["conclusion"]] != self.texts:
             return "The prompt has other sentences than the columns premises and conclusion."
         return None
 
     def fault_in_world(self, answer: object, ask: Ask | None) -> str | None:
-        """Says so if an outside prover rejects the answer. Only a world is put to it."""
-        if ask and isinstance(answer, GivenWorld) and not ask(self._in_just(answer.world)):
+        """A message if the answer is a world, and an outside prover finds that it is no counterexample."""
+        if ask and isinstance(answer, GivenWorld) and not ask(self._as_ground_formulas(answer.world)):
             return "The prover finds that the answer's world is no counterexample."
         return None
 
-    def _in_just(self, world: World) -> list[Formula]:
+    def _as_ground_formulas(self, world: World) -> list[Formula]:
         """Formulas that have a model exactly if this world is a counterexample."""
         names = [f"i{individual}" for individual in range(world.size)]
         words = [(noun, 1) for noun in sorted(set(self.read_world.nouns.values()))]
         words += [(verb, 2) for verb in sorted(set(self.read_world.verbs.values()))]
-        facts = (
-            negated_if((word, of) not in world.facts, Atom(word, tuple(names[individual] for individual in of)))
-            for word, arity in words
-            for of in product(range(world.size), repeat=arity)
-        )
+        facts = []
+        for word, arity in words:
+            for individuals in product(range(world.size), repeat=arity):
+                atom = Atom(word, tuple(names[individual] for individual in individuals))
+                facts.append(negated_if((word, individuals) not in world.facts, atom))
         return [*facts, *(_said_of_each(formula, names) for formula in (*self.premises, self.denial))]
 
 
@@ -161,25 +172,27 @@ def _exception_to(premise: Formula, checker: ModelChecker) -> int | None:
 
 
 def _said_of_each(formula: Formula, names: Sequence[str]) -> Formula:
-    """Without quantifiers, for a world of just these individuals."""
+    """The formula for a world of just these individuals: each "for all" is an "and", and each "there is" an "or"."""
     if not isinstance(formula, (ForAll, Exists)):
         return with_parts(formula, lambda part: _said_of_each(part, names))
     instances = [_said_of_each(substituted(formula.body, {formula.variable: name}), names) for name in names]
     return joined(And if isinstance(formula, ForAll) else Or, instances)
 
 
-_remembered = lru_cache(maxsize=256)(TaskArgument)  # A trainer asks about many replies to one prompt.
+_remembered = lru_cache(maxsize=256)(TaskArgument)
 
 
 def fault_in_replies(row: TaskRow, judge: Callable[[str, TaskRow], Judgement]) -> str | None:
-    """Says so if a row's own answer or solution does not earn the reward."""
+    """A message if a row's own answer or solution does not earn the reward."""
     if not isinstance(row.get("answer"), str):
         raise InputError("A task needs its premises, conclusion and answer.")
     for column, reply in (("answer", f"Answer: {row['answer']}"), ("solution", row.get("solution"))):
+        if not isinstance(reply, str):
+            continue
         try:
-            right, _, reason = judge(addressed_text(reply), row) if isinstance(reply, str) else (True, None, "")
+            judgement = judge(addressed_text(reply), row)
         except Unreadable as error:
-            right, reason = False, str(error)
-        if not right:
-            return f"In the {column}, {reason}."
+            return f"In the {column}, {error}."
+        if not judgement.right:
+            return f"In the {column}, {judgement.reason}."
     return None

@@ -16,7 +16,7 @@ from dataset_builder.tasks.puzzles import puzzles
 from dataset_builder.tasks.replies.cleaning import addressed_text
 from dataset_builder.tasks.replies.rule import read_answer
 from dataset_builder.tasks.replies.worlds import MAX_INDIVIDUALS, NO_KIND, as_facts
-from dataset_builder.tasks.search import Finding
+from dataset_builder.tasks.search import SearchResult
 from dataset_builder.tasks.solution_steps import fault_in_steps
 from dataset_builder.tasks.worked import search_if_short, solution
 
@@ -40,21 +40,20 @@ _NO_PAIR = {"label": None, "premise": "", "hypothesis": "", "lexicon": "", "case
 
 
 def _draw(place: Place) -> list[Item]:
-    """The conclusion is the denial of the first existential claim, and the other claims are the premises."""
+    """One task, from a puzzle. Its conclusion denies the first existential claim, and the others are its premises."""
     rng = SeededRandom(*place)
-    puzzle = next(
-        drawn
-        for drawn in puzzles(place, rng)
-        if drawn.grow() and len(drawn.universal) < MAX_PREMISES and not drawn.is_easy()
-    )
+    for puzzle in puzzles(place, rng):
+        puzzle.grow()
+        if len(puzzle.universal) < MAX_PREMISES and not puzzle.is_easy():
+            break
     denied, existential = puzzle.existential
     claims: list[Something | Nothing] = rng.shuffled([existential, *puzzle.universal])
     argument = StatedArgument.of(claims, denied)
-    finding = search_if_short(argument, place.level) or Finding.of_world(puzzle.first_world())
-    answer = as_facts(finding.world, finding.names)
+    result = search_if_short(argument, place.level) or SearchResult.of_world(puzzle.first_world())
+    answer = as_facts(result.world, result.names)
     row = {
         "prompt": _PROMPT.format(argument=argument),
-        "solution": solution(finding, argument, answer),
+        "solution": solution(result, argument, answer),
         "answer": answer,
     }
     return [Item(row | argument.columns | _NO_PAIR)]
@@ -67,7 +66,7 @@ def _judge(text: str, row: TaskRow) -> Judgement:
 
 
 def _fault_in_row(row: TaskRow, ask: Ask | None) -> str | None:
-    """A checked world also shows that the conclusion does not follow, which is all that the task claims."""
+    """What is wrong with a stored row. Its world also shows that the conclusion does not follow, as it claims."""
     argument = TaskArgument.of(row)
     if fault := argument.fault_in_prompt(row.get("prompt")) or fault_in_replies(row, _judge):
         return fault
@@ -87,7 +86,7 @@ COUNTEREXAMPLE = Kind(
     needs=("premises", "conclusion"),
     draw=_draw,
     judge=_judge,
-    draws_at_once=dict(enumerate((50, 50, 50, 50, 25, 10, 2, 1))),
+    draws_at_once={0: 50, 1: 50, 2: 50, 3: 50, 4: 25, 5: 10, 6: 2, 7: 1},
     tests=TestSet(
         dict.fromkeys(range(6), 100) | {6: 25, 7: 25},
         "prompts-counterexample",

@@ -23,15 +23,19 @@ class Place(NamedTuple):
 
 
 class Item(NamedTuple):
+    """One task, and its pair of sentences if it is about a pair."""
+
     row: dict[str, Any]
     """Its columns, but for the id, the level and the kind."""
     pair: tuple[Sentence, Sentence] | None = None
 
 
 class Judgement(NamedTuple):
+    """Whether a reply is right."""
+
     right: bool
     answer: str | None
-    """What was read, or None."""
+    """The answer as it was read, or None if none could be."""
     reason: str
     """Why it is right or wrong."""
 
@@ -40,6 +44,8 @@ NO_ANSWER = Judgement(False, None, "the reply gives no answer")
 
 
 class TestSet(NamedTuple):
+    """How many test rows a kind has at each level, and where they are shipped."""
+
     rows_by_level: Mapping[int, int]
     config: str | None = None
     """The config that ships it. Without one, it is drawn when it is needed."""
@@ -48,22 +54,25 @@ class TestSet(NamedTuple):
 
 @dataclass(frozen=True)
 class Kind:
+    """One kind of task. This is all that the rest of the project knows of it."""
+
     name: str
     question: str
     """Words that its prompts have, and no other kind's."""
     columns: Mapping[str, str]
-    """Each with what it holds."""
+    """The name of each column of its rows, with what the column holds."""
     needs: tuple[str, ...]
     """The columns by which a reply is judged."""
     draw: Callable[[Place], Sequence[Item]]
+    """Makes the `rows_in_a_draw` items of one place."""
     judge: Callable[[str, TaskRow], Judgement]
-    """Takes a reply's `addressed_text`. It may raise `Unreadable`."""
+    """Judges a reply, which it is given as its `addressed_text`. It may raise `Unreadable`."""
     draws_at_once: Mapping[int, int]
-    """For each level, so many draws as take about a second."""
+    """For each of its levels, how many draws a worker is given at a time. They take about a second."""
     tests: TestSet
     rows_in_a_draw: int = 1
     find_fault: Callable[[TaskRow, Ask | None], str | None] | None = None
-    """What is wrong with a stored row. A kind that is about a pair has none: its label is verified as any pair's is."""
+    """Says what is wrong with a stored row. A kind that is about a pair needs none: `verify` checks its label."""
 
     @property
     def levels(self) -> range:

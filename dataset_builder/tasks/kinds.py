@@ -16,23 +16,28 @@ MAX_REPLY_LENGTH = 1_000_000
 
 
 def kind_of(row: TaskRow) -> Kind:
-    """The one that its `kind` names. Without that, the one that it has the most columns for."""
-    if row.get("kind"):
-        kind = look_up(KINDS, str(row["kind"]), "kind")
-    else:
-        fitting = [candidate for candidate in KINDS.values() if not any(map(_is_empty, map(row.get, candidate.needs)))]
-        kind = max(fitting, key=lambda candidate: len(candidate.needs), default=RELATION)
-        asked = [candidate for candidate in KINDS.values() if candidate.question in str(row.get("prompt"))]
-        is_misjudged = kind is RELATION and isinstance(row.get("answer"), str) and not read_relation(row["answer"])
-        if asked not in ([], [kind]) or is_misjudged:
-            raise missing_column("kind")
+    """The kind of a row. Raises an `InputError` if the row lacks a column that judging that kind needs."""
+    kind = look_up(KINDS, str(row["kind"]), "kind") if row.get("kind") else _kind_by_columns(row)
     for name in kind.needs:
         if _is_empty(row.get(name)):
             raise missing_column(name)
     return kind
 
 
+def _kind_by_columns(row: TaskRow) -> Kind:
+    """The most demanding kind whose columns the row has, unless its prompt or its answer speaks against that."""
+    fitting = [kind for kind in KINDS.values() if not any(_is_empty(row.get(name)) for name in kind.needs)]
+    likeliest = max(fitting, key=lambda kind: len(kind.needs), default=RELATION)
+    asked = [kind for kind in KINDS.values() if kind.question in str(row.get("prompt"))]
+    answer = row.get("answer")
+    has_another_answer = likeliest is RELATION and isinstance(answer, str) and not read_relation(answer)
+    if asked not in ([], [likeliest]) or has_another_answer:
+        raise missing_column("kind")
+    return likeliest
+
+
 def judged(reply: str, row: TaskRow, reasoning_delimiters: Sequence[str] | None = None) -> Judgement:
+    """Whether a reply to the row's task is right. With `reasoning_delimiters`, only what follows the last is read."""
     kind = kind_of(row)
     if len(reply) > MAX_REPLY_LENGTH:
         return Judgement(False, None, f"the reply is longer than the limit of {MAX_REPLY_LENGTH:,} characters")

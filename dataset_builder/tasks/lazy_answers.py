@@ -21,12 +21,15 @@ from dataset_builder.logic.worlds import Fact, World, members
 from dataset_builder.support.seeded_random import SeededRandom
 from dataset_builder.tasks.signs import noun_votes
 
-_TRIES, _REPAIRS = 20, 10
+_TRIES_FOR_A_SIZE = 10
+_REPAIRS = 10
 
 
 def nearest_premises(premises: Sequence[Claim], denied: Claim, limit: int) -> Iterator[list[int]]:
-    """Three choices of `limit` premises, by their positions: those that share most properties with the denied
-    conclusion, those that share most words with it, and a chain that starts from it.
+    """Yields three lazy choices of `limit` premises, as their positions.
+
+    They are those that share most properties with the denied conclusion, those that share most words with it, and a
+    chain that starts from it.
     """
 
     def properties(claim: Claim) -> set[str]:
@@ -42,7 +45,9 @@ def nearest_premises(premises: Sequence[Claim], denied: Claim, limit: int) -> It
         yield sorted(positions, key=shared.__getitem__, reverse=True)[:limit]
 
     # A premise that shares two properties with what is known forces the opposite of its third.
-    chain, known, of_premises = list[int](), properties(denied), list(map(properties, premises))
+    chain: list[int] = []
+    known = properties(denied)
+    of_premises = [properties(premise) for premise in premises]
     while len(chain) < min(limit, len(premises)):
         unused = (position for position in positions if position not in chain)
         nearest = max(unused, key=lambda position: len(known & of_premises[position]))
@@ -52,8 +57,13 @@ def nearest_premises(premises: Sequence[Claim], denied: Claim, limit: int) -> It
 
 
 def yields_to_repairs(claims: Sequence[Something | Nothing], rng: SeededRandom) -> bool:
-    """Whether any of some tries finds a world by `repaired`."""
-    return any(repaired(claims, individuals, _REPAIRS, rng)[1] for individuals in (2, 3) for _ in range(_TRIES // 2))
+    """Whether `repaired` finds a world of two or three individuals within a few tries."""
+    for individuals in (2, 3):
+        for _ in range(_TRIES_FOR_A_SIZE):
+            _, is_a_model = repaired(claims, individuals, _REPAIRS, rng)
+            if is_a_model:
+                return True
+    return False
 
 
 def repaired(
@@ -64,7 +74,7 @@ def repaired(
     The guess starts from the commoner sign of each noun, and from a witness for each existential claim. Then, up to
     `repairs` times, it mends the first claim that is false, by changing one of that claim's properties at random.
     """
-    world = _Guess(individuals)
+    world = _GuessedWorld(individuals)
     # The shipped tasks were screened with every sentence voting as a universal one does.
     votes = noun_votes(Nothing(claim.concept) for claim in claims)
     for (word, vote), individual in product(votes.items(), range(individuals)):
@@ -90,7 +100,7 @@ def repaired(
     return world.finished(), all(map(world.satisfies, claims))
 
 
-class _Guess:
+class _GuessedWorld:
     """A world that can be changed. A set of individuals is a bit mask.
 
     It has an evaluator of its own, since the model checker takes a fixed world, and a draw makes hundreds of changes.
@@ -112,15 +122,19 @@ class _Guess:
         if type(concept) is Negation:
             return self._everyone ^ self.who(concept.body)
         if type(concept) is Phrase:
-            fillers, flip = self.who(concept.filler), self._everyone if concept.verb.negated else 0
-            rows = enumerate(self._objects[concept.verb.word])
-            return sum(1 << subject for subject, objects in rows if (objects ^ flip) & fillers)
+            fillers = self.who(concept.filler)
+            flip = self._everyone if concept.verb.negated else 0  # Turns a subject's objects into all the others.
+            by_subject = enumerate(self._objects[concept.verb.word])
+            return sum(1 << subject for subject, objects in by_subject if (objects ^ flip) & fillers)
         found = self._everyone
         for part in conjuncts(concept):
-            found = found and found & self.who(part)
+            found &= self.who(part)
+            if not found:
+                break
         return found
 
     def make_true(self, part: Concept, individual: int, rng: SeededRandom) -> None:
+        """Changes the world so that a noun or a phrase, or the denial of one, is true of the individual."""
         negated, body = signed(part)
         if isinstance(body, Noun):
             self._nouns[body.word] = _with(self._nouns[body.word], 1 << individual, not negated)

@@ -34,11 +34,12 @@ Which relation holds between A and B?"""
 
 
 def choice_prompt(problem: Problem, substitution: Mapping[str, str]) -> str:
-    """For the config `prompts`, with some words replaced."""
+    """The prompt of the config `prompts`. `substitution` replaces some of the problem's words."""
     return filled(_ABOUT_A_AND_B, problem, substitution, definitions=defined(_DEFINITIONS_FOR_A_AND_B))
 
 
 def filled(template: str, problem: Problem, substitution: Mapping[str, str], **more: str) -> str:
+    """The template with the problem's facts and sentences in English, and with `more` fields."""
     language = problem.language
     return template.format(
         note=f" {language.prompt_note}".rstrip(),
@@ -50,4 +51,5 @@ def filled(template: str, problem: Problem, substitution: Mapping[str, str], **m
 
 
 def defined(definitions: Sequence[str]) -> str:
+    """A list of the seven relations, each with its definition."""
     return "\n".join(f"- {name}: {text}." for name, text in zip(CHOICES, definitions, strict=True))

@@ -14,7 +14,7 @@ from dataset_builder.tasks.pair_tasks import (
     pair_item,
 )
 from dataset_builder.tasks.prompts import CHOICES, defined, filled
-from dataset_builder.tasks.replies.rule import Names, read_answer
+from dataset_builder.tasks.replies.rule import NameReader, read_answer
 
 _DEFINITIONS = (
     "whenever the premise is true, so is the hypothesis; but the hypothesis can be true while the premise is false",
@@ -33,11 +33,11 @@ Exactly one of these relations holds across those worlds:
 Which relation holds between the premise and the hypothesis? End your reply with a line that has "Answer:" and then \
 the relation's name."""
 
-read_relation = Names(CHOICES)
+read_relation = NameReader(CHOICES)
 
 
 def _draw(place: Place) -> list[Item]:
-    """Every seven items have one of each label."""
+    """One task. Each run of seven has one of each label."""
     rounds, turn = divmod(place.number, len(Relation))
     label = SeededRandom(place.seed, place.level, "labels", rounds).shuffled(list(Relation))[turn]
     problem = draw_problem(place, label, SeededRandom(*place))
@@ -50,10 +50,11 @@ def _solution(problem: Problem, label: Relation) -> str:
     for number, case in enumerate(CASES, 1):
         evidence = evidence_for(problem, case)
         paragraphs.append(f"Case {number}: {case_in_words(case, ' and ')}. {evidence_in_words(evidence, problem)}")
-        impossible += [] if evidence.possible else [str(number)]
+        if not evidence.possible:
+            impossible.append(str(number))
     summaries = "All four cases are possible", "Only case {} is impossible", "Only cases {} are impossible"
-    found = summaries[len(impossible)]
-    return "\n\n".join([*paragraphs, f"{found.format(' and '.join(impossible))}. So the relation is {CHOICES[label]}."])
+    summary = summaries[len(impossible)].format(" and ".join(impossible))
+    return "\n\n".join([*paragraphs, f"{summary}. So the relation is {CHOICES[label]}."])
 
 
 def _judge(text: str, row: TaskRow) -> Judgement:

@@ -54,15 +54,15 @@ class Move:
 
     rule: Rule
     literals: Sequence[Literal]
-    """What it says."""
+    """What the step says."""
     uses: Sequence["Move"]
     sentence: int | None
     """The number of the sentence that it applies, if any."""
     position: int
     ancestors: int
-    """A mask, by their positions, of itself and of every step that it depends on."""
+    """The mask of the positions of this step and of every step that it depends on."""
     names: int | None = None
-    """The individual that it introduces."""
+    """The individual that the step introduces, if it introduces one."""
 
     def rests_on(self, other: "Move") -> bool:
         return bool(self.ancestors >> other.position & 1)
@@ -74,24 +74,24 @@ class Backjump(NamedTuple):
     supposition: Move
 
 
-class Finding(NamedTuple):
+class SearchResult(NamedTuple):
     """What a search did, and how it ended: in a citation or in a world."""
 
     moves: list[Move | Backjump]
     cited: list[int] | None
     """The premises that the last contradiction rests on. None if a case stayed open."""
     facts: list[Fact]
-    """Those of the open case, in the order in which they were found."""
+    """The facts of the open case, in the order in which they were found."""
     individuals: int
 
     @classmethod
-    def of_citation(cls, premises: list[int]) -> "Finding":
-        """For one that was found some other way, and so has no steps."""
+    def of_citation(cls, premises: list[int]) -> "SearchResult":
+        """A proof that was found some other way, and so has no steps."""
         return cls([], premises, [], 0)
 
     @classmethod
-    def of_world(cls, world: World) -> "Finding":
-        """Likewise."""
+    def of_world(cls, world: World) -> "SearchResult":
+        """A world that was found some other way, and so has no steps."""
         return cls([], None, sorted(world.facts), world.size)
 
     @property
@@ -100,16 +100,23 @@ class Finding(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """Of the individuals, as an answer has them."""
+        """The names of the individuals, as an answer spells them."""
         return list(LETTERS[: self.individuals].lower())
+
+
+_Property = tuple[str, bool]
+"""The key of a noun or a phrase, and whether it holds."""
 
 
 class _TooLong(Exception):
     """The search has used up its steps, or its names."""
 
 
-def search(sentences: Sequence[TaskSentence], most_steps: int) -> Finding | None:
-    """`sentences` are the denied conclusion and then the premises. None if it would take more than `most_steps`."""
+def search(sentences: Sequence[TaskSentence], most_steps: int) -> SearchResult | None:
+    """Searches for a contradiction or a world. Returns None if that would take more than `most_steps`.
+
+    `sentences` are the denied conclusion and then the premises.
+    """
     try:
         return _Tableau(sentences, most_steps).run()
     except _TooLong:
@@ -127,9 +134,11 @@ class _Tableau:
         self._to_follow_up: deque[Literal] = deque()
 
         self._phrases: dict[str, Phrase] = {}
-        self._existential: dict[int, list[tuple[str, bool]]] = {}
-        self._universal: dict[int, list[tuple[str, bool]]] = {}
-        self._universal_with: dict[tuple[str, bool], list[int]] = defaultdict(list)
+        self._existential: dict[int, list[_Property]] = {}
+        self._universal: dict[int, list[_Property]] = {}
+        """The properties of each sentence, by its number."""
+        self._universal_with: dict[_Property, list[int]] = defaultdict(list)
+        """The numbers of the universal sentences that have each property."""
         for number, sentence in enumerate(sentences):
             properties = []
             for negated, concept in map(signed, sentence.properties):
@@ -143,20 +152,20 @@ class _Tableau:
                 for signed_property in properties:
                     self._universal_with[signed_property].append(number)
 
-    def run(self) -> Finding:
+    def run(self) -> SearchResult:
         for number, properties in self._existential.items():
             self._name(_said_of(len(self._namings), properties), sentence=number)
         if not self._namings:
             self._name([])
         if contradiction := self._close():
             steps = (move for move in self._moves if isinstance(move, Move) and contradiction.rests_on(move))
-            return Finding(self._moves, sorted({step.sentence for step in steps if step.sentence}), [], 0)
+            return SearchResult(self._moves, sorted({step.sentence for step in steps if step.sentence}), [], 0)
         facts = [
             (literal.predicate, literal.individuals)
             for literal in self._known
             if literal.holds and literal.predicate not in self._phrases
         ]
-        return Finding(self._moves, None, facts, len(self._namings))
+        return SearchResult(self._moves, None, facts, len(self._namings))
 
     def _close(self) -> Move | None:
         """The contradiction that closes the current case. None if the case stays open, and so is a world."""
@@ -201,11 +210,15 @@ class _Tableau:
         return None
 
     def _nogoods_with(self, literal: Literal) -> Iterator[tuple[int | None, list[Literal]]]:
-        """The sets of literals, with this one among them, that cannot all be true. Each comes with the sentence that
-        says so, or with None where that is what a phrase means."""
+        """Yields the *nogoods* that have this literal: the sets of literals that cannot all be true.
+
+        Each comes with the number of the sentence that says so. That is None where it is just what a phrase means: it
+        cannot be that A trusts no judge, that B is a judge, and that A trusts B.
+        """
         predicate, individuals, holds = literal
-        for number in self._universal_with.get((predicate, holds), ()) if len(individuals) == 1 else ():
-            yield number, _said_of(individuals[0], self._universal[number])
+        if len(individuals) == 1:
+            for number in self._universal_with.get((predicate, holds), ()):
+                yield number, _said_of(individuals[0], self._universal[number])
         everyone = range(len(self._namings))
         for key, phrase in self._phrases.items():
             if len(individuals) == 2:
@@ -221,7 +234,9 @@ class _Tableau:
                 yield None, [has_the_phrase.denied, *self._example(has_the_phrase, object_)]
 
     def _example(self, has_the_phrase: Literal, witness: int) -> list[Literal]:
-        """For "A trusts some judge" and B: that B is a judge, and that A trusts B."""
+        """What makes an individual the witness. For "A trusts some judge" and B, it is that B is a judge and A trusts
+        B.
+        """
         phrase, (subject,) = self._phrases[has_the_phrase.predicate], has_the_phrase.individuals
         return [
             Literal(phrase.filler.key, (witness,), True),
@@ -229,7 +244,10 @@ class _Tableau:
         ]
 
     def _repair_of_a_false_sentence(self) -> Literal | None:
-        """What to suppose, for the universal sentence that is false so far and has the fewest ways left to be true."""
+        """What to suppose next, or None if no universal sentence is false so far.
+
+        Of the false sentences, it mends the one that has the fewest ways left to be true.
+        """
         shortest: list[Literal] = []
         for individual in range(len(self._namings)):
             so_far = {
@@ -244,7 +262,7 @@ class _Tableau:
         return shortest[0].denied if shortest else None
 
     def _is_true_so_far(self, literal: Literal) -> bool:
-        """By the steps, or else in the world whose unsettled nouns and verbs are false."""
+        """Whether the literal is true by the steps, or else in the world whose unsettled nouns and verbs are false."""
         if literal in self._known or literal.denied in self._known:
             return literal in self._known
         if literal.predicate in self._phrases:
@@ -291,5 +309,5 @@ class _Tableau:
         return step
 
 
-def _said_of(individual: int, properties: Sequence[tuple[str, bool]]) -> list[Literal]:
+def _said_of(individual: int, properties: Sequence[_Property]) -> list[Literal]:
     return [Literal(predicate, (individual,), holds) for predicate, holds in properties]

@@ -10,7 +10,7 @@ from dataset_builder.tasks.kinds import KINDS
 
 
 @dataclass(frozen=True)
-class Series:
+class TaskSeries:
     """An endless sequence of items. If there are several levels, they take turns."""
 
     levels: tuple[int, ...]
@@ -31,7 +31,9 @@ class Series:
         return look_up(KINDS, self.kind_name, "kind")
 
     def items(self, numbers: range) -> list[Item]:
-        size, found = self.kind.rows_in_a_draw, []
+        """The items that have these numbers. The range may begin or end in the middle of a draw."""
+        size = self.kind.rows_in_a_draw
+        found = []
         for draw in range(numbers.start // size, ceil(numbers.stop / size)):
             number, turn = divmod(draw, len(self.levels))
             level = self.levels[turn]
@@ -44,4 +46,5 @@ class Series:
         return min(self.kind.draws_at_once[level] for level in self.levels) * self.kind.rows_in_a_draw
 
     def batches(self, size: int) -> Iterator[range]:
+        """Divides the first `size` numbers into ranges that each take about a second to draw."""
         return (range(start, min(start + self.batch_size, size)) for start in range(0, size, self.batch_size))

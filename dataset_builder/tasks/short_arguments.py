@@ -18,10 +18,12 @@ from dataset_builder.support.seeded_random import SeededRandom, derive_key
 from dataset_builder.tasks.argument_tasks import TASK_PHRASES, StatedArgument, Twins
 from dataset_builder.tasks.kind import Place
 from dataset_builder.tasks.ordinary_words import FOR_TESTS, FOR_TRAINING, WordPool
-from dataset_builder.tasks.search import Finding, TaskSentence, search
+from dataset_builder.tasks.search import SearchResult, TaskSentence, search
 
 
 class ShortLevel(NamedTuple):
+    """The size of a short level's arguments. `fewest_cited` is how many premises the proof must use."""
+
     premises: range
     nouns: int
     phrases: int
@@ -35,7 +37,9 @@ SHORT_LEVELS = {
     -2: ShortLevel(range(3, 6), nouns=4, phrases=1, fewest_cited=2, denied_subjects=0),
     -1: ShortLevel(range(6, 10), nouns=5, phrases=2, fewest_cited=3, denied_subjects=0.25),
 }
-_MOST_STEPS, _SHAPES_FOR_ONE_TEST = 60, 4
+_MOST_STEPS = 60
+_SHAPES_FOR_ONE_TEST = 4
+"""One shape in so many goes to the tests."""
 
 
 def short_twins(place: Place, rng: SeededRandom) -> Twins:
@@ -51,12 +55,15 @@ def short_twins(place: Place, rng: SeededRandom) -> Twins:
 
 
 def _is_for_tests(sentences: Sequence[TaskSentence]) -> bool:
-    """Two premises make only a dozen shapes, too few to share out evenly. So those all go to training."""
+    """Whether the argument's shape belongs to the tests.
+
+    Two premises make only a dozen shapes, too few to share out evenly. So those all go to training.
+    """
     return len(sentences) - 1 > 2 and shape_of(sentences) % _SHAPES_FOR_ONE_TEST == 0
 
 
 def _properties(level: ShortLevel, words: WordPool, rng: SeededRandom) -> list[Concept]:
-    """The nouns, and then the phrases: "trusts some judge", or "fails to trust some judge"."""
+    """The random nouns of one argument, and then its phrases: "trusts some judge", or "fails to trust some judge"."""
     nouns: dict[str, Concept] = {}
     while len(nouns) < level.nouns:
         word = rng.choice(words.nouns)
@@ -71,14 +78,12 @@ def _sentences(
 ) -> list[TaskSentence]:
     """The denied conclusion, and then the premises. One or two are existential, and no two join the same properties."""
     existential_count = rng.choice([1, 2]) if premise_count > 2 else 1
-    existential_premises = existential_count - denial_is_existential
-    quantities = [
-        denial_is_existential,
-        *rng.shuffled([position < existential_premises for position in range(premise_count)]),
-    ]
+    existential_premises = existential_count - 1 if denial_is_existential else existential_count
+    of_the_premises = rng.shuffled([position < existential_premises for position in range(premise_count)])
+    are_existential = [denial_is_existential, *of_the_premises]
     pairs = rng.shuffled([pair for pair in combinations(properties, 2) if isinstance(pair[0], Noun)])
     sentences: list[TaskSentence] = []
-    for is_existential, (subject, predicate) in zip(quantities, pairs, strict=False):
+    for is_existential, (subject, predicate) in zip(are_existential, pairs, strict=False):
         if isinstance(predicate, Noun) and rng.chance():
             subject, predicate = predicate, subject
         if sentences and not is_existential and rng.chance(level.denied_subjects):
@@ -88,25 +93,28 @@ def _sentences(
 
 
 def _twins_of(sentences: list[TaskSentence], level: ShortLevel, rng: SeededRandom) -> Twins | None:
+    """Twins whose valid argument is these sentences, or None if they make no good one."""
     proof = search(sentences, _MOST_STEPS)
     if not proof or not proof.cited or len(proof.cited) < level.fewest_cited:
         return None
     denial, *premises = sentences
+    # The premises must be consistent, and no one of them may be enough for the conclusion.
     if not _world_of(premises) or not all(_world_of([denial, premise]) for premise in premises):
         return None
     changed = rng.choice(proof.cited)
     subject, predicate = sentences[changed].properties
     others = list(sentences)
     others[changed] = sentences[changed]._replace(properties=(subject, opposite(predicate)))
-    if not (counterexample := _world_of(others)):
+    counterexample = _world_of(others)
+    if not counterexample:
         return None
     limit = len(proof.cited) + len(proof.cited) // 4
     return Twins(_stated(sentences), _stated(others), limit, proof, counterexample)
 
 
-def _world_of(sentences: Sequence[TaskSentence]) -> Finding | None:
-    finding = search(sentences, _MOST_STEPS)
-    return finding if finding and finding.cited is None else None
+def _world_of(sentences: Sequence[TaskSentence]) -> SearchResult | None:
+    result = search(sentences, _MOST_STEPS)
+    return result if result and result.cited is None else None
 
 
 def _stated(sentences: Sequence[TaskSentence]) -> StatedArgument:
@@ -116,7 +124,7 @@ def _stated(sentences: Sequence[TaskSentence]) -> StatedArgument:
 
 
 def _clause(sentence: TaskSentence) -> str:
-    """`every` is denied by `not every`, and `no` by `some`."""
+    """The sentence in English, in the forms of a syllogism: `every`, `no`, `some` and `not every`."""
     subject, concept = sentence.properties[0], conjunction(sentence.properties)
     universal = TASK_PHRASES.claim(Nothing(concept), subject)
     if not sentence.is_existential:
@@ -132,9 +140,10 @@ def shape_of(sentences: Sequence[TaskSentence]) -> int:
     """
     links = []
     for number, (is_existential, properties) in enumerate(sentences):
-        subject, predicate = (signed(concept)[1] for concept in properties)
+        (_, subject), (_, predicate) = map(signed, properties)
         noun = predicate.filler if isinstance(predicate, Phrase) else predicate
-        links.append(((number == 0, is_existential, noun is predicate), subject.key, noun.key))
+        kind_of_sentence = number == 0, is_existential, noun is predicate
+        links.append((kind_of_sentence, subject.key, noun.key))
     colours: dict[str, int] = defaultdict(int)
     for _ in range(3):
         places = defaultdict(list)

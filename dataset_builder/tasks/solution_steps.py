@@ -31,18 +31,18 @@ def fault_in_steps(solution: str, argument: TaskArgument, cited: Collection[int]
     If its answer has `cited` some premises, it must end in a contradiction that rests on no others.
     """
     lines = solution.splitlines()
-    if not any(map(_STEP.fullmatch, lines)):
+    numbered_lines = [found for line in lines if (found := _STEP.fullmatch(line))]
+    if not numbered_lines:
         return None
     premise_count = len(argument.premises)
     try:
-        steps = _steps_of(list(filter(None, map(_STEP.fullmatch, lines))), premise_count)
+        steps = _steps_of(numbered_lines, premise_count)
         assumed = steps[0].formula
         if not assumed or normal_form(assumed) != normal_form(argument.denial):
             return "The solution does not begin from the denial of the conclusion."
         given = [*argument.premises, assumed]
-        numbered = _after_backjumps(
-            lines, [*(Step(Rule.GIVEN, premise, (), ()) for premise in argument.premises), *steps], given
-        )
+        premise_steps = [Step(Rule.GIVEN, premise, (), ()) for premise in argument.premises]
+        numbered = _after_backjumps(lines, [*premise_steps, *steps], given)
         if cited is None:
             check_steps(_as_proof(numbered), given)
             return None
@@ -87,7 +87,7 @@ def _ancestors_of_the_last(steps: Mapping[int, Step]) -> set[int]:
 
 
 def _as_proof(steps: Mapping[int, Step]) -> Proof:
-    """Closes the gaps in the numbers. A step that is gone gets the number 0, which the checker refuses."""
+    """The steps as a proof, numbered without gaps. A citation of a step that is gone becomes 0, which is refused."""
     new_number = {number: new for new, number in enumerate(steps, 1)}
     return Proof(
         tuple(replace(step, uses=tuple(new_number.get(used, 0) for used in step.uses)) for step in steps.values())
@@ -95,7 +95,7 @@ def _as_proof(steps: Mapping[int, Step]) -> Proof:
 
 
 def _steps_of(lines: Sequence[re.Match[str]], premise_count: int) -> list[Step]:
-    """In what they cite, the premises are the first steps."""
+    """The steps of a solution's numbered lines. Their citations are renumbered as if the premises came first."""
     openings = list(map(_opening_of, lines))
     said = {f"Step {number}": parts["said"] for number, (_, parts) in enumerate(openings, 1) if parts.get("said")}
     formulas = {sentence.label: sentence.formula for sentence in read_labelled(said).sentences}
@@ -107,9 +107,9 @@ def _steps_of(lines: Sequence[re.Match[str]], premise_count: int) -> list[Step]:
             for is_premise, used in re.findall(r"(premise )?(\d+)", cites)
         )
         names = tuple(filter(None, (parts.get("name"), parts.get("anyone"))))
-        steps.append(
-            Step(Rule.DISCHARGE if " to " in cites else rule, formulas.get(f"Step {number}"), uses, names, line[0])
-        )
+        cites_a_block = " to " in cites
+        formula = formulas.get(f"Step {number}")
+        steps.append(Step(Rule.DISCHARGE if cites_a_block else rule, formula, uses, names, line[0]))
     return steps
 
 

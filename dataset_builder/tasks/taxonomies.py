@@ -13,7 +13,7 @@ _ONSETS = ("bl", "br", "dr", "fl", "gl", "gr", "kl", "kr", "pl", "sk", "sn", "th
 _VOWELS = "aeiou"
 _MIDDLES = ("bz", "lv", "lz", "mz", "nv", "rv", "rz", "zv", "dv", "gz")
 _ENDINGS = {False: "bgmpt", True: "dk"}
-"""By whether the word is for a test. So an item for training never has a word that a test item has."""
+"""The last letters of words for tests, and of those for training. They differ, so the two share no word."""
 
 _LINKS = (Relation.FORWARD_ENTAILMENT,) * 3 + (Relation.BACKWARD_ENTAILMENT, Relation.ALTERNATION, Relation.ALTERNATION)
 
@@ -30,7 +30,7 @@ def random_taxonomy(rng: SeededRandom, for_test: bool) -> Lexicon:
 
 
 def _table(name: str, words: list[str], rng: SeededRandom) -> WordTable:
-    """Each word is linked to one earlier word. Links that form no cycle cannot conflict."""
+    """The words as a table in which each is linked to one earlier word. Links that form no cycle cannot conflict."""
     links = [
         WordRelation(word, rng.choice(_LINKS), rng.choice(words[:position]))
         for position, word in enumerate(words)
@@ -43,9 +43,11 @@ def worlds_of_the_facts(lexicon: Lexicon) -> tuple[World, World]:
     """Two models of the axioms that ignore the sentences: one with no verb facts, and one with as many as possible."""
     nouns, verbs = (lexicon.complete_axioms.theory(table, lexicon[table].words) for table in (NOUNS, VERBS))
     individuals = list(dict.fromkeys(map(nouns.complete, nouns.demands)))
-    most = 0
-    for implied in (verbs.implied(verbs.literal(SignedWord(verb))) for verb in verbs.words):
-        most |= implied if verbs.consistent(most | implied) else 0
+    most = 0  # The description of as many verbs as can hold together.
+    for verb in verbs.words:
+        with_this_verb = most | verbs.implied(verbs.literal(SignedWord(verb)))
+        if verbs.consistent(with_this_verb):
+            most = with_this_verb
     everyone = range(len(individuals))
     busy = dict.fromkeys(product(everyone, everyone), verbs.complete(most))
     if verbs.demands:  # Each asks for a pair that does neither of two verbs.

@@ -23,7 +23,7 @@ from dataset_builder.tasks.long_arguments import long_twins
 from dataset_builder.tasks.replies.certificates import INVALID, VALID, CertifiedVerdict, Citation, read_certified
 from dataset_builder.tasks.replies.cleaning import addressed_text
 from dataset_builder.tasks.replies.worlds import MAX_INDIVIDUALS, NO_KIND, GivenWorld, as_entries, as_facts
-from dataset_builder.tasks.search import Finding
+from dataset_builder.tasks.search import SearchResult
 from dataset_builder.tasks.short_arguments import SHORT_LEVELS, short_twins
 from dataset_builder.tasks.solution_steps import fault_in_steps
 from dataset_builder.tasks.worked import solution
@@ -71,14 +71,14 @@ def _draw(place: Place) -> list[Item]:
     return [Item(row | {"pair_id": pair_id}) for row in rng.shuffled(rows)]
 
 
-def _row(argument: StatedArgument, finding: Finding, limit: int, level: int) -> dict[str, Any]:
-    if finding.cited is None:
-        verdict, answer = INVALID, f"{INVALID}\n{as_entries(finding.facts, finding.names)}"
+def _row(argument: StatedArgument, result: SearchResult, limit: int, level: int) -> dict[str, Any]:
+    if result.cited is None:
+        verdict, answer = INVALID, f"{INVALID}\n{as_entries(result.facts, result.names)}"
     else:
-        verdict, answer = VALID, str(Citation(finding.cited))
+        verdict, answer = VALID, str(Citation(result.cited))
     return {
         "prompt": _prompt(level).format(argument=argument, limit=limit),
-        "solution": solution(finding, argument, answer),
+        "solution": solution(result, argument, answer),
         "answer": answer,
         "verdict": verdict,
         "limit": limit,
@@ -87,7 +87,7 @@ def _row(argument: StatedArgument, finding: Finding, limit: int, level: int) -> 
 
 
 def _prompt(level: int) -> str:
-    """A short level states only the conventions that its sentences can call on."""
+    """The template of a level's prompts. A short level states only the conventions that its sentences can call on."""
     if level not in SHORT_LEVELS:
         return _PROMPT
     return f"{_SHORT_PROMPT}; sees a, b\nb: {NO_KIND}" if SHORT_LEVELS[level].phrases else _SHORT_PROMPT
@@ -104,9 +104,8 @@ def _judge(text: str, row: TaskRow) -> Judgement:
     if isinstance(answer.certificate, GivenWorld):
         return argument.judge_world(answer.certificate)._replace(answer=f"{INVALID}: {answer.certificate}")
     if not answer.certificate:
-        return Judgement(
-            False, answer.verdict, "it cites no premise" if answer.verdict == VALID else "it gives no world"
-        )
+        reason = "it cites no premise" if answer.verdict == VALID else "it gives no world"
+        return Judgement(False, answer.verdict, reason)
     is_right, reason = _judge_citation(answer.certificate.numbers, argument, _limit_of(row))
     return Judgement(is_right, str(answer.certificate), reason)
 
@@ -119,7 +118,7 @@ def _limit_of(row: TaskRow) -> int:
 
 
 def _judge_citation(numbers: list[int], argument: TaskArgument, limit: int) -> tuple[bool, str]:
-    """Whether it is right, and why."""
+    """Whether the conclusion follows from the premises that have these numbers, and the reason to give."""
     if unknown := [number for number in numbers if not 1 <= number <= len(argument.premises)]:
         return False, f"there is no premise {unknown[0]}"
     if len(numbers) > limit:
@@ -138,6 +137,7 @@ def _judge_citation(numbers: list[int], argument: TaskArgument, limit: int) -> t
 
 
 def _fault_in_row(row: TaskRow, ask: Ask | None) -> str | None:
+    """What is wrong with a stored row, if anything: its prompt, its answer, its verdict or its solution's steps."""
     argument, limit = TaskArgument.of(row), _limit_of(row)
     if fault := argument.fault_in_prompt(row.get("prompt")) or fault_in_replies(row, _judge):
         return fault
@@ -146,7 +146,8 @@ def _fault_in_row(row: TaskRow, ask: Ask | None) -> str | None:
     answer = _read(addressed_text(f"Answer: {row['answer']}"), argument)
     certificate = answer and answer.certificate
     cited = certificate.numbers if isinstance(certificate, Citation) else None
-    if row.get("verdict", verdict := VALID if cited else INVALID) != verdict:
+    verdict = VALID if cited else INVALID
+    if row.get("verdict", verdict) != verdict:
         return f"The verdict should be {verdict}."
     if ask and cited and ask([argument.denial, *(argument.premises[number - 1] for number in cited)]):
         return "The prover finds that the cited premises are not enough."

@@ -16,9 +16,10 @@ from dataset_builder.logic.concepts import Noun, opposite, signed
 from dataset_builder.logic.proofs import Rule
 from dataset_builder.logic.signed_words import SignedWord
 from dataset_builder.tasks.argument_tasks import TASK_PHRASES, StatedArgument
-from dataset_builder.tasks.search import DENIAL, LETTERS, Backjump, Finding, Literal, Move, search
+from dataset_builder.tasks.search import DENIAL, LETTERS, Backjump, Literal, Move, SearchResult, search
 
-LAST_WORKED_LEVEL, MOST_STEPS = 3, 500
+LAST_WORKED_LEVEL = 3
+MOST_STEPS = 500
 """A longer search is of no use to a reader, so the solution is then the answer alone."""
 
 ASSUME = "Assume that the conclusion is false"
@@ -27,25 +28,26 @@ _CLOSED = "So the conclusion cannot be false."
 _OPEN = "No contradiction comes. Take the facts that stand, with all else false."
 
 
-def search_if_short(argument: StatedArgument, level: int) -> Finding | None:
+def search_if_short(argument: StatedArgument, level: int) -> SearchResult | None:
     return search(argument.sentences, MOST_STEPS) if level <= LAST_WORKED_LEVEL else None
 
 
-def solution(finding: Finding, argument: StatedArgument, answer: str) -> str:
-    if not finding.moves:
+def solution(result: SearchResult, argument: StatedArgument, answer: str) -> str:
+    """The worked reply: the steps of the search if it has any, and then the answer."""
+    if not result.moves:
         return f"Answer: {answer}"
-    writer = _Writer(argument)
-    for move in finding.moves:
+    writer = _SolutionLines(argument)
+    for move in result.moves:
         writer.add(move)
-    return "\n".join([*writer.lines, _OPEN if finding.cited is None else _CLOSED, "", f"Answer: {answer}"])
+    return "\n".join([*writer.lines, _OPEN if result.cited is None else _CLOSED, "", f"Answer: {answer}"])
 
 
-class _Writer:
+class _SolutionLines:
     def __init__(self, argument: StatedArgument) -> None:
         self.lines: list[str] = []
         self._clauses = argument.clauses
-        properties = (signed(part)[1] for sentence in argument.sentences for part in sentence.properties)
-        self._concepts = {concept.key: concept for concept in properties}
+        properties = (signed(part) for sentence in argument.sentences for part in sentence.properties)
+        self._concepts = {concept.key: concept for _, concept in properties}
         self._last_number = 0
         self._numbers: dict[Move, int] = {}
         self._recalled: set[int] = set()

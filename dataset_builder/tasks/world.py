@@ -20,13 +20,14 @@ from dataset_builder.tasks.pair_tasks import (
     pair_item,
 )
 from dataset_builder.tasks.prompts import filled
-from dataset_builder.tasks.replies.rule import Names, read_answer
-from dataset_builder.tasks.replies.worlds import MAX_INDIVIDUALS, NO_KIND, GivenWorld, Worlds, as_facts
+from dataset_builder.tasks.replies.rule import NameReader, read_answer
+from dataset_builder.tasks.replies.worlds import MAX_INDIVIDUALS, NO_KIND, GivenWorld, WorldReader, as_facts
 from dataset_builder.tasks.taxonomies import worlds_of_the_facts
 
-IMPOSSIBLE, _IMPOSSIBLE_ONE_IN = "impossible", 5
+IMPOSSIBLE = "impossible"
+_IMPOSSIBLE_ONE_IN = 5
 _LABELS = [relation for relation in Relation if len(relation.impossible_cases) < 2]
-"""Where only two cases are possible, the facts alone would lead to a right world too often."""
+"""The labels that leave three or four cases possible. With two, the facts alone would give a right world too often."""
 
 _QUESTION = f"""
 Give a world of at most {MAX_INDIVIDUALS} individuals in which the facts hold, {{case}}. If there is no such world, \
@@ -64,7 +65,7 @@ def _question(place: Place, possible: bool) -> tuple[Problem, Relation, Case]:
 
 def _judge(text: str, row: TaskRow) -> Judgement:
     case, lexicon = look_up(CASE_NAMES, str(row["case"]), "case"), as_lexicon(str(row["lexicon"]))
-    read_world, read_word = Worlds.over(lexicon[NOUNS].words, lexicon[VERBS].words), Names([IMPOSSIBLE])
+    read_world, read_word = WorldReader.over(lexicon[NOUNS].words, lexicon[VERBS].words), NameReader([IMPOSSIBLE])
     answer = read_answer(text, lambda rest: read_word(rest) or read_world(rest)) or read_answer(text, read_word)
     if not answer:
         return NO_ANSWER

@@ -52,13 +52,13 @@ def tasks(
     """Write questions for language models, with worked solutions."""
     from dataset_builder.release.prompt_rows import question_schema
     from dataset_builder.support.workers import Workers, core_count
-    from dataset_builder.tasks.series import Series
+    from dataset_builder.tasks.series import TaskSeries
     from fol_nli.files.writing import write_rows
     from fol_nli.llm import verl
     from fol_nli.llm.drawing import task_tables
 
     series, for_verl = (
-        Series(tuple(level or [2]), kind, seed),
+        TaskSeries(tuple(level or [2]), kind, seed),
         look_up({"plain": False, "verl": True}, format, "format"),
     )
     if for_verl and out.suffix not in verl.SUFFIXES:

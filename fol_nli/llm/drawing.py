@@ -14,7 +14,7 @@ from dataset_builder.release.prompt_rows import question_schema, question_table
 from dataset_builder.support.errors import InputError
 from dataset_builder.support.typechecks import typechecked
 from dataset_builder.support.workers import Workers
-from dataset_builder.tasks.series import Series
+from dataset_builder.tasks.series import TaskSeries
 from fol_nli.support.arrow_rows import as_dataset
 from fol_nli.support.progress import progress_display
 
@@ -31,10 +31,10 @@ def tasks(size: int, level: int | Sequence[int] = 2, kind: str = "validity", see
     if num_proc < 1:
         raise InputError(f"num_proc must be at least 1, not {num_proc!r}.")
     with Workers(num_proc) as workers:
-        return task_dataset(Series(tuple([level] if isinstance(level, int) else level), kind, seed), size, workers)
+        return task_dataset(TaskSeries(tuple([level] if isinstance(level, int) else level), kind, seed), size, workers)
 
 
-def task_dataset(series: Series, size: int, workers: Workers | None = None) -> Any:
+def task_dataset(series: TaskSeries, size: int, workers: Workers | None = None) -> Any:
     from datasets import Dataset
 
     tables = task_tables(series, size, workers or Workers())
@@ -49,7 +49,7 @@ def task_dataset(series: Series, size: int, workers: Workers | None = None) -> A
     return Dataset.from_file(path)
 
 
-def task_tables(series: Series, size: int, workers: Workers) -> Iterator[pa.Table]:
+def task_tables(series: TaskSeries, size: int, workers: Workers) -> Iterator[pa.Table]:
     if size < 1:
         raise InputError(f"The size must be at least 1, not {size!r}.")
 
@@ -62,5 +62,5 @@ def task_tables(series: Series, size: int, workers: Workers) -> Iterator[pa.Tabl
     return tables()
 
 
-def _drawn_table(series: Series, numbers: range) -> pa.Table:
+def _drawn_table(series: TaskSeries, numbers: range) -> pa.Table:
     return question_table([item.row for item in series.items(numbers)])

@@ -10,7 +10,7 @@ from reasoning_gym.dataset import ProceduralDataset
 from dataset_builder.support.errors import InputError
 from dataset_builder.tasks.kind import Kind
 from dataset_builder.tasks.kinds import KINDS
-from dataset_builder.tasks.series import Series
+from dataset_builder.tasks.series import TaskSeries
 from fol_nli.llm.rewards import judge, text_of
 
 
@@ -23,7 +23,7 @@ class TaskConfig:
     kind: ClassVar[Kind]
 
     def validate(self) -> None:
-        Series((self.level,), self.kind.name)
+        TaskSeries((self.level,), self.kind.name)
         if self.size < 1:
             raise InputError(f"The size must be at least 1, not {self.size!r}.")
 
@@ -40,7 +40,7 @@ class Tasks(ProceduralDataset):
 
     def __getitem__(self, position: int) -> dict[str, Any]:
         kind, number = self.config.kind, range(self.size)[index(position)]
-        ((row, _),) = Series((self.config.level,), kind.name, self.seed).items(range(number, number + 1))
+        ((row, _),) = TaskSeries((self.config.level,), kind.name, self.seed).items(range(number, number + 1))
         metadata = {name: row[name] for name in ("kind", "solution", *kind.needs)}
         origin = {
             "source_dataset": f"fol_nli_{kind.name}",

@@ -1,11 +1,13 @@
 """What phrases mean, while a sentence is being read.
 
-A variable is named after the place of its noun phrase, as `?3`. An atom's word still has its part of speech, as in
-`noun:dog`, until symbols.py has seen the whole argument.
+The grammar gives a *draft* of a sentence's formula. Its variables are named after the positions of their noun phrases,
+and its predicates still have their parts of speech. "Every dog barks" is `∀?0 (noun:dog(?0) → verb:bark(?0))`.
+symbols.py finishes the drafts once it has seen the whole argument.
 """
 
 from collections.abc import Collection
 from functools import cached_property, reduce
+from typing import NamedTuple
 
 from dataset_builder.lexicon.axioms import quantified
 from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Formula, Iff, Implies, Or, Truth, negated_if
@@ -15,10 +17,24 @@ from dataset_builder.logic.signed_words import SignedWord
 NAME = SignedWord("name")
 """In place of a quantifier, for a noun phrase that stands for one individual."""
 AS_NOUN, AS_ADJECTIVE, AS_VERB, AS_NOUN_OF, AS_STATE = "noun", "adjective", "verb", "noun of", "state"
-"""The last two are for `friend of`, and for `fond of` or `in`."""
+"""The parts of speech. `AS_NOUN_OF` is for `friend of`, and `AS_STATE` for `fond of` or `in`."""
+
+THING, PERSON = "thing", "person"
+A_PERSON, SOMEONE = "a-person", "some-one"
+"""In a draft, these stand for the `person` of "is a person", and for the `one` of `someone`."""
+
+
+class Mention(NamedTuple):
+    """A noun phrase that a pronoun might stand for, or the pronoun itself."""
+
+    position: int
+    word: str
+    """Its noun, or the whole of it if it is one word."""
 
 
 class Meaning:
+    """One reading of a phrase."""
+
     def __init__(self, formula: Formula, joiner: str = "") -> None:
         self.formula = formula
         self.joiner = joiner
@@ -26,12 +42,12 @@ class Meaning:
 
     @cached_property
     def key(self) -> object:
-        """The same for two that differ only in how a list is grouped or spelt."""
+        """A value that two readings share if they differ only in how a list is grouped or spelt."""
         return normal_form(self.formula)
 
 
-class NounPhrase(Meaning):
-    """Its formula is its restriction."""
+class NounPhraseMeaning(Meaning):
+    """One reading of a noun phrase. Its `formula` is the restriction: for "every dog", `noun:dog(?0)`."""
 
     def __init__(self, quantifier: SignedWord, variable: str, restriction: Formula, numbers: Collection[str]) -> None:
         super().__init__(restriction)
@@ -42,27 +58,47 @@ class NounPhrase(Meaning):
         return self.quantifier, self.variable, normal_form(self.formula)
 
     def over(self, scope: Formula) -> Formula:
-        """That the scope, which speaks of its variable, is true of these individuals."""
-        (word, negated), restriction = self.quantifier, self.formula
+        """The formula that says `scope` of these individuals. For "every dog" and `bark(?0)`: "every dog barks"."""
+        word, negated = self.quantifier
+        restriction = self.formula
         if self.quantifier == NAME:
             return scope
         if word == "only":
             return negated_if(negated, ForAll(self.variable, Implies(scope, restriction)))
-        if type(restriction) is not Truth and (type(scope) is not Truth or word == "all"):
+        if type(restriction) is Truth:  # "Everyone sings"
+            body = scope
+        elif type(scope) is Truth and word != "all":  # "There is a dog"
+            body = restriction
+        else:
             return quantified(self.quantifier, self.variable, restriction, scope)
-        body = scope if type(restriction) is Truth else restriction
-        return negated_if(negated != (word == "no"), (ForAll if word == "all" else Exists)(self.variable, body))
+        quantifier = ForAll if word == "all" else Exists
+        return negated_if(negated != (word == "no"), quantifier(self.variable, body))
+
+
+def variable_at(position: int) -> str:
+    return f"?{position}"
 
 
 def said(part_of_speech: str, lemma: str, *arguments: str) -> Atom:
+    """An atom of a draft."""
     return Atom(f"{part_of_speech}:{lemma}", arguments)
 
 
+def part_of_speech_of(atom: Atom) -> str:
+    return atom.word.partition(":")[0]
+
+
+def lemma_of(atom: Atom) -> str:
+    return atom.word.partition(":")[2]
+
+
 def narrowed(*formulas: Formula) -> Formula:
+    """The conjunction of the formulas, without any that say nothing."""
     return reduce(And, [formula for formula in formulas if type(formula) is not Truth] or [Truth()])
 
 
 def connected(joiner: str, left: Formula, right: Formula) -> Formula:
+    """The formula of "LEFT JOINER RIGHT". For `nor` it is an "or", which the list's `neither` then denies."""
     if joiner in ("if", "unless"):
         return Implies(negated_if(joiner == "unless", right), left)
     return {"and": And, "or": Or, "nor": Or, "only if": Implies, "if and only if": Iff}[joiner](left, right)

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
 
 from dataset_builder.english.reading.symbols import words_of
 from dataset_builder.english.words.word_classes import lemmas
@@ -18,6 +17,7 @@ from dataset_builder.logic.formulas import (
     terms_of,
 )
 from dataset_builder.logic.parsing import Parsed
+from dataset_builder.support.errors import nearest
 
 _ALIKE = 0.8
 
@@ -30,7 +30,7 @@ def notes_on_a_formula(label: str, parsed: Parsed) -> Iterator[str]:
 
 
 def notes_on_symbols(formulas: Sequence[Formula], lexicon: Lexicon | None) -> list[str]:
-    """On one symbol that is used in two ways, and on two that may be one in two spellings."""
+    """Notes on a symbol that is used in two ways, and on two symbols that may be one word in two spellings."""
     roles = _roles_of_symbols(formulas)
     notes = [
         f"{symbol!r} is {listed(list(its_roles))}. These were read as different symbols."
@@ -50,14 +50,15 @@ def notes_on_symbols(formulas: Sequence[Formula], lexicon: Lexicon | None) -> li
         seen = seen_by_role[next(iter(roles[symbol]))]
         is_numbered = symbol[-1].isdigit()  # Numbered words are meant to differ.
         if seen.get(fold(symbol)) != symbol and len(symbol) > 3 and not is_numbered:
-            for similar in map(seen.__getitem__, get_close_matches(fold(symbol), seen, 1, _ALIKE)):
-                if not _are_two_words(similar, symbol):
-                    notes.append(f"{similar!r} and {symbol!r} were read as different words.")
+            similar = nearest(fold(symbol), seen, _ALIKE)
+            if similar and not _are_two_words(seen[similar], symbol):
+                notes.append(f"{seen[similar]!r} and {symbol!r} were read as different words.")
         seen[fold(symbol)] = symbol
     return notes
 
 
 def _roles_of_symbols(formulas: Sequence[Formula]) -> dict[str, dict[str, None]]:
+    """What each symbol is used as, such as "a name" or "a predicate of 2", in order of appearance."""
     roles: dict[str, dict[str, None]] = defaultdict(dict)
     for formula in formulas:
         for name in free_variables(formula):
@@ -70,9 +71,9 @@ def _roles_of_symbols(formulas: Sequence[Formula]) -> dict[str, dict[str, None]]
     return roles
 
 
-def _are_two_words(one: str, other: str) -> bool:
+def _are_two_words(symbol: str, other: str) -> bool:
     """Whether they differ in words of the dictionary that are no forms of each other, as `Female` and `Male` do."""
-    first, second = set(words_of(one)), set(words_of(other))
+    first, second = set(words_of(symbol)), set(words_of(other))
     if not all(map(lemmas, first ^ second)):
         return False
     first_stems, second_stems = (

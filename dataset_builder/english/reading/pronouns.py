@@ -7,7 +7,7 @@ is taken out of its condition, and becomes a "for all" around the whole.
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from dataset_builder.english.reading.nouns import Mention
+from dataset_builder.english.reading.meanings import Mention
 from dataset_builder.english.reading.tokens import QUANTIFIER_WORDS
 from dataset_builder.english.words.unread import PERSONS
 from dataset_builder.logic.formulas import (
@@ -33,45 +33,53 @@ class Unbound(Exception):
 
 
 def with_pronouns_bound(formula: Formula, mentions: Mapping[str, Mention], has_earlier_names: bool) -> Formula:
-    """With `has_earlier_names`, a pronoun could mean someone of the sentence before, so it stands for no name."""
-    pronouns = sorted(
-        {name for name in free_variables(formula) if name.startswith("?")}, key=lambda name: mentions[name].position
-    )
-    spoken_of = {
-        *free_variables(formula),
-        *(one.variable for one in subformulas(formula) if isinstance(one, (ForAll, Exists))),
-    }
-    phrases = sorted(spoken_of - set(pronouns), key=lambda name: mentions[name].position)
+    """The draft with each pronoun replaced by the variable or name that it stands for. Raises `Unbound` if in doubt.
+
+    With `has_earlier_names`, a pronoun could mean someone of the sentence before, so it may stand for no name.
+    """
+
+    def position_of(name: str) -> int:
+        return mentions[name].position
+
+    free = set(free_variables(formula))
+    pronouns = sorted(filter(_is_a_variable, free), key=position_of)  # No quantifier binds a pronoun yet.
+    quantified = {part.variable for part in subformulas(formula) if isinstance(part, (ForAll, Exists))}
+    phrases = sorted((free | quantified) - set(pronouns), key=position_of)
+
     meant: dict[str, str] = {}
     for pronoun in pronouns:
-        # The two sides of a verb are one only by `himself`.
-        beside = {
-            meant.get(str(one), one) for atom in atoms(formula) if pronoun in atom.arguments for one in atom.arguments
-        }
-        earlier = [
-            name for name in phrases if mentions[name].position < mentions[pronoun].position and name not in beside
-        ]
-        found = _referent(mentions[pronoun].word, earlier, mentions)
-        is_taken = any(found == own and mentions[other].word != mentions[pronoun].word for other, own in meant.items())
-        if found is None or is_taken or (has_earlier_names and not found.startswith("?")):
-            raise Unbound(mentions[pronoun].position)
-        meant[pronoun] = found
-    bound = _widened(formula, {name for name in meant.values() if name.startswith("?")})
-    bound = with_atoms_renamed(bound, meant)
+        word = mentions[pronoun].word
+        # "Ann loves her" is not about Ann twice. That would be "herself".
+        neighbours = [str(term) for atom in atoms(formula) if pronoun in atom.arguments for term in atom.arguments]
+        excluded = {meant.get(neighbour, neighbour) for neighbour in neighbours}
+        earlier = [name for name in phrases if position_of(name) < position_of(pronoun) and name not in excluded]
+        referent = _referent(word, earlier, mentions)
+        has_another_pronoun = any(meant[other] == referent and mentions[other].word != word for other in meant)
+        if referent is None or has_another_pronoun or (has_earlier_names and not _is_a_variable(referent)):
+            raise Unbound(position_of(pronoun))
+        meant[pronoun] = referent
+
+    widened = _widened(formula, set(filter(_is_a_variable, meant.values())))
+    bound = _with_atoms_renamed(widened, meant)
     for pronoun in pronouns:
-        if meant[pronoun].startswith("?") and meant[pronoun] in free_variables(bound):
-            raise Unbound(mentions[pronoun].position)
+        if _is_a_variable(meant[pronoun]) and meant[pronoun] in free_variables(bound):
+            raise Unbound(position_of(pronoun))  # It lies outside the scope of its quantifier.
     return bound
 
 
-def with_atoms_renamed(formula: Formula, names: Mapping[str, str]) -> Formula:
-    """Unlike `substituted`, it lets a quantifier capture the new names."""
+def _is_a_variable(name: str) -> bool:
+    return name.startswith("?")
+
+
+def _with_atoms_renamed(formula: Formula, names: Mapping[str, str]) -> Formula:
+    """The formula with some variables renamed. Unlike `substituted`, it lets a quantifier capture the new names."""
     if isinstance(formula, (Atom, Equals)):
         return substituted(formula, names)
-    return with_parts(formula, lambda part: with_atoms_renamed(part, names))
+    return with_parts(formula, lambda part: _with_atoms_renamed(part, names))
 
 
 def _referent(pronoun: str, earlier: list[str], mentions: Mapping[str, Mention]) -> str | None:
+    """Which of the earlier phrases the pronoun stands for, or None if that is in doubt."""
     words = {name: mentions[name].word for name in earlier}
     fitting = [name for name in earlier if _can_stand_for(pronoun, name, words[name])]
     if len(fitting) < 2:
@@ -88,7 +96,7 @@ def _can_stand_for(pronoun: str, name: str, word: str) -> bool:
     if pronoun == "it":
         return not _is_a_person(name, word)
     if pronoun == "they":
-        return name.startswith("?")
+        return _is_a_variable(name)
     return not word.endswith("thing") and PERSONS.get(word, "") in ("", pronoun)
 
 
@@ -97,6 +105,9 @@ def _is_a_person(name: str, word: str) -> bool:
 
 
 def _widened(formula: Formula, reached: Collection[str]) -> Formula:
+    """The formula with each "there is" of these variables moved out of its condition, as a "for
+    all" around the whole.
+    """
     formula = with_parts(formula, lambda part: _widened(part, reached))
     if type(formula) is not Implies:
         return formula
@@ -108,15 +119,17 @@ def _widened(formula: Formula, reached: Collection[str]) -> Formula:
 
 
 def _opened(condition: Formula, reached: Collection[str]) -> tuple[Formula, list[str]]:
-    """Without the "there is" of these variables, where only "and" stands around it. Also gives those that it found."""
+    """The condition without the "there is" of these variables, and the variables that it has thereby freed.
+
+    It looks only under "and" and "there is". From anywhere else, a quantifier could not be moved out.
+    """
     if type(condition) is And:
-        (left, first), (right, second) = _opened(condition.left, reached), _opened(condition.right, reached)
-        return And(left, right), first + second
+        left, freed_left = _opened(condition.left, reached)
+        right, freed_right = _opened(condition.right, reached)
+        return And(left, right), freed_left + freed_right
     if type(condition) is not Exists:
         return condition, []
-    body, inner = _opened(condition.body, reached)
-    return (
-        (body, [condition.variable, *inner])
-        if condition.variable in reached
-        else (replace(condition, body=body), inner)
-    )
+    body, freed = _opened(condition.body, reached)
+    if condition.variable in reached:
+        return body, [condition.variable, *freed]
+    return replace(condition, body=body), freed

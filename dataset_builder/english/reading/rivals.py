@@ -9,11 +9,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import NamedTuple
 
-from dataset_builder.english.reading.meanings import AS_ADJECTIVE, AS_NOUN, AS_NOUN_OF, AS_STATE, AS_VERB
-from dataset_builder.english.reading.nouns import A_PERSON, PERSON, SOMEONE
+from dataset_builder.english.reading.meanings import (
+    A_PERSON,
+    AS_ADJECTIVE,
+    AS_NOUN,
+    AS_NOUN_OF,
+    AS_STATE,
+    AS_VERB,
+    PERSON,
+    SOMEONE,
+)
 from dataset_builder.english.reading.symbols import FOR_ANYTHING, SymbolTable, Use, words_of
 from dataset_builder.english.words.word_classes import VERB, lemmas
 from dataset_builder.english.words.word_forms import (
@@ -59,12 +67,14 @@ class Doubt(NamedTuple):
 
 
 class Rival(NamedTuple):
+    """Another reading of the whole argument."""
+
     doubt: Doubt | None
-    """None if it differs from our reading only by its links."""
+    """What to tell the user if its verdict differs. None if only the links differ, each of which has its own."""
     changed: Mapping[str, Formula]
     """By their labels, the sentences that it reads otherwise."""
     links: Mapping[Formula, Doubt]
-    """Its further premises."""
+    """Its further premises, each with what to tell the user if it matters."""
     may_conflict: bool = False
     """Whether premises that conflict under it only show that it was not meant."""
 
@@ -82,41 +92,50 @@ class _Predicate(NamedTuple):
 def rivals_of(
     table: SymbolTable | None, drafts: Mapping[str, Formula], formulas: Mapping[str, Formula], conclusion: str
 ) -> list[Rival]:
-    """`formulas` has every sentence by its label, and `drafts` the English ones as the grammar gave them."""
-    own_formulas = [formula for label, formula in formulas.items() if label not in drafts]
-    rivals = list(
-        _rivals_in_formulas({label: sentence for label, sentence in formulas.items() if label not in drafts}, formulas)
-    )
+    """The rival readings of an argument. `conclusion` is the label of its conclusion.
+
+    `formulas` has every sentence by its label, and `drafts` has the English ones as the grammar gave them.
+    """
+    in_symbols = {label: formula for label, formula in formulas.items() if label not in drafts}
+    rivals = list(_rivals_in_formulas(in_symbols, formulas))
     if not table:
         return rivals
-    predicates = _predicates(table, own_formulas)
+    predicates = _predicates(table, list(in_symbols.values()))
     names = list(dict.fromkeys(name for formula in formulas.values() for name in free_variables(formula)))
     links = dict([*_links_of_predicates(predicates, table), *_links_of_names(names, predicates, table)])
-    rivals += [Rival(None, {}, links)] if links else []
+    if links:
+        rivals.append(Rival(None, {}, links))
     english = {label: formulas[label] for label in drafts}
     return [
         *rivals,
         *_rivals_for_people_and_things(table, drafts, formulas.get(conclusion), links),
-        *_rivals_for_names(english, formulas, conclusion),
+        *_names_as_adjectives(english, formulas, conclusion),
+        *_names_as_variables(english),
     ]
 
 
-def _predicates(table: SymbolTable, own_formulas: Sequence[Formula]) -> list[_Predicate]:
+def _predicates(table: SymbolTable, in_symbols: Sequence[Formula]) -> list[_Predicate]:
+    """The predicates of one or two places, both of the English sentences and of those `in_symbols`."""
     found = {
         (atom.word, len(atom.arguments)): (_IN_A_FORMULA, tuple(words_of(atom.word)))
-        for formula in own_formulas
+        for formula in in_symbols
         for atom in atoms(formula)
     }
     for use, symbol in table.symbols.items():
         if use.part_of_speech != AS_NOUN or use.lemma not in (*table.for_anything, A_PERSON):
             found[symbol, use.arity] = use.part_of_speech, tuple(use.lemma.split("-"))
-    return [_Predicate(*key, *rest) for key, rest in found.items() if key[1] in (1, 2) and rest[1]]
+    return [
+        _Predicate(symbol, arity, part_of_speech, words)
+        for (symbol, arity), (part_of_speech, words) in found.items()
+        if arity in (1, 2) and words
+    ]
 
 
 def _stems(predicate: _Predicate) -> set[tuple[str, str]]:
     """The words that it may come from, each with its class. The noun `fly` and the verb `fly` are two words."""
     words = predicate.words
-    stem = "".join(words[:-1] if predicate.arity == 2 and len(words) > 1 and words[-1] in PREPOSITIONS else words)
+    ends_in_a_preposition = predicate.arity == 2 and len(words) > 1 and words[-1] in PREPOSITIONS
+    stem = "".join(words[:-1] if ends_in_a_preposition else words)
     verbs = {(AS_VERB, verb) for verb in (plain_form_of(stem), *lemmas(stem).get(VERB, ()))}
     if predicate.part_of_speech == AS_VERB:
         return {(AS_VERB, stem)}
@@ -134,22 +153,29 @@ def _links_of_predicates(predicates: Sequence[_Predicate], table: SymbolTable) -
     for predicate in predicates:
         for class_and_stem in sorted(_stems(predicate)):
             by_stem[class_and_stem].append(predicate)
-    having = next((first for first in by_stem.get((AS_VERB, "have"), ()) if first.arity == 2), None)
+    having = next((verb for verb in by_stem.get((AS_VERB, "have"), ()) if verb.arity == 2), None)
     for (word_class, stem), alike in by_stem.items():
-        for first, other in combinations(sorted(alike, key=lambda predicate: predicate.arity), 2):
-            if {first.part_of_speech, other.part_of_speech} != {_IN_A_FORMULA} and (
-                link := _link(first, other, having)
-            ):
-                advice = "Say it in one way throughout, with an object each time or never, or rename one of them."
-                problem = f"{stem!r} is used in two ways, which are not linked: {first.symbol} and {other.symbol}."
-                yield link, Doubt(f"{problem} {advice}", stem)
-        for prefix in filter(stem.startswith, _NEGATIVE_PREFIXES):
-            for positive in by_stem.get((word_class, stem[len(prefix) :]), ()):
-                variables = ("x", "y")[: positive.arity]
-                for negative in (first for first in alike if first.arity == positive.arity):
+        yield from _links_of_one_stem(stem, alike, having)
+        for prefix in filter(stem.startswith, _NEGATIVE_PREFIXES):  # `unkind` may mean `not kind`.
+            positives = by_stem.get((word_class, stem.removeprefix(prefix)), ())
+            for positive, negative in product(positives, alike):
+                if positive.arity == negative.arity:
+                    variables = ("x", "y")[: positive.arity]
                     problem = f"{negative.symbol!r} is not linked to {positive.symbol!r}. Write 'not' in its place."
                     yield _for_all(Xor(negative.of(*variables), positive.of(*variables))), Doubt(problem, stem)
     yield from _links_of_compounds(by_stem, table)
+
+
+def _links_of_one_stem(
+    stem: str, predicates: Sequence[_Predicate], having: _Predicate | None
+) -> Iterator[tuple[Formula, Doubt]]:
+    for first, second in combinations(sorted(predicates, key=lambda predicate: predicate.arity), 2):
+        if first.part_of_speech == second.part_of_speech == _IN_A_FORMULA:
+            continue  # Whoever writes two symbols means two.
+        if link := _link(first, second, having):
+            advice = "Say it in one way throughout, with an object each time or never, or rename one of them."
+            problem = f"{stem!r} is used in two ways, which are not linked: {first.symbol} and {second.symbol}."
+            yield link, Doubt(f"{problem} {advice}", stem)
 
 
 def _links_of_compounds(
@@ -177,7 +203,10 @@ def _links_of_compounds(
 
 
 def _link(first: _Predicate, other: _Predicate, having: _Predicate | None) -> Formula | None:
-    """Between two predicates that come from one word. The first has no more arguments than the second."""
+    """The premise that would tie two predicates of one stem together. The first has no more places than the other.
+
+    `having` is the argument's verb `have`, if it has that: a friend of Ann is a friend whom Ann has.
+    """
     if other.arity == 1:
         return _for_all(Iff(first.of("x"), other.of("x")))
     if first.arity == 2:
@@ -189,13 +218,16 @@ def _link(first: _Predicate, other: _Predicate, having: _Predicate | None) -> Fo
     if first.part_of_speech == AS_NOUN:
         is_linked = other.part_of_speech == AS_NOUN_OF  # A friend of Ann is read as a friend already.
         return None if is_linked else _for_all(Implies(other.of("x", "y"), first.of("x")))
-    is_passive = other.part_of_speech == AS_VERB and first.part_of_speech != AS_VERB and first.words[0][-3:] != "ing"
+    # To eat is to eat something, and to be loved is to be loved by someone.
+    is_a_participle = other.part_of_speech == AS_VERB and first.part_of_speech != AS_VERB
+    is_passive = is_a_participle and not first.words[0].endswith("ing")
     return _for_all(Iff(first.of("x"), Exists("y", other.of("y", "x") if is_passive else other.of("x", "y"))))
 
 
 def _links_of_names(
     names: Sequence[str], predicates: Sequence[_Predicate], table: SymbolTable
 ) -> Iterator[tuple[Formula, Doubt]]:
+    """`Smith` may be `Ann Smith`, and the name `Dog` may be the noun `dog`."""
     in_english = set(table.names.values())
     words = {name: set(words_of(name)) for name in names}
     for short, long in permutations(names, 2) if in_english else ():
@@ -205,7 +237,8 @@ def _links_of_names(
     kinds = {stem: predicate for predicate in predicates if predicate.arity == 1 for _, stem in _stems(predicate)}
     for name in filter(in_english.__contains__, names):
         word = "".join(words_of(name))
-        for kind in {kinds[stem] for stem in (word, *singulars_of(word), *lemmas(word).get(VERB, ())) if stem in kinds}:
+        stems = (word, *singulars_of(word), *lemmas(word).get(VERB, ()))
+        for kind in dict.fromkeys(kinds[stem] for stem in stems if stem in kinds):
             problem = f"{name!r} is a name here, but {kind.symbol!r} is said of individuals elsewhere."
             advice = "Write a common word without a capital or 'the', and give an individual another name."
             yield ForAll("x", Iff(kind.of("x"), Equals(("x", name)))), Doubt(f"{problem} {advice}", word)
@@ -221,11 +254,12 @@ def _rivals_for_people_and_things(
         everyone = "everyone" if word == PERSON else "everything"
         advice = f"For anyone, write '{everyone} that is …'. For a kind, use another noun, such as 'human' or 'object'."
         doubt = Doubt(f"{word!r} may mean anyone at all, or one kind among others. {advice}", word)
-        if word not in table.for_anything:
+        if word not in table.for_anything:  # We read it as a kind, so the rival says that everything is one.
             asks_who_is_one = conclusion is not None and any(atom.word == kind.word for atom in atoms(conclusion))
             if not (asks_who_is_one and (A_PERSON in table.nouns or word != PERSON)):
                 yield Rival(doubt, {}, {ForAll("x", kind): doubt, **links}, may_conflict=True)
         elif has_other_kinds if word == PERSON else _is_a_kind_among_others(word, table, drafts.values()):
+            # We read it as anyone at all, so the rival reads it as a kind.
             as_a_kind = copy(table)
             as_a_kind.for_anything = table.for_anything - {word, *([SOMEONE] if word == PERSON else [])}
             changed = {label: as_a_kind.finished(draft) for label, draft in drafts.items()}
@@ -244,10 +278,10 @@ def _is_a_kind_among_others(noun: str, table: SymbolTable, drafts: Iterable[Form
     return False
 
 
-def _rivals_for_names(
+def _names_as_adjectives(
     english: Mapping[str, Formula], formulas: Mapping[str, Formula], conclusion: str
 ) -> Iterator[Rival]:
-    """A word with a capital after `is` may be an adjective, and a letter in an `if` or an `or` may be a variable."""
+    """A word with a capital after `is` may be an adjective, as in "Ann is Elvish"."""
     equated = [part for sentence in english.values() for part in subformulas(sentence) if isinstance(part, Equals)]
     others = {str(equation.arguments[0]) for equation in equated}
     others |= {name for sentence in formulas.values() for atom in atoms(sentence) for name in free_variables(atom)}
@@ -258,6 +292,9 @@ def _rivals_for_names(
             doubt = Doubt(f"{name!r} may be a name or an adjective. {advice}", name.split()[0].lower())
             yield Rival(doubt, {label: _as_an_adjective(name, sentence) for label, sentence in english.items()}, {})
 
+
+def _names_as_variables(english: Mapping[str, Formula]) -> Iterator[Rival]:
+    """A letter in an `if` or an `or` may be a variable, as in "If X is a dog then X is an animal"."""
     advice = "For anyone, write it as in 'If something is a dog then it is an animal', or give a formula."
     changed, doubt = {}, Doubt("", "")
     for label, formula in english.items():
@@ -265,9 +302,8 @@ def _rivals_for_names(
         if stand_ins and type(formula) in (Implies, Iff, Or):
             variables = {name: f"{name} as a variable" for name in stand_ins}
             changed[label] = _for_all(substituted(formula, variables), list(variables.values()))
-            doubt = Doubt(
-                f"{stand_ins[0]!r} may be one individual or anyone. {advice}", stand_ins[0].split()[-1].lower()
-            )
+            first = stand_ins[0]
+            doubt = Doubt(f"{first!r} may be one individual or anyone. {advice}", first.split()[-1].lower())
     if changed:
         yield Rival(doubt, changed, {})
 
@@ -282,7 +318,7 @@ def _asserts_to_be(name: str, formula: Formula, value: bool) -> bool:
         return value and formula.arguments[1] == name
     if type(formula) in (Iff, Xor):
         return any(_asserts_to_be(name, part, either) for part in parts(formula) for either in (True, False))
-    flips = [isinstance(formula, (Not, Implies)), False]
+    flips = [isinstance(formula, (Not, Implies)), False]  # Whether each part must have the opposite value.
     return any(_asserts_to_be(name, part, value != flip) for part, flip in zip(parts(formula), flips, strict=False))
 
 
@@ -312,7 +348,7 @@ def _rivals_in_formulas(written: Mapping[str, Formula], formulas: Mapping[str, F
 
 
 def predicate_inside_an_atom(formulas: Sequence[Formula]) -> Doubt | None:
-    """In `If(Dog(a), Pet(a))`, `Dog` is a function. If it is a predicate elsewhere, `If` was meant as an operator."""
+    """The doubt about `If(Dog(a), Pet(a))`, where `Dog` is a predicate elsewhere: `If` was meant as an operator."""
     predicates = {(atom.word, len(atom.arguments)) for formula in formulas for atom in atoms(formula)}
     for atom in (atom for formula in formulas for atom in atoms(formula)):
         for term in subterms(atom.arguments):
@@ -323,6 +359,7 @@ def predicate_inside_an_atom(formulas: Sequence[Formula]) -> Doubt | None:
 
 
 def _for_all(formula: Formula, variables: Sequence[str] = ("x", "y")) -> Formula:
+    """The formula with a "for all" for each of these variables that it has free."""
     for variable in reversed(variables):
         formula = ForAll(variable, formula) if variable in free_variables(formula) else formula
     return formula

@@ -10,11 +10,16 @@ from dataset_builder.support.errors import InputError
 _HEADING = re.compile(r"(?i)[#*_\s]*(?:(?P<conclusion>conclusion)|premiss?es?|assumptions)[*_:.\s]*")
 _RULE = re.compile(r"[-_=—–─]{3,}")
 _LABEL = re.compile(
-    r"""(?x) (?P<conclusion> (?i: \**conclusion\**\s*(?:[:.\t—–]|-\s|\s\s)\** ) | C\d?\s*[.:)\t] | [(\[]C\d?[)\]] )
+    r"""(?x)
+      (?P<conclusion>
+          (?i: \**conclusion\**\s*(?:[:.\t—–]|-\s|\s\s)\** )    # Conclusion:  **Conclusion.**
+        | C\d?\s*[.:)\t] | [(\[]C\d?[)\]] )                     # C:  C1.  (C)
     | (?P<bullet> [•·◦▪■●○‣\uf0a7\uf0b7] | [-–—*+>]\s | o\t )
-    | (?i: (?:\#|premise\s*|p)?\d+\s*(?:\.(?!\d)|[):\t]) | (?:\#|premise\s*)\d+\s | premise\s*[:\t] | [(\[]p?\d+[)\]] )
-    | \(?(?:[A-Za-z]|[ivx]+)\)\s | (?:[a-z]|[ivx]+)\.\s
-    | (?P<bare> P?\d{1,4}\s+ ) (?=[A-Z∀∃¬(\"“])
+    | (?i: (?:\#|premise\s*|p)?\d+\s*(?:\.(?!\d)|[):\t])        # 1.  P1:  Premise 1)
+        | (?:\#|premise\s*)\d+\s | premise\s*[:\t]              # Premise 1  Premise:
+        | [(\[]p?\d+[)\]] )                                     # (1)  [P1]
+    | \(?(?:[A-Za-z]|[ivx]+)\)\s | (?:[a-z]|[ivx]+)\.\s         # (a)  ii.
+    | (?P<bare> P?\d{1,4}\s+ ) (?=[A-Z∀∃¬(\"“])                 # 1  P1
     """
 )
 _GOES_ON_AS_A_FORMULA = re.compile(r"\s*(?:[∧∨⊕→↔⟷&|=≠]|->|<->|!=|\([\w, ]+\)|$)")
@@ -22,7 +27,9 @@ _QUOTED = re.compile(r"""["“‘']([^"“”]+ [^"“”]+)["”’'][,.]?""")
 
 
 def premises_and_conclusions(text: str) -> tuple[list[str], list[str]]:
-    """A line that opens with # is a comment, unless it is a heading or has a label such as #1.
+    """The sentences of a text, divided into premises and conclusions.
+
+    A line that opens with # is a comment, unless it is a heading or has a label such as #1.
 
     >>> premises_and_conclusions("P1 All men are mortal. Socrates is a man.\\n# Conclusion\\nSocrates is mortal.")
     (['All men are mortal.', 'Socrates is a man.'], ['Socrates is mortal.'])
@@ -49,10 +56,16 @@ def premises_and_conclusions(text: str) -> tuple[list[str], list[str]]:
 
 def _label_of(line: str, earlier: Sequence[str]) -> tuple[str, bool]:
     """What stands before the line's sentences, and whether that marks the conclusion."""
-    if not (found := _LABEL.match(line)) or _GOES_ON_AS_A_FORMULA.match(rest := line[found.end() :]):
+    found = _LABEL.match(line)
+    if not found:
         return "", False
-    if found["bare"] and line[0] != "P" and not (all(earlier) and int(found[0]) == len(earlier) + 1):
-        return "", False  # It counts something, as in "3 Greeks are men".
+    rest = line[found.end() :]
+    if _GOES_ON_AS_A_FORMULA.match(rest):  # As "(p) ∧ q" does.
+        return "", False
+    if found["bare"] and line[0] != "P":
+        is_the_next_number = all(earlier) and int(found[0]) == len(earlier) + 1
+        if not is_the_next_number:  # It counts something, as in "3 Greeks are men".
+            return "", False
     if line[0] == "-" and looks_like_a_formula(rest):
         raise InputError(f"In {line!r:.80}, the dash may be a bullet or a negation. Leave it out, or write ¬ or ~.")
     if found["conclusion"] and earlier and re.fullmatch(r"\W*B\W*", earlier[-1]) and not THEREFORE.match(rest):
@@ -61,7 +74,7 @@ def _label_of(line: str, earlier: Sequence[str]) -> tuple[str, bool]:
 
 
 def _sentences(line: str) -> list[str]:
-    """A full stop in a formula may follow a variable, so there only one after a bracket ends a sentence."""
+    """The sentences of one line. In a formula a full stop may follow a variable, so there it must follow a bracket."""
     line = quoted[1] if (quoted := _QUOTED.fullmatch(line)) else line
     pieces = re.split(r"(?<=[.!])\s+", line)
     return re.split(r"(?<=\)\.)\s+", line) if any(map(looks_like_a_formula, pieces)) else pieces

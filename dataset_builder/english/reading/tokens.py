@@ -24,29 +24,30 @@ QUANTIFIER_WORDS = {
     for opening in ("every", "some", "no", "any")
     for ending in ("one", "body", "thing")
 }
-"""A determiner and its noun in one."""
+"""The words that are a determiner and a noun in one, such as `everybody`, each with its quantifier."""
 PRONOUNS = {"he": "he", "him": "he", "she": "she", "her": "she", "it": "it", "they": "they", "them": "they"}
 REFLEXIVES = ("himself", "herself", "itself", "themselves", "themself")
 JOINERS = {"and": "and", "but": "and", "or": "or", "nor": "nor"}
+SEPARATORS = frozenset([*JOINERS, ","])
+"""What may stand between the items of a list."""
 CONDITIONALS = ("if", "only if", "if and only if", "unless")
 OPENERS = {"both": "and", "either": "or", "neither": "nor"}
 AUXILIARIES = ("is", "are", "does", "do")
 DENIAL, NOT_BOTH, POSSESSIVE = "it is not the case that", "but not both", "'s"
-KEYWORDS = frozenset(
-    [
-        *(
-            *DETERMINERS,
-            *QUANTIFIER_WORDS,
-            *RELATIVE_PRONOUNS,
-            *PRONOUNS,
-            *REFLEXIVES,
-            *JOINERS,
-            *CONDITIONALS,
-            *OPENERS,
-        ),
-        *(*AUXILIARIES, *PREPOSITIONS, DENIAL, NOT_BOTH, POSSESSIVE, "not", "there", "then", "the", "this", ","),
-    ]
+KEYWORDS = frozenset().union(
+    DETERMINERS,
+    QUANTIFIER_WORDS,
+    RELATIVE_PRONOUNS,
+    PRONOUNS,
+    REFLEXIVES,
+    SEPARATORS,
+    CONDITIONALS,
+    OPENERS,
+    AUXILIARIES,
+    PREPOSITIONS,
+    (DENIAL, NOT_BOTH, POSSESSIVE, "not", "there", "then", "the", "this"),
 )
+"""The words of the grammar itself. Any other is a content word."""
 
 _RUNS = {
     **{tuple(run.split()): run for run in (DENIAL, NOT_BOTH, "at least one", "a certain", "only if")},
@@ -59,6 +60,7 @@ _RUNS = {
     ("no-one",): "noone",
     ("every", "one"): "everyone",
 }
+"""Runs of words that become one token."""
 _ENDS_OF_RUNS = {run[-1] for run in _RUNS}
 _TOKEN = re.compile(r"[(),]|[^\s(),]+")
 _LETTER = re.compile(r"[a-z]s?")
@@ -66,13 +68,16 @@ _LETTER = re.compile(r"[a-z]s?")
 
 class Token(NamedTuple):
     word: str
-    """In the form in which words are compared."""
+    """The word in lower case, which is the form in which words are compared."""
     written: str
     start: int
 
 
 class Tokens:
-    """`label` opens each message, as in "Premise 2". The `known` words are a lexicon's, and are never refused."""
+    """One sentence, as words. Making it raises a `SentenceError` if a word is outside this English.
+
+    `label` opens each message, as in "Premise 2". The `known` words are a lexicon's, and are never refused.
+    """
 
     def __init__(self, text: str, label: str, known: Collection[str] = ()) -> None:
         if len(text) > MAX_CHARACTERS:
@@ -82,7 +87,7 @@ class Tokens:
         self.brackets: list[tuple[int, int]] = []
         """For each pair of parentheses, the range of tokens that it holds."""
         self.pauses: set[int] = set()
-        """The joiners that have a comma before them."""
+        """The positions of the joiners that have a comma before them. That comma is no token."""
         self._split(self.text.rstrip(".!").replace("’", "'"))
         self.words = words = [token.word for token in self.tokens]
         if not words:
@@ -91,7 +96,7 @@ class Tokens:
             raise SentenceError(f"{label} has {len(words):,} words. The limit is {MAX_WORDS}.")
         shouts = any(word in (*AUXILIARIES, "not") and written[0].isupper() for word, written, _ in self.tokens)
         self.has_case = not shouts and not self.text.isupper() and not self.text.islower()
-        """Whether its capitals tell anything."""
+        """Whether it uses capitals in the usual way, so that they mark names."""
         self._has_letters = any(_LETTER.fullmatch(word) and word not in ("a", "as", "is") for word in words)
         self.content = [
             (word in known or word not in KEYWORDS or self._is_letter(position)) for position, word in enumerate(words)
@@ -104,10 +109,16 @@ class Tokens:
     def is_capitalised(self, position: int) -> bool:
         return self.has_case and self.tokens[position].written[0].isupper()
 
+    def word_at(self, position: int) -> str:
+        """The word at this position, or "" if that is outside the sentence."""
+        return self.words[position] if 0 <= position < len(self.words) else ""
+
     def fault(self, problem: str, position: int) -> SentenceError:
         """The error that points to this token, or to the end."""
-        _, written, start = self.tokens[position] if position < len(self.tokens) else ("", " ", len(self.text))
-        return self._pointing(problem, start, len(written))
+        if position >= len(self.tokens):
+            return self._pointing(problem, len(self.text), 1)
+        token = self.tokens[position]
+        return self._pointing(problem, token.start, len(token.written))
 
     def _split(self, text: str) -> None:
         opened = []
@@ -131,34 +142,35 @@ class Tokens:
             raise self._pointing("This parenthesis is never closed.", opened[-1][1], 1)
 
     def _add(self, token: Token) -> None:
-        tokens, before = self.tokens, self.tokens[-1].word if self.tokens else ""
+        """Appends a token. It drops an `also` and a comma that say nothing, and merges a run such as `no one`."""
+        tokens = self.tokens
+        before = tokens[-1].word if tokens else ""
         if token.word == "also" and before in (*AUXILIARIES, "and", "but"):
             return
         if before == "," and token.word in (*JOINERS, "if", "only", "unless", "then"):
             tokens.pop()
             self.pauses.add(len(tokens))
         tokens.append(token)
-        for run, word in _RUNS.items() if token.word in _ENDS_OF_RUNS or token.word == "if" else ():
+        if token.word not in _ENDS_OF_RUNS:
+            return
+        for run, word in _RUNS.items():
             if tuple(earlier.word for earlier in tokens[-len(run) :]) == run:
                 start = tokens[-len(run)].start
                 tokens[-len(run) :] = [Token(word, self.text[start : token.start + len(token.written)], start)]
 
     def _check(self, position: int) -> None:
-        word, written, _ = self.tokens[position]
-        before, after = self.words[position - 1] if position else "", "".join(self.words[position + 1 : position + 2])
+        """Raises a `SentenceError` if the word at this position is outside this English."""
+        word, written = self.words[position], self.tokens[position].written
+        before, after = self.word_at(position - 1), self.word_at(position + 1)
         if word in RELATIVE_PRONOUNS and before == ",":
             advice = "A clause can only narrow its noun, so leave the commas out, or write two premises."
             raise self.fault(f"A comma before {written!r} would make the clause an aside. {advice}", position)
         if word in KEYWORDS:
             return
-        is_a_name = self.is_capitalised(position) and (
-            position > 0 or after in ("is", "does") or plain_form_of(after) != after
-        )
-        if (
-            word in ADVICE
-            and not self._is_letter(position)
-            and not (word in MODALS and (is_a_name or before in DETERMINERS))
-        ):
+        has_a_singular_verb = after in ("is", "does") or plain_form_of(after) != after
+        is_a_name = self.is_capitalised(position) and (position > 0 or has_a_singular_verb)
+        only_looks_like_a_modal = word in MODALS and (is_a_name or before in DETERMINERS)  # "Will sings", "every can"
+        if word in ADVICE and not self._is_letter(position) and not only_looks_like_a_modal:
             raise self.fault(f"{written!r} is outside this English. {ADVICE[word]}", position)
         if word.isdecimal():
             raise self.fault(f"{written!r} is outside this English. {ADVICE['two']}", position)
@@ -167,22 +179,20 @@ class Tokens:
             raise self.fault(f"{written[:60]!r} is not a word. {advice}, such as 'All men are mortal'.", position)
 
     def _is_letter(self, position: int) -> bool:
-        if self.words[position] not in ("a", "as", "i"):
+        """Whether `a`, `as` or `i` is a letter that stands for a noun here, as in "All As are Bs" and "No B is A"."""
+        word = self.words[position]
+        if word not in ("a", "as", "i"):
             return False
-        is_capital, following = (
-            self.tokens[position].written[0].isupper(),
-            "".join(self.words[position + 1 : position + 2]),
-        )
-        if self.words[position] != "a":
-            return position > 0 and (
-                self.words[position - 1] in DETERMINERS
-                or (is_capital and self._has_letters and self.words[position - 1] in ("is", "are", "not"))
-            )
+        is_capital = self.tokens[position].written[0].isupper()
+        before, after = self.word_at(position - 1), self.word_at(position + 1)
+        if word != "a":
+            return before in DETERMINERS or (is_capital and self._has_letters and before in ("is", "are", "not"))
         if is_capital and position > 0 and self.has_case:
             return True
-        is_last_of_its_phrase = not following or following in KEYWORDS - {"not"}
-        is_a_noun = "".join(self.words[position + 2 : position + 3]) in (*AUXILIARIES, *RELATIVE_PRONOUNS, "of")
-        return is_last_of_its_phrase or (is_capital and following != plain_form_of(following) and not is_a_noun)
+        is_last_of_its_phrase = not after or (after in KEYWORDS and after != "not")
+        precedes_a_noun = self.word_at(position + 2) in (*AUXILIARIES, *RELATIVE_PRONOUNS, "of")
+        precedes_its_verb = is_capital and after != plain_form_of(after) and not precedes_a_noun  # "A loves B"
+        return is_last_of_its_phrase or precedes_its_verb
 
     def _pointing(self, problem: str, start: int, length: int) -> SentenceError:
         return SentenceError.pointing(f"{self.label}: {problem}", self.text, start, start + length)

@@ -33,9 +33,9 @@ _ADVICE = {
         "Leave it out, or use 'not', 'every' or 'some'."
     ),
     words_in("than as between"): "Make one word of the relation, as in 'Ann is taller-than Bob'.",
-    words_in(
-        "therefore so hence thus"
-    ): "Give the conclusion apart from the premises, as in --therefore 'Socrates is mortal'.",
+    words_in("therefore so hence thus"): (
+        "Give the conclusion apart from the premises, as in --therefore 'Socrates is mortal'."
+    ),
     words_in("exists exist"): "Write 'There is', as in 'There is some unicorn' or 'There is no unicorn'.",
     words_in("become becomes seem seems appear appears remains remain"): "Write 'is', as in 'Ann is a baker'.",
     words_in("rains snows raining snowing"): "The weather has no subject. Give a formula, such as Rains.",
@@ -45,11 +45,11 @@ ADVICE = {word: advice for words, advice in _ADVICE.items() for word in words}
 
 _CLASSES = tomllib.loads(Path(__file__).with_name("word_classes.toml").read_text(encoding="utf-8"))
 NOT_NARROWING = words_in(" ".join(_CLASSES["adjectives"].values()))
-"""A fake gun is no gun, and a good thief is not good."""
+"""Adjectives that do not simply narrow their noun. A fake gun is no gun, and a good thief is not good."""
 INTENSIONAL = words_in(" ".join(_CLASSES["intensional"].values()))
-"""To seek a unicorn, there need be none."""
+"""Verbs whose objects need not exist. To seek a unicorn, there need be none."""
 FOR_ITS_KIND = words_in("big small large little huge tiny tall short long old young fast slow")
-"""A small elephant is a large animal."""
+"""Adjectives whose standard depends on the noun. A small elephant is a large animal."""
 ADVERBS_FIRST = words_in("even still likely next first last well")
 """Adjectives too, but more often adverbs where they open a sentence or follow `is`."""
 OF_DEGREE = words_in("pretty dead light dark bright pale deep well ill")
@@ -63,6 +63,7 @@ PERSONS_TOO = words_in(
 MOSTLY_VERBS = words_in(
     "need like love want hate drink use chase fear help visit make take trust buy keep find catch cause hunt play run"
 )
+"""Words that are nouns too, but are more likely to be verbs after an adjective that may be a noun."""
 TAKING_TWO = words_in(
     """give send call make show tell teach offer buy feed see hear let help watch keep find consider bring sell lend
     pay owe ask name elect leave get have read write hand serve want"""
@@ -71,10 +72,11 @@ TAKING_TWO = words_in(
 TIMES = words_in(
     "day night morning evening afternoon week weekend month year hour minute time moment summer winter way lot bit"
 )
+"""Nouns that look like objects after a verb, but tell when or how, as in "sings every day"."""
 QUANTITIES = words_in(
     "kind sort type species lot couple pair number group majority minority bunch set piece percent rest"
 )
-"""Before `of`."""
+"""Nouns that make no relation with `of`. A lot of bakers is not a lot that stands in some relation to bakers."""
 PERSONS = {
     **dict.fromkeys(words_in("man boy king father son brother husband uncle monk prince"), "he"),
     **dict.fromkeys(words_in("woman girl queen mother daughter sister wife aunt nun princess lady"), "she"),

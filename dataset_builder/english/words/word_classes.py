@@ -15,7 +15,7 @@ NOUN, VERB, ADJECTIVE, ADVERB = "noun", "verb", "adj", "adv"
 
 @lru_cache(maxsize=1 << 14)
 def lemmas(word: str) -> dict[str, list[str]]:
-    """By each class that the word can have, in lower case or with a capital: the words that it is a form of.
+    """For each class that the word can have, the words that it is a form of. Letter case does not count.
 
     >>> lemmas("flies"), lemmas("wumpus")
     ({'noun': ['fly'], 'verb': ['fly']}, {})
@@ -32,19 +32,23 @@ def is_always_capitalised(word: str) -> bool:
 
 
 def is_proper_adjective(word: str) -> bool:
-    """Such as `Greek` and `Polish`."""
+    """Whether it is an adjective that is written with a capital, such as `Greek` or `Polish`."""
     return any(row[0] == ADJECTIVE for row in _rows("lemma_lu", word.capitalize()))
 
 
 @lru_cache(maxsize=1 << 14)
 def inflections(lemma: str, word_class: str) -> list[list[str]]:
-    """The spellings of each form, the usual one first. A noun has its plural, an adjective its two degrees, and a
-    verb its past, its two participles and its third person."""
+    """The spellings of each form of a word, the usual one first.
+
+    A noun has its plural, and an adjective its two degrees. A verb has its past, its two participles and its third
+    person.
+    """
     listed = next((forms for found, *forms in _rows("infl_lu", lemma) if found == word_class), [])
     return [form.split("/") if form else [] for form in listed]
 
 
 def _rows(table: str, word: str) -> Iterator[list[str]]:
+    """The table's rows for a word, each without the word itself. In the sorted lines, `-` comes straight after `,`."""
     lines = _lines(table)
     return (line.split(",")[1:] for line in lines[bisect_left(lines, f"{word},") : bisect_left(lines, f"{word}-")])
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import chain, takewhile
+from itertools import chain
 
 from dataset_builder.english.words.unread import words_in
 from dataset_builder.english.words.word_classes import NOUN, VERB, inflections, lemmas
@@ -28,13 +28,13 @@ class WordForms:
     """How to say the symbols of formulas. A verb is in its plain form."""
 
     adjectives: Collection[str] = ()
-    """The nouns that take no article."""
+    """The predicates of one place that take no article."""
     personal: bool = True
     """Whether to write `who` and `someone`, or `that` and `something`."""
     singulars: Mapping[str, str] | None = None
-    """For the nouns that are not spelt as their singular. If it is None, all are plural, as in a lexicon."""
+    """The singular of each noun whose symbol is not that. If it is None, all symbols are plurals, as in a lexicon."""
     predicates: Mapping[tuple[str, int], tuple[str, str]] = field(default_factory=dict)
-    """By a symbol and its number of arguments, where that is no noun or plain verb: its words, and their denial."""
+    """How to assert and how to deny any other predicate. ("fond-of", 2) has "is fond of" and "is not fond of"."""
 
     def singular(self, noun: SignedWord) -> str:
         spelt = singular_of(noun.word) if self.singulars is None else self.singulars.get(noun.word, noun.word)
@@ -56,37 +56,41 @@ def with_article(noun: str) -> str:
 def split_at_ending(word: str) -> tuple[str, str, str]:
     """What stands before, in and after the part that takes the ending: `own` in `co-own`, `look` in `look-at`."""
     parts = word.split("-")
-    position = next(
-        (position for position, part in enumerate(parts[1:]) if part in PREPOSITIONS or part in ("up", "out")),
-        len(parts) - 1,
-    )
-    return (
-        "".join(f"{part}-" for part in parts[:position]),
-        parts[position],
-        "".join(f"-{part}" for part in parts[position + 1 :]),
-    )
+    head = 0
+    while head + 1 < len(parts) and parts[head + 1] not in PREPOSITIONS and parts[head + 1] not in ("up", "out"):
+        head += 1
+    before = "".join(f"{part}-" for part in parts[:head])
+    after = "".join(f"-{part}" for part in parts[head + 1 :])
+    return before, parts[head], after
 
 
 @lru_cache(maxsize=1 << 12)
 def singulars_of(noun: str) -> list[str]:
-    """The words that this may be the singular or the plural of, the likeliest first. It is in lower case."""
+    """The singulars that a word in lower case may be a form of, the likeliest first. It may be one of them."""
     before, head, after = ("", noun, "") if lemmas(noun) else split_at_ending(noun)
     if head.endswith("people"):
         found = [f"{head.removesuffix('people')}person"]
-    elif not (found := lemmas(head).get(NOUN, [])):
-        found = [head.removesuffix(plural) + singular for plural, singular in _PLURAL_ENDINGS if head.endswith(plural)]
-        is_plural = head.endswith(("s", "men", "children")) and not _LOOKS_SINGULAR.fullmatch(head)
-        if head.endswith("es") and not head.endswith("ies") and not _TAKES_ES.search(head[:-2]):
-            found.reverse()
-        found = [*found, head] if is_plural else [head, *found]
+    else:
+        found = lemmas(head).get(NOUN) or _guessed_singulars(head)
     return [f"{before}{form}{after}" for form in found if form]
+
+
+def _guessed_singulars(noun: str) -> list[str]:
+    """The same, for a word that the table lacks."""
+    found = [noun.removesuffix(plural) + singular for plural, singular in _PLURAL_ENDINGS if noun.endswith(plural)]
+    if noun.endswith("es") and not noun.endswith("ies") and not _TAKES_ES.search(noun[:-2]):
+        found.reverse()  # `blickes` is more likely from `blicke` than from `blick`.
+    is_plural = noun.endswith(("s", "men", "children")) and not _LOOKS_SINGULAR.fullmatch(noun)
+    return [*found, noun] if is_plural else [noun, *found]
 
 
 @lru_cache(maxsize=1 << 12)
 def singular_of(noun: str) -> str:
-    """The word itself if it does not look like a plural. Its capitals stay."""
+    """The noun's singular, with its capitals kept. A word that does not look like a plural is left as it is."""
     singular = singulars_of(noun.lower())[0]
-    same = len(list(takewhile(bool, map(str.__eq__, noun.lower(), singular))))
+    same = len(singular)  # The length of the beginning that the two have in common.
+    while not noun.lower().startswith(singular[:same]):
+        same -= 1
     return noun[:same] + singular[same:]
 
 
@@ -99,7 +103,7 @@ def plurals_of(noun: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1 << 12)
 def plain_form_of(verb: str) -> str:
-    """Of a verb in the third person. Any other is left as it is."""
+    """The plain form of a verb in the third person: `love` for `loves`. Any other word is left as it is."""
     before, head, after = split_at_ending(verb)
     guesses = [] if _LOOKS_SINGULAR.fullmatch(head) else [f"{head[:-3]}y", head[:-2], head[:-1]]
     candidates = lemmas(head).get(VERB) or [form for form in guesses if _with_s(form) == head]
@@ -110,8 +114,19 @@ def plain_form_of(verb: str) -> str:
 @lru_cache(maxsize=1 << 12)
 def third_person_of(verb: str) -> str:
     before, head, after = split_at_ending(verb)
-    listed = (inflections(head, VERB) or [[]])[-1]
+    *_, listed = inflections(head, VERB) or [[]]
     return f"{before}{listed[0] if listed else _with_s(head)}{after}"
+
+
+def is_progressive(word: str) -> bool:
+    """Whether it is the -ing form of a verb. `living` is taken as an adjective."""
+    return word.endswith("ing") and word not in lemmas(word).get(VERB, [word]) and word != "living"
+
+
+def is_its_own_past(verb: str) -> bool:
+    """Whether the verb is spelt the same in the past tense, as `hit` and `read` are."""
+    past, *_ = inflections(verb, VERB) or [[]]
+    return verb in past
 
 
 def _with_s(word: str) -> str:

@@ -10,13 +10,15 @@ from dataset_builder.logic.proofs import Proof, Rule, Step
 
 
 def worded(proof: Proof, voice: Symbols, givens: Mapping[Any, str]) -> Proof:
-    """`givens` has the text of each sentence that the proof may cite. Anything else that it is given is an axiom."""
-    return Proof(
-        tuple(
-            replace(step, text=(step.rule is Rule.GIVEN and givens.get(step.formula)) or step_text(step, voice))
-            for step in proof.steps
-        )
-    )
+    """The proof with a text for each step. `givens` has the text of each sentence, by its formula.
+
+    Anything else that the proof is given is an axiom.
+    """
+    steps = []
+    for step in proof.steps:
+        as_given = givens.get(step.formula) if step.rule is Rule.GIVEN else None
+        steps.append(replace(step, text=as_given or step_text(step, voice)))
+    return Proof(tuple(steps))
 
 
 def step_text(step: Step, voice: Symbols) -> str:
@@ -28,7 +30,6 @@ def step_text(step: Step, voice: Symbols) -> str:
     if step.rule is Rule.NAME:
         return voice.naming(formula, names)
     if step.rule is Rule.SUPPOSE:
-        return (
-            f"Suppose {f'there is an individual {listed(names)} such ' if names else ''}that {voice.clause(formula)}."
-        )
+        introduction = f"there is an individual {listed(names)} such " if names else ""
+        return f"Suppose {introduction}that {voice.clause(formula)}."
     return f"So {voice.clause(formula)}."

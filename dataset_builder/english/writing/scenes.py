@@ -33,8 +33,10 @@ from dataset_builder.logic.notation import readable, written_term
 from dataset_builder.logic.signed_words import SignedWord
 from dataset_builder.logic.worlds import World, members, unused_letters
 
-_MOST_INDIVIDUALS, _MOST_ITEMS = 20, 12
-"""Of a larger world, or of a longer list, only so many are shown."""
+_MOST_INDIVIDUALS = 20
+"""Of a larger world, only so many individuals are described."""
+_MOST_ITEMS = 12
+"""A list that is too long is cut to so many items."""
 
 
 class Scene(NamedTuple):
@@ -42,7 +44,7 @@ class Scene(NamedTuple):
 
     names: Sequence[str]
     kinds: Sequence[Sequence[str]]
-    """For each individual."""
+    """The nouns that are true of each individual."""
     acts: Mapping[tuple[int, int], Sequence[str]]
     lines: Sequence[str]
     """What is true in it."""
@@ -54,13 +56,17 @@ class Scene(NamedTuple):
 
 
 class Narrator:
-    """Individuals have their proper names, or else letters that are none of `words`."""
+    """Describes one world. Its individuals have their proper names, or else letters that are none of `words`."""
 
     def __init__(self, world: World, voice: Symbols, words: Collection[str] = ()) -> None:
         self._world, self._checker, self._voice = world, ModelChecker(world), voice
-        bearers = {one: name for (name, of), one in reversed(list(world.values.items())) if not of}
-        letters = (one for one in unused_letters([*words, *bearers.values()]) if one < "u")  # The rest are variables.
-        self.names = [bearers.get(one) or next(letters) for one in range(world.size)]
+        proper_names: dict[int, str] = {}
+        for (name, arguments), individual in world.values.items():
+            if not arguments:
+                proper_names.setdefault(individual, name)
+        unused = unused_letters([*words, *proper_names.values()])
+        letters = (letter for letter in unused if letter < "u")  # The later ones are variables.
+        self.names = [proper_names.get(individual) or next(letters) for individual in range(world.size)]
 
     def scene(self, reasons: Sequence[str] = ()) -> Scene:
         world, forms = self._world, self._voice.forms if isinstance(self._voice, English) else None
@@ -76,7 +82,7 @@ class Narrator:
         return Scene(self.names, kinds, dict(acts), lines, reasons)
 
     def why(self, sentence: Formula) -> str:
-        """For one that is true here: its witness, or the individuals that it is about, with no exception."""
+        """Why a sentence is true in this world: its witness, or the individuals that it is about, none an exception."""
         value, body = signed_body(sentence)
         if not isinstance(body, (ForAll, Exists)) or isinstance(body, Exists) == value:
             return _joined(self._facts(sentence, {})) or f"there is {self.names[0]}"
@@ -84,11 +90,12 @@ class Narrator:
         everyone = list(members(self._checker.who(restriction or Truth(), body.variable, {})))
         if restriction and not everyone:
             return self._voice.clause(Not(Exists(body.variable, restriction)))
-        scope = negated_if(not value, parts(body.body)[1] if restriction else body.body)
+        scope = body.body.right if restriction and isinstance(body.body, Connective) else body.body
+        scope = negated_if(not value, scope)
         facts = _joined(fact for individual in everyone for fact in self._facts(scope, {body.variable: individual}))
-        return (
-            f"{self._voice.only(restriction, body.variable, self._named(everyone))}; {facts}" if restriction else facts
-        )
+        if not restriction:
+            return facts
+        return f"{self._voice.only(restriction, body.variable, self._named(everyone))}; {facts}"
 
     def _lines_in_english(self, forms: WordForms) -> Iterator[str]:
         for name, nouns in zip(self.names[:_MOST_INDIVIDUALS], self._world.nouns, strict=False):
@@ -107,16 +114,18 @@ class Narrator:
     def _lines_in_symbols(self) -> Iterator[str]:
         yield f"The individuals are {listed(list(map(written_term, self._named(range(self._world.size)))))}."
         by_word: dict[str, list[str]] = defaultdict(list)
-        for word, of in sorted(self._world.facts):
-            if max(of, default=0) < _MOST_INDIVIDUALS:
-                by_word[word].append(readable(Atom(word, tuple(self.names[individual] for individual in of))))
+        for word, arguments in sorted(self._world.facts):
+            if max(arguments, default=0) < _MOST_INDIVIDUALS:
+                by_word[word].append(readable(Atom(word, tuple(self.names[individual] for individual in arguments))))
         yield from map(", ".join, by_word.values())
 
     def _values(self) -> Iterator[str]:
         """The second names of individuals, and what the functions give."""
-        for (word, of), value in self._world.values.items():
-            if (of or word != self.names[value]) and max((value, *of)) < _MOST_INDIVIDUALS:
-                term = Application(word, tuple(self.names[individual] for individual in of)) if of else word
+        for (word, arguments), value in self._world.values.items():
+            if (arguments or word != self.names[value]) and max((value, *arguments)) < _MOST_INDIVIDUALS:
+                term = (
+                    Application(word, tuple(self.names[individual] for individual in arguments)) if arguments else word
+                )
                 full_stop = "." if isinstance(self._voice, English) else ""
                 yield self._voice.clause(Equals((term, self.names[value]))) + full_stop
         for (function, _), value in self._world.defaults.items():
@@ -129,34 +138,41 @@ class Narrator:
             for part in parts(body):
                 yield from self._facts(negated_if(not self._checker.holds(part, values), part), values)
         elif isinstance(body, Connective):
-            sides = [negated_if(value == (type(body) is Implies), body.left), negated_if(not value, body.right)]
-            true = [side for side in sides if self._checker.holds(side, values)]
-            for side in true if (type(body) is And) == value else true[:1]:
+            # Each side is signed as it would have to be, to help give the whole this value.
+            left_value = not value if type(body) is Implies else value
+            sides = [negated_if(not left_value, body.left), negated_if(not value, body.right)]
+            helping = [side for side in sides if self._checker.holds(side, values)]
+            needs_both = (type(body) is And) == value
+            for side in helping if needs_both else helping[:1]:
                 yield from self._facts(side, values)
         elif isinstance(body, (ForAll, Exists)) and isinstance(body, Exists) == value:
             witness = next(members(self._checker.who(example_of(body), body.variable, values)))
             yield from self._facts(example_of(body), {**values, body.variable: witness})
         elif not isinstance(body, Truth):
-            said = self._voice.clause(
-                substituted(
-                    negated_if(not value, body), {name: self.names[individual] for name, individual in values.items()}
-                )
-            )
-            if isinstance(body, (ForAll, Exists)) and (restriction := restriction_of(body)):
-                those = self._named(members(self._checker.who(restriction, body.variable, values)))
-                which = ("there is none", "the only one is ", "they are ")[min(len(those), 2)]
-                said += f" ({which}{listed(those) if those else ''})"
-            yield said
+            names = {variable: self.names[individual] for variable, individual in values.items()}
+            yield self._voice.clause(substituted(negated_if(not value, body), names)) + self._aside(body, values)
+
+    def _aside(self, formula: Formula, values: Values) -> str:
+        """After "a trusts every judge", it says who the judges are."""
+        restriction = restriction_of(formula)
+        if not restriction or not isinstance(formula, (ForAll, Exists)):
+            return ""
+        names = self._named(members(self._checker.who(restriction, formula.variable, values)))
+        if not names:
+            return " (there is none)"
+        return f" (the only one is {names[0]})" if len(names) == 1 else f" (they are {listed(names)})"
 
     def _named(self, individuals: Iterable[int]) -> list[str]:
         names = [self.names[individual] for individual in individuals]
-        return (
-            names if len(names) <= _MOST_INDIVIDUALS else [*names[:_MOST_ITEMS], f"{len(names) - _MOST_ITEMS:,} others"]
-        )
+        if len(names) <= _MOST_INDIVIDUALS:
+            return names
+        return [*names[:_MOST_ITEMS], f"{len(names) - _MOST_ITEMS:,} others"]
 
 
 def _joined(facts: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(first := list(islice(facts, 10 * _MOST_ITEMS))))
+    """The facts as one clause, without repeats. There may be millions, so only the first are looked at."""
+    first = list(islice(facts, 10 * _MOST_ITEMS))
+    distinct = list(dict.fromkeys(first))
     if len(distinct) > _MOST_ITEMS or len(first) == 10 * _MOST_ITEMS:
         distinct[_MOST_ITEMS:] = ["so on"]
     return f"{', '.join(distinct[:-1])}, and {distinct[-1]}" if len(distinct) > 1 else "".join(distinct)

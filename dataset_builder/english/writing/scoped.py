@@ -31,6 +31,7 @@ _LETTERS = "xyzwuvst"
 
 
 def scoped(formula: Formula, forms: WordForms) -> str:
+    """The formula as a sentence in which each quantifier has a letter, and so a plain scope."""
     return as_sentence(_clause(formula, forms, {}, 0))
 
 
@@ -47,15 +48,15 @@ def _clause(formula: Formula, forms: WordForms, letters: Mapping[Term, str], dep
             template = "both ({}) and ({})" if isinstance(formula, And) else "either ({}) or ({})"
             return template.format(*(_clause(part, forms, letters, depth) for part in (left, right)))
         case ForAll(variable, Implies(restriction, scope)) | Exists(variable, And(restriction, scope)):
-            (value, noun), *clauses = map(
-                signed_body, parts(restriction) if isinstance(restriction, And) else [restriction]
-            )
+            restricting = parts(restriction) if isinstance(restriction, And) else (restriction,)
+            noun_with_its_sign, *clauses = restricting
+            value, noun = signed_body(noun_with_its_sign)
             assert isinstance(noun, Atom)
             quantifier = "every" if isinstance(formula, ForAll) else "at least one"
             head = f"{quantifier} {forms.singular(SignedWord(noun.word, not value))}"
             if not clauses and isinstance(scope, Atom) and scope.arguments[1] == variable:
                 return f"{letters[scope.arguments[0]]} {forms.third_person(SignedWord(scope.word))} {head}"
             inner = {**letters, variable: f"{_LETTERS[depth % len(_LETTERS)]}{depth // len(_LETTERS) or ''}"}
-            such = f" such that ({_clause(parts(restriction)[1], forms, inner, depth + 1)})" if clauses else ""
+            such = f" such that ({_clause(clauses[0], forms, inner, depth + 1)})" if clauses else ""
             return f"for {head} {inner[variable]}{such}, {_clause(scope, forms, inner, depth + 1)}"
     raise TypeError(f"{formula!r} is not the formula of a sentence with a subject and a verb.")

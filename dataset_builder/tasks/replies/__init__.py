@@ -1,1 +1,1 @@
-"""Reads the answer out of a language model's reply. rule.py has the rule, and the other modules its steps."""
+"""Reads the answer out of a language model's reply. Start at rule.py, which states the rule and points to the rest."""

@@ -20,7 +20,7 @@ _REASONING = (
 _OPENINGS = {opening for opening, _ in _REASONING}
 _DELIMITER = re.compile("|".join(map(re.escape, chain(*_REASONING))).replace("\0analysis", r"\A\s?analysis(?=\w)"))
 
-# In this order, on text in lower case.
+# Each pattern is replaced in turn, in text that is in lower case.
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -46,12 +46,18 @@ _REWRITES = [
 
 
 def addressed_text(reply: str, reasoning_delimiters: Sequence[str] | None = None) -> str:
-    """In lower case, without reasoning or markup. With `reasoning_delimiters`, only what follows the last of them."""
+    """The reply in lower case, without its reasoning and its markup.
+
+    With `reasoning_delimiters`, only what follows the last of them counts.
+
+    >>> addressed_text("<think>Valid? No.</think> **Answer:** Invalid")
+    'answer: invalid'
+    """
     if reasoning_delimiters:
         ends = [reply.rfind(delimiter) + len(delimiter) for delimiter in reasoning_delimiters if delimiter in reply]
         reply = reply[max(ends) :] if ends else ""
     text = _without_reasoning(unicodedata.normalize("NFKC", reply).casefold())
-    with suppress(ValueError, RecursionError, KeyError, TypeError):
+    with suppress(ValueError, RecursionError, KeyError, TypeError):  # It may be JSON, such as {"answer": "valid"}.
         answer = json.loads(text.strip().removeprefix("```json").strip("`"))["answer"]
         text = f"answer: {answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)}"
     for pattern, replacement in _REWRITES:
@@ -60,12 +66,14 @@ def addressed_text(reply: str, reasoning_delimiters: Sequence[str] | None = None
 
 
 def _without_reasoning(reply: str) -> str:
-    """A chat template may have opened the reasoning. If the token limit has cut it off, nothing is left."""
+    """What stands outside the reasoning. If the token limit has cut the reasoning off, nothing is left."""
     kept: list[str] = []
     start, inside = 0, False
     for delimiter in _DELIMITER.finditer(reply):
         opens = delimiter[0] in _OPENINGS or delimiter[0].strip() == "analysis"
-        if not inside:
-            kept = [*kept, reply[start : delimiter.start()]] if opens else []
+        if not inside and opens:
+            kept.append(reply[start : delimiter.start()])
+        elif not inside:  # It closes what a chat template has opened, so all before it was reasoning.
+            kept = []
         start, inside = delimiter.end(), opens
     return "" if inside else "\n".join([*kept, reply[start:]])

@@ -3,14 +3,14 @@
 from typing import Any
 
 from dataset_builder.tasks.kind import split_name
-from dataset_builder.tasks.series import Series
+from dataset_builder.tasks.series import TaskSeries
 from fol_nli.llm.drawing import task_dataset
 from fol_nli.loading import load
 
 
 def graded_test(kind: str, level: int, data: str | None = None) -> Any:
     """A test that is not shipped is drawn: always the same rows, over words that `tasks` never uses."""
-    series = Series((level,), kind, for_test=True)
+    series = TaskSeries((level,), kind, for_test=True)
     if config := series.kind.tests.config:
         return load(config, split_name(level), data=data)
     return task_dataset(series, series.kind.tests.rows_by_level[level])

@@ -29,7 +29,7 @@ from inspect_ai.solver import TaskState
 
 from dataset_builder.support.errors import look_up
 from dataset_builder.tasks.replies.cleaning import addressed_text
-from dataset_builder.tasks.replies.rule import Names, read_answer
+from dataset_builder.tasks.replies.rule import NameReader, read_answer
 from fol_nli.evaluation.harness.graded import graded_test
 from fol_nli.evaluation.harness.outcomes import length_figures, mean_of_known, share_of_pairs, twin_figures
 from fol_nli.llm.rewards import after_reasoning, judge
@@ -40,7 +40,7 @@ Delimiters = str | list[str] | None
 
 def chosen(reply: str, choices: Sequence[str]) -> str | None:
     """The choice that a reply gives, by its name or its letter."""
-    return read_answer(addressed_text(reply), Names(choices, letters=True))
+    return read_answer(addressed_text(reply), NameReader(choices, letters=True))
 
 
 def completion_of(output: ModelOutput) -> Any:

@@ -19,7 +19,7 @@ from dataset_builder.tasks.counterexample import COUNTEREXAMPLE
 from dataset_builder.tasks.kind import Place
 from dataset_builder.tasks.ordinary_words import FOR_TESTS, FOR_TRAINING
 from dataset_builder.tasks.puzzles import puzzles
-from dataset_builder.tasks.series import Series
+from dataset_builder.tasks.series import TaskSeries
 from fol_nli import llm
 from fol_nli.llm.rewards import judge
 from tests.support import python, rows
@@ -75,7 +75,7 @@ def test_the_shipped_rows_are_what_the_code_draws(level):
     shipped = rows("prompts-counterexample", f"test_level{level}")
     assert len({row["id"] for row in shipped}) == (100 if level < 6 else 25)
     for number in (0, len(shipped) - 1):
-        drawn = Series((level,), "counterexample", for_test=True).items(range(number, number + 1))[0].row
+        drawn = TaskSeries((level,), "counterexample", for_test=True).items(range(number, number + 1))[0].row
         assert shipped[number] == drawn | {"id": shipped[number]["id"]}
 
 

@@ -3,7 +3,7 @@ import pytest
 from dataset_builder.tasks.prompts import CHOICES
 from dataset_builder.tasks.replies import rule
 from dataset_builder.tasks.replies.cleaning import addressed_text
-from dataset_builder.tasks.replies.rule import Names
+from dataset_builder.tasks.replies.rule import NameReader
 from fol_nli import llm
 from tests.support import known_faults, rows
 
@@ -11,7 +11,7 @@ PROMPT = rows("prompts", "test_fol")[0]["prompt"]
 
 
 def read_answer(reply, letters=False):
-    return rule.read_answer(addressed_text(reply), Names(CHOICES, letters))
+    return rule.read_answer(addressed_text(reply), NameReader(CHOICES, letters))
 
 
 FORMS = [

@@ -9,7 +9,7 @@ from dataset_builder.engine.general.grounding import Grounder
 from dataset_builder.logic.proof_checker import ProofError
 from dataset_builder.tasks import validity
 from dataset_builder.tasks.kind import split_name
-from dataset_builder.tasks.series import Series
+from dataset_builder.tasks.series import TaskSeries
 from fol_nli import llm
 from tests.support import rows
 
@@ -117,7 +117,7 @@ def test_shipped_twins_differ_in_one_premise_and_in_their_verdict(level):
 
 @pytest.mark.parametrize("level", range(-3, 5))
 def test_the_shipped_rows_are_what_the_code_draws(level):
-    drawn = Series((level,), "validity", for_test=True).items(range(2))
+    drawn = TaskSeries((level,), "validity", for_test=True).items(range(2))
     assert [row["premises"] for row in rows("prompts-validity", split_name(level))[:2]] == [
         one.row["premises"] for one in drawn
     ]

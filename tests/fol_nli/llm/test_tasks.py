@@ -12,7 +12,7 @@ from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.parser import parser_for
 from dataset_builder.logic.normal_forms import normal_form
 from dataset_builder.logic.relations import CASES
-from dataset_builder.tasks.series import Series
+from dataset_builder.tasks.series import TaskSeries
 from fol_nli import llm
 from fol_nli.evaluation.harness.graded import graded_test
 from fol_nli.llm import drawing
@@ -95,7 +95,7 @@ def test_bad_requests(options, said):
 
 @pytest.mark.parametrize("kind", ["relation", "world"])
 def test_an_item_leaves_nothing_for_the_garbage_collector(kind):
-    series = Series((2,), kind)
+    series = TaskSeries((2,), kind)
     series.items(range(100, 101))
     gc.collect()
     gc.disable()
