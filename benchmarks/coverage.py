@@ -15,7 +15,7 @@ from typing import Any
 import fol_nli
 from benchmarks.measuring import installed_provers, timed, verdict
 from dataset_builder.english.reading.sentences import read
-from dataset_builder.evidence.outside_provers import Answer, Prover
+from dataset_builder.evidence.outside_provers import Prover, ProverAnswer
 from dataset_builder.logic.formulas import Not
 from fol_nli.cli.output import print_table
 
@@ -47,7 +47,7 @@ def _theirs(problem: dict[str, Any], prover: Prover) -> bool | None:
     if problem["conclusion"]:
         formulas[-1] = Not(formulas[-1])
     answer = prover.ask(formulas, RIVAL_SECONDS)
-    return None if answer is Answer.UNKNOWN else answer is not Answer.SATISFIABLE
+    return None if answer is ProverAnswer.UNKNOWN else answer is not ProverAnswer.SATISFIABLE
 
 
 def published(path: Path, steps: int | None) -> None:

@@ -16,7 +16,7 @@ import fol_nli
 from benchmarks.measuring import FOL_NLI, installed_provers, measure, timed, verdict
 from dataset_builder.english.reading.sentences import read
 from dataset_builder.evidence.arguments import Examination
-from dataset_builder.evidence.outside_provers import Answer, Prover
+from dataset_builder.evidence.outside_provers import Prover, ProverAnswer
 from dataset_builder.lexicon.theory import AxiomSet
 from dataset_builder.logic.formulas import Not
 from dataset_builder.support.errors import InputError
@@ -31,7 +31,7 @@ def milliseconds(premises: list[str], conclusion: str, provers: list[Prover]) ->
     """The provers cannot read this notation, so they get our parser. They are asked for the conclusion and its
     denial."""
 
-    def ask(prover: Prover) -> list[Answer]:
+    def ask(prover: Prover) -> list[ProverAnswer]:
         *given, goal = read(premises, conclusion).formulas
         return [prover.ask([*given, side], 2) for side in (goal, Not(goal))]
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import psutil
 import pyarrow.parquet as pq
 
-from dataset_builder.evidence.outside_provers import Z3, Answer, Prover, prover_named
+from dataset_builder.evidence.outside_provers import Z3, Prover, ProverAnswer, prover_named
 from dataset_builder.logic.relations import CASES
 from dataset_builder.support.errors import InputError
 from fol_nli.loading import SHIPPED
@@ -55,7 +55,9 @@ def z3_pairs_per_second(pairs: int = 100, timeout: float = 0.25) -> float:
     started = time.perf_counter()
     answers = [prover.ask(problem.formulas(case), timeout) for problem in problems for case in CASES]
     rate = pairs / (time.perf_counter() - started)
-    print(f"{prover.version}: {rate:.1f} pairs/s, {answers.count(Answer.UNKNOWN)} of {len(answers)} cases left open\n")
+    print(
+        f"{prover.version}: {rate:.1f} pairs/s, {answers.count(ProverAnswer.UNKNOWN)} of {len(answers)} cases left open\n"
+    )
     return rate
 
 

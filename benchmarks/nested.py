@@ -12,7 +12,7 @@ import psutil
 import fol_nli
 from benchmarks.measuring import measure, verdict
 from dataset_builder.evidence.prover_input import smt2
-from dataset_builder.languages.nested.sample.pair_sampler import Row, Sampler
+from dataset_builder.languages.nested.sample.pair_sampler import LabelledPair, Sampler
 from dataset_builder.languages.nested.syntax.sentences import NestedSentence
 from dataset_builder.lexicon.lexicon import builtin_lexicon
 from dataset_builder.logic.relations import CASES, Relation
@@ -28,7 +28,7 @@ def near_misses(depth: int) -> Iterator[tuple[str, str]]:
     sampler = Sampler(builtin_lexicon(), SeededRandom("benchmark", depth))
     for number in count():
 
-        def attempt(label: Relation = list(Relation)[number % 6]) -> tuple[Row, Row] | None:
+        def attempt(label: Relation = list(Relation)[number % 6]) -> tuple[LabelledPair, LabelledPair] | None:
             row = sampler.related(depth, label)
             twin = row and sampler.twin(row, depth)
             return (row, twin) if row and twin else None

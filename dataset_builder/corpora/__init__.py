@@ -1,5 +1,5 @@
-"""From a config to splits that have passed the leak checks.
+"""Draws a *corpus*, which is all the splits of one config, and checks it for leaks.
 
-Start at catalogue.py, the list of configs, and checks.py. prompts.py and graded.py are the configs for language models.
-fresh_rows.py and holding_out.py are behind `generate` and `hold_out`.
+Start at catalogue.py, the table of configs, and then read checks.py. prompts.py and graded.py have the configs for
+language models. fresh_rows.py is behind `fol_nli.generate`, and holding_out.py and matching.py are behind `hold_out`.
 """

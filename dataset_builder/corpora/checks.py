@@ -28,10 +28,10 @@ def _check(corpus: Corpus, config: Config) -> None:
     columns, up_to_negation = language.columns, language.negation_is_a_leak
     written = {name: columns.pair_identities(split.pairs) for name, split in corpus.items()}
     for name, split in corpus.items():
-        own = np.sort(written[name])
-        if repeats := int((own[1:] == own[:-1]).sum()):
+        ordered = np.sort(written[name])
+        if repeats := int((ordered[1:] == ordered[:-1]).sum()):
             raise LeakError(f"{name} repeats {repeats:,} pairs.")
-        if split.within and not among(own, written[split.within]).all():
+        if split.within and not among(ordered, written[split.within]).all():
             raise LeakError(f"{name} is not within {split.within}.")
 
     def sentences(name: str) -> Keys:
@@ -50,7 +50,8 @@ def _check(corpus: Corpus, config: Config) -> None:
 def _around(corpus: Corpus, name: str) -> Iterator[str]:
     """The splits that this one is a subset of."""
     while outer := corpus[name].within:
-        yield (name := outer)
+        yield outer
+        name = outer
 
 
 def _refuse_shared(first: str, second: str, in_first: Keys, in_second: Keys, what: str) -> None:

@@ -22,7 +22,7 @@ class TasksConfig(Config):
         sizes = self.kind.tests.rows_by_level
         levels = [TaskSeries((level,), self.kind.name, request.seed, for_test=True) for level in self.kind.levels]
         jobs = [(series, numbers) for series in levels for numbers in series.batches(sizes[series.levels[0]])]
-        found: dict[TaskSeries, list[Item]] = {one: [] for one in levels}
+        found: dict[TaskSeries, list[Item]] = {series: [] for series in levels}
         for (series, _), items in zip(jobs, request.workers.map(_items, jobs), strict=True):
             found[series] += items
             request.progress(f"{self.name}: tasks", sum(map(len, found.values())), sum(sizes.values()))
@@ -38,7 +38,9 @@ class TasksConfig(Config):
 
 
 TASK_CONFIGS = [
-    TasksConfig(one.tests.config, one.tests.description, one) for one in reversed(KINDS.values()) if one.tests.config
+    TasksConfig(kind.tests.config, kind.tests.description, kind)
+    for kind in reversed(KINDS.values())
+    if kind.tests.config
 ]
 
 

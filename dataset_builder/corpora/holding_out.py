@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dataset_builder.corpora.catalogue import all_configs
 from dataset_builder.corpora.fresh_rows import (
     REPORT_EVERY,
-    Row,
+    DrawnPair,
     as_column,
     as_split,
     checked_depths,
@@ -28,16 +28,21 @@ from dataset_builder.support.seeded_random import derive_key
 Condition = Callable[[Sentence, Sentence], object]
 
 HELD_OUT, MATCHED = "test_held_out", "test_matched"
-_PROBE, _LEAST_SHARE_LEFT = 5_000, 0.03
+_PROBE = 5_000
+"""After so many draws, a condition that no pair has met, or that nearly all have, is refused."""
+_LEAST_SHARE_LEFT = 0.03
 _FULL_SIZE = 30_000
-_TRIES_FOR_A_CONTROL, _FEWEST_TRIES = 8, 1_000
-_LEAST_SHARE_MATCHED, _LENGTH_TOLERANCE = 0.9, 0.05
+_TRIES_FOR_A_CONTROL = 8
+_FEWEST_TRIES = 1_000
+_LEAST_SHARE_MATCHED = 0.9
+_LENGTH_TOLERANCE = 0.05
 _PLAN: dict[str, tuple[Role, int]] = {
     "test": ("test", 7_500),
     "validation": ("validation", 2_500),
     "train": ("train", _FULL_SIZE),
     HELD_OUT: ("test", 7_500),
 }
+"""Each split's role, and its size beside a training split of `_FULL_SIZE` rows or more."""
 
 
 @dataclass(frozen=True)
@@ -62,16 +67,18 @@ class HeldOutConfig(Config):
         return (self.language,)
 
     def draw(self, language: Language, request: Request) -> Corpus:
-        drawing = _Drawing(self, language, request)
+        drawing = _SplitFiller(self, language, request)
         if self.twins:
-            drawing.fill(["test", HELD_OUT], twins := drawing.groups(twins=True))
+            twins = drawing.groups(twins=True)
+            drawing.fill(["test", HELD_OUT], twins)
             drawing.match(twins)
         drawing.fill(["validation", "train"] if self.twins else list(_PLAN), drawing.groups(twins=False))
         corpus = {}
         for name in ("train", "validation", "test", HELD_OUT, MATCHED):
             if groups := drawing.chosen[name]:
-                rows, role = [row for one in groups for row in one.rows], _PLAN.get(name, _PLAN["test"])[0]
-                split = as_split(language, rows, role, request.seed, len(rows) > len(groups))
+                rows = [row for group in groups for row in group.rows]
+                role, _ = _PLAN["test" if name == MATCHED else name]
+                split = as_split(language, rows, role, request.seed, twins=len(rows) > len(groups))
                 corpus[name] = replace(split, matched_to=HELD_OUT if name == MATCHED else None)
         return corpus
 
@@ -79,22 +86,27 @@ class HeldOutConfig(Config):
 class _Group(NamedTuple):
     """A single row, or twins."""
 
-    rows: list[Row]
+    rows: list[DrawnPair]
     kind: str
     """`met` if each row meets the condition, `unmet` if none does either way round, and otherwise `partly`."""
     shape: Shape
 
 
-class _Drawing:
+class _SplitFiller:
+    """Deals drawn pairs out to the splits, so that no two splits share a meaning."""
+
     def __init__(self, config: HeldOutConfig, language: Language, request: Request) -> None:
         self._config, self._language, self._request = config, language, request
         size = checked_size(request.size)
         self._room = {name: max(full * min(size, _FULL_SIZE) // _FULL_SIZE, 2) for name, (_, full) in _PLAN.items()}
         self._room["train"] = size
-        for name in ("test", HELD_OUT) if config.twins else ():
-            self._room[name] //= 2
+        """How many groups each split takes."""
+        if config.twins:
+            self._room["test"] //= 2
+            self._room[HELD_OUT] //= 2
         self.chosen: dict[str, list[_Group]] = {name: [] for name in (*_PLAN, MATCHED)}
         self._owners: dict[object, str] = {}
+        """The split that has each meaning."""
 
     def groups(self, twins: bool) -> Iterator[_Group]:
         config, language = self._config, self._language
@@ -124,21 +136,19 @@ class _Drawing:
                 break
         _require_both_kinds(counts, HELD_OUT in names)
         if not self.chosen[HELD_OUT] or any(map(self._has_room, ordinary)):
-            got = ", ".join(f"{sum(len(one.rows) for one in self.chosen[name]):,} for {name}" for name in _PLAN)
+            got = ", ".join(f"{sum(len(taken.rows) for taken in self.chosen[name]):,} for {name}" for name in _PLAN)
             raise InputError(f"The language ran out of pairs, with {got}. {_counted(counts)} Lower the size.")
 
     def match(self, groups: Iterator[_Group]) -> None:
-        targets = [one.shape for one in self.chosen[HELD_OUT]]
-        controls, tries = Controls[_Group](targets), max(_TRIES_FOR_A_CONTROL * len(targets), _FEWEST_TRIES)
+        """Fills `test_matched` with twins that are like the held-out ones but do not meet the condition, or warns."""
+        targets = [group.shape for group in self.chosen[HELD_OUT]]
+        controls = Controls[_Group](targets)
         for seen, group in enumerate(groups, 1):
             if group.kind == "unmet" and self._is_free(MATCHED, group):
-                controls.offer(group.shape, group)
+                controls.consider(group.shape, group)
             if seen % REPORT_EVERY == 0:
                 self._request.progress(f"{self._config.name}: drawing {MATCHED}", seen, None)
-            # Rare labels are worth a longer search, but only if nearly all the others have turned up.
-            lacking = controls.lacking.total() / len(targets)
-            patience = _FEWEST_TRIES if lacking == 1 else 4 * tries if 0 < lacking < 1 - _LEAST_SHARE_MATCHED else tries
-            if not controls.inexact or seen >= patience:
+            if not controls.inexact or seen >= _patience(len(targets), controls.lacking.total()):
                 break
         found = list(controls.chosen())
         if len(found) < _LEAST_SHARE_MATCHED * len(targets):
@@ -149,7 +159,7 @@ class _Drawing:
             )
         for group in found:
             self._take(MATCHED, group)
-        ratio = mean(one.shape.words for one in found) / mean(one.words for one in targets)
+        ratio = mean(group.shape.words for group in found) / mean(target.words for target in targets)
         if abs(ratio - 1) > _LENGTH_TOLERANCE:
             warnings.warn(
                 f"The pairs of {MATCHED} have {ratio:.0%} of the words of those of {HELD_OUT}. Too few pairs of the "
@@ -164,21 +174,36 @@ class _Drawing:
         return all(self._owners.get(row.meaning, name) == name for row in group.rows)
 
     def _take(self, name: str, group: _Group) -> bool:
+        """Gives the group to the split unless another split has one of its meanings, and says whether it did."""
         if is_free := self._is_free(name, group):
             self._owners.update((row.meaning, name) for row in group.rows)
             self.chosen[name].append(group)
         return is_free
 
-    def _judged(self, rows: list[Row]) -> _Group:
+    def _judged(self, rows: list[DrawnPair]) -> _Group:
         # A nested pair may have a first-order sentence, and the condition must see it as `parse` would give it.
         language, when = self._language, self._config.when
-        texts = language.columns.texts(as_column([side for row in rows for side in row[:2]]))
+        texts = language.columns.texts(as_column([side for row in rows for side in (row.premise, row.hypothesis)]))
         sentences = list(map(parser_for(language.lexicon).parse, texts))
         pairs = list(zip(sentences[::2], sentences[1::2], strict=True))
         meets = [when(premise, hypothesis) for premise, hypothesis in pairs]
-        kind = "met" if all(meets) else "partly" if any(meets) or any(when(h, p) for p, h in pairs) else "unmet"
-        stratum = max(one.depth for one in sentences), *sorted(row.label for row in rows)
+        if all(meets):
+            kind = "met"
+        elif any(meets) or any(when(hypothesis, premise) for premise, hypothesis in pairs):
+            kind = "partly"
+        else:
+            kind = "unmet"
+        stratum = max(sentence.depth for sentence in sentences), *sorted(row.label for row in rows)
         return _Group(rows, kind, Shape(stratum, len(" ".join(texts).split())))
+
+
+def _patience(targets: int, lacking: int) -> int:
+    """How many draws the search for controls may take, while so many of its targets have none."""
+    if lacking == targets:
+        return _FEWEST_TRIES
+    tries = max(_TRIES_FOR_A_CONTROL * targets, _FEWEST_TRIES)
+    # Rare labels are worth a longer search, but only if nearly all the others have turned up.
+    return 4 * tries if 0 < lacking / targets < 1 - _LEAST_SHARE_MATCHED else tries
 
 
 def _require_both_kinds(counts: Counter[str], for_testing: bool) -> None:

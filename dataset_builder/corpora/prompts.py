@@ -64,22 +64,23 @@ class _BalancedSampler:
         _, firsts = np.unique(language.columns.pair_keys(pairs), return_index=True)
         self._language, self._pairs = language, pairs[np.sort(firsts)]
         self._by_label: list[Iterator[int]] = [
-            iter(np.flatnonzero(self._pairs.labels == one).tolist()) for one in Relation
+            iter(np.flatnonzero(self._pairs.labels == label).tolist()) for label in Relation
         ]
         self._calls = count()
 
     def take(self, role: Role) -> Split:
         rows = TEST_ROWS_PER_RELATION if role == "test" else FEW_SHOT_ROWS_PER_RELATION
         chosen = [next(remaining) for remaining in self._by_label for _ in range(rows)]
-        return Split(
-            self._language, self._pairs[np.array(shuffled(chosen, derive_key(self._key, next(self._calls))))], role
-        )
+        order = shuffled(chosen, derive_key(self._key, next(self._calls)))
+        return Split(self._language, self._pairs[np.array(order)], role)
 
 
 def _questions(split: Split) -> Iterator[dict[str, object]]:
     for part in split.parts:
         for *pair, label in part.language.columns.rows(part.pairs):
-            premise, hypothesis = (" ".join(part.substitution.get(word, word) for word in one.words) for one in pair)
+            premise, hypothesis = (
+                " ".join(part.substitution.get(word, word) for word in sentence.words) for sentence in pair
+            )
             prompt = choice_prompt(part.language.problem(pair[0], pair[1]), part.substitution)
             yield {"prompt": prompt, "choices": CHOICES, "label": label, "premise": premise, "hypothesis": hypothesis}
 
@@ -88,6 +89,6 @@ def _invented_words(request: Request) -> dict[str, str]:
     """A nonsense word for each noun and verb. No two begin alike, so they are easy to tell apart."""
     key = derive_key(request.seed, "prompts", "words")
     rests = shuffled(["".join(parts) for parts in product(_MIDDLES, _ENDINGS)], key)
-    stems = map(str.__add__, shuffled(_ONSETS, key), rests)
+    stems = (onset + rest for onset, rest in zip(shuffled(_ONSETS, key), rests, strict=False))
     nouns = {noun: f"{next(stems)}s" for noun in request.lexicon[NOUNS].words}
     return nouns | {verb: next(stems) for verb in request.lexicon[VERBS].words}

@@ -1,6 +1,9 @@
-"""Verdicts and labels with evidence that the checkers have accepted.
+"""Verdicts and labels, with evidence that the checkers have accepted. This room is behind three commands.
 
-arguments.py judges an argument, and checked_argument.py is its result. explanation.py gathers a world or a proof for
-each case of a pair, and verification.py checks those. It asks outside_provers.py about the rest, in the languages of
-prover_input.py. shrinking.py cuts evidence down, and display.py and pictures.py show it.
+`argument` is in arguments.py, and checked_argument.py is its result. `explain` is in explanation.py, which gathers a
+world or a proof for each case of a pair. `verify` is in verification.py, which checks such evidence, and asks
+outside_provers.py about any case that has none.
+
+prover_input.py writes formulas for those provers. shrinking.py cuts evidence down, and display.py and pictures.py show
+it.
 """

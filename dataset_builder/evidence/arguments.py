@@ -26,9 +26,13 @@ from dataset_builder.support.budget import Budget, OverBudget
 from dataset_builder.support.errors import InputError, LexiconError
 
 STEPS = 24_000_000
-"""For one whole argument, unless the user gives another budget."""
-_FOR_EVIDENCE, _FOR_CONSISTENCY, _FOR_TIDYING = 0.25, 0.15, 0.05
-"""Shares of those steps."""
+"""The budget of one whole argument, unless the user gives another."""
+_FOR_EVIDENCE = 0.25
+"""The share of the budget that is kept back for building and checking a world or a proof."""
+_FOR_CONSISTENCY = 0.15
+"""The share that may go to showing that the premises are consistent, once the verdict is known."""
+_FOR_TIDYING = 0.05
+"""The share that may go to one attempt at dropping a premise, or at shrinking a world."""
 
 _OUT_OF_STEPS = (
     "The search ended after {used:,.0f} steps, of a budget of {steps:,}. Some formulas have only infinite worlds, and "
@@ -43,6 +47,7 @@ _MAY_NEED_FEWER = "Fewer premises may be enough: the search could not tell for e
 def check_argument(
     premises: Sequence[str], conclusion: str | None, lexicon: Lexicon | None, nonempty: bool, steps: int | None = None
 ) -> Argument:
+    """Reads an argument and judges it. With `nonempty`, every noun is taken to be true of something."""
     if lexicon and NOUNS not in lexicon:
         raise LexiconError("An argument takes a lexicon's [nouns] and [verbs], and this one has only [predicates].")
     if not premises and conclusion is None:
@@ -55,6 +60,7 @@ def check_argument(
 
 
 def _existence(reading: ReadArgument) -> list[Axiom]:
+    """An axiom for each noun of the argument, which says that it is true of something."""
     verbs = reading.voice.forms.predicates if isinstance(reading.voice, English) else {}
     words = {atom.word for formula in reading.formulas for atom in atoms(formula) if len(atom.arguments) == 1}
     return [
@@ -73,7 +79,12 @@ class Decision(NamedTuple):
 
 
 class Examination:
-    """The work on one argument. The engine is asked about the premises with the conclusion, and with its denial."""
+    """The work on one argument.
+
+    The engine is asked about two *sides*: the premises with the conclusion, and the premises with its denial. If the
+    second has no world, the conclusion follows. If the first has none, it is contradicted. If both have one, it is
+    neutral.
+    """
 
     def __init__(
         self,
@@ -83,17 +94,20 @@ class Examination:
         steps: int | None = None,
         budget: Budget | None = None,
     ) -> None:
-        """A `budget` is what is left of the `steps` after other work."""
+        """To share the steps with another examination, give its `budget`."""
         self._reading, self._axioms, self._steps = reading, axioms, steps or STEPS
         self._budget = budget or Budget(self._steps)
-        self._premises, conclusion = reading.formulas[:premise_count], reading.formulas[premise_count:]
-        self._assumed: dict[Side, list[Formula]] = (
-            {True: conclusion, False: [Not(*conclusion)]} if conclusion else {None: []}
-        )
+        self._premises = reading.formulas[:premise_count]
+        self._assumed: dict[Side, list[Formula]] = {None: []}
+        """What each side adds to the premises."""
+        if len(reading.sentences) > premise_count:
+            conclusion = reading.formulas[premise_count]
+            self._assumed = {True: [conclusion], False: [Not(conclusion)]}
         self._reasoner = Reasoner([*self._premises, *chain(*self._assumed.values())], axioms, self._budget)
         self._notes: list[str] = []
 
     def argument(self) -> Argument:
+        """The checked argument. Its verdict is `unknown` if the steps run out."""
         sentences, count = self._reading.sentences, len(self._premises)
         conclusion = sentences[count] if len(sentences) > count else None
         undecided = Argument("unknown", [], sentences[:count], conclusion, self._reading.find_notes(), self._axioms)
@@ -107,7 +121,7 @@ class Examination:
         return replace(undecided, notes=[*undecided.notes, note])
 
     def decision(self) -> Decision:
-        """The sides take turns, since either may be the one that has no end."""
+        """The verdict. The sides take turns, since the search may have no end for either one."""
         models: dict[Side, Satisfied] = {}
         refuted: dict[Side, Refuted] = {}
         open_sides = list(reversed(self._assumed))
@@ -134,6 +148,7 @@ class Examination:
         return Decision("entailment" if False in refuted else "contradiction", models, *refuted.values())
 
     def _refuse_if_a_rival_reading_differs(self, verdict: str) -> None:
+        """Raises a `SentenceError` if another fair reading of the sentences would give another verdict."""
         has_no_proof = verdict in ("neutral", "consistent")
         if has_no_proof and (doubt := predicate_inside_an_atom(self._reading.formulas)):
             raise self._reading.refusal(doubt)
@@ -151,13 +166,16 @@ class Examination:
 
     def _decision_under(self, rival: Rival) -> Decision:
         links = [ReadSentence("", "", link) for link in rival.links]
-        sentences = [one._replace(formula=rival.changed.get(one.label, one.formula)) for one in self._reading.sentences]
+        sentences = [
+            sentence._replace(formula=rival.changed.get(sentence.label, sentence.formula))
+            for sentence in self._reading.sentences
+        ]
         reading = replace(self._reading, sentences=links + sentences)
-        return Examination(
-            reading, len(links) + len(self._premises), self._axioms, self._steps, self._budget
-        ).decision()
+        premise_count = len(links) + len(self._premises)
+        return Examination(reading, premise_count, self._axioms, self._steps, self._budget).decision()
 
     def _with_evidence(self, result: Argument, decision: Decision) -> Argument:
+        """The result with the decision's verdict, and with its worlds or its proof."""
         if not decision.refuted:
             worlds = {side: decision.models[side].world() for side in self._assumed}
             examples = [self._example(world, side) for side, world in worlds.items()]
@@ -171,7 +189,7 @@ class Examination:
         with suppress(OverBudget):
             possible = [other for other, model in decision.models.items() if model.world()]
         if side is not None and not possible:
-            self._notes.append(_CONSISTENCY_UNKNOWN)
+            self._note(_CONSISTENCY_UNKNOWN)
 
         given, used = proof.given, set(map(id, refuted.used))
         premises = [premise for premise in self._premises if id(premise) in used and premise not in assumed]
@@ -188,17 +206,23 @@ class Examination:
         )
 
     def _leanest_proof(self, first: Refuted, assumed: list[Formula]) -> tuple[Refuted, Proof]:
-        """From as few premises as can be. Fewer premises may need a far longer proof, and then the first one stands."""
+        """A proof from as few premises as can be. Fewer may need a far longer proof, and then the first one stands."""
         leanest = self._leanest(first, assumed)
         if leanest is not first:
             with suppress(OverBudget), self._budget.at_most(self._budget.left * 2 / 3):
                 return leanest, leanest.proof()
-            if _MAY_NEED_FEWER not in self._notes:
-                self._notes.append(_MAY_NEED_FEWER)
+            self._note(_MAY_NEED_FEWER)
         return first, first.proof()
 
+    def _note(self, note: str) -> None:
+        if note not in self._notes:
+            self._notes.append(note)
+
     def _leanest(self, refuted: Refuted, assumed: list[Formula]) -> Refuted:
-        """A refutation from premises of which none can be dropped. Each further one says which it used."""
+        """A refutation from premises of which none can be dropped.
+
+        Each refutation on the way says which premises it used, so any set that has those need not be asked about.
+        """
         stop_at = self._budget.used + self._budget.left / 3
 
         def suffice(latest_first: list[Formula]) -> bool:
@@ -208,8 +232,8 @@ class Examination:
                 return True
             steps = min(stop_at - self._budget.used, _FOR_TIDYING * self._steps)
             outcome = self._reasoner.decide(question, steps) if steps > 0 else Unknown()
-            if isinstance(outcome, Unknown) and _MAY_NEED_FEWER not in self._notes:
-                self._notes.append(_MAY_NEED_FEWER)
+            if isinstance(outcome, Unknown):
+                self._note(_MAY_NEED_FEWER)
             if isinstance(outcome, Refuted):
                 refuted = outcome
             return isinstance(outcome, Refuted)
@@ -229,6 +253,7 @@ class Examination:
         return texts
 
     def _example(self, world: World, side: Side) -> Example:
+        """The world of one side, made as small as the steps allow."""
         true = self._premises + self._assumed[side]
         with suppress(OverBudget), self._budget.at_most(_FOR_TIDYING * self._steps):  # A large world is as good a one.
             smaller = shrunk(world, true, self._axioms, self._budget)

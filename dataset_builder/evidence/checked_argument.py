@@ -8,7 +8,7 @@ from typing import Any
 from dataset_builder.english.reading.sentences import ReadArgument, ReadSentence
 from dataset_builder.english.writing.phrases import listed
 from dataset_builder.english.writing.scenes import Narrator, Scene
-from dataset_builder.evidence.display import CLOSED_WORLDS, Row, Section, as_html, as_text
+from dataset_builder.evidence.display import CLOSED_WORLDS, LabelledLine, Section, as_html, as_text
 from dataset_builder.evidence.prover_input import export
 from dataset_builder.lexicon.axioms import Axiom, axiom_formula
 from dataset_builder.logic.formulas import Formula, negated_if, symbols_of
@@ -44,7 +44,9 @@ class Example:
     def scene(self) -> Scene:
         sentences = self.reading.sentences
         narrator = Narrator(self.world, self.reading.voice, symbols_of(self.reading.formulas))
-        values = [one is not sentences[-1] or self.conclusion is not False for one in sentences]
+        values = [True] * len(sentences)
+        if self.conclusion is not None:
+            values[-1] = self.conclusion
         reasons = (
             f"{label} is {str(value).lower()}: {narrator.why(negated_if(not value, formula))}."
             for (label, _, formula), value in zip(sentences, values, strict=True)
@@ -54,9 +56,13 @@ class Example:
 
 @dataclass(frozen=True, repr=False)
 class Argument:
+    """An argument with its verdict and the evidence for that. This is what `fol_nli.argument` returns."""
+
     verdict: str
-    """entailment, contradiction, neutral, inconsistent or unknown. With no conclusion, consistent stands for the first
-    three."""
+    """One of entailment, contradiction, neutral, inconsistent and unknown.
+
+    With no conclusion, consistent takes the place of the first three.
+    """
     needed: list[int]
     """The indices, from 0, of premises that give the verdict and of which none can be dropped."""
     premises: list[ReadSentence]
@@ -67,7 +73,7 @@ class Argument:
     examples: Sequence[Example] = ()
     proof: Proof | None = None
     axioms: Sequence[Axiom] = ()
-    """Those that the proof takes as given."""
+    """The axioms that the proof takes as given."""
     possible: Sequence[Side] = ()
     """The sides that have a checked world."""
 
@@ -87,7 +93,7 @@ class Argument:
         side = look_up(CASES, case, "case")
         if side is not None and not self.conclusion:
             raise InputError(f"The case {case} needs a conclusion.")
-        heading = [f"{label}: {text}" for label, text, _ in (*self.premises, *filter(None, [self.conclusion]))]
+        heading = [f"{label}: {text}" for label, text, _ in self._sentences]
         return export(self.formulas(side), [*heading, f"case: {case}"], syntax)
 
     def to_dict(self) -> dict[str, Any]:
@@ -105,11 +111,11 @@ class Argument:
             "proof": self.proof and self.proof.to_list(),
             "worlds": [
                 {
-                    "conclusion": one.conclusion,
-                    "world": one.world.to_dict(one.scene.names),
-                    "reasons": list(one.scene.reasons),
+                    "conclusion": example.conclusion,
+                    "world": example.world.to_dict(example.scene.names),
+                    "reasons": list(example.scene.reasons),
                 }
-                for one in self.examples
+                for example in self.examples
             ],
         }
 
@@ -122,30 +128,36 @@ class Argument:
     def _repr_html_(self) -> str:
         return as_html(*self._parts())
 
-    def _parts(self) -> tuple[list[Row], list[Section]]:
-        sentences = [*self.premises, *filter(None, [self.conclusion])]
-        rows = [
-            Row(label.lower().removeprefix("the "), text, _unless_alike(own, text)) for label, text, own in sentences
+    def _parts(self) -> tuple[list[LabelledLine], list[Section]]:
+        """What is shown: the lines at the top, and then the proof or the worlds."""
+        lines = [
+            LabelledLine(label.lower().removeprefix("the "), text, _unless_alike(formula, text))
+            for label, text, formula in self._sentences
         ]
-        rows += [Row("note", note) for note in self.notes]
-        rows.append(Row("verdict", f"{self.verdict}: {_MEANINGS[self.verdict]}"))
+        lines += [LabelledLine("note", note) for note in self.notes]
+        lines.append(LabelledLine("verdict", f"{self.verdict}: {_MEANINGS[self.verdict]}"))
         if self.proof:
             numbers = [str(index + 1) for index in self.needed]
-            rows.append(
-                Row("needs", f"premise{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else "no premise")
-            )
+            noun = "premises" if len(numbers) > 1 else "premise"
+            lines.append(LabelledLine("needs", f"{noun} {listed(numbers)}" if numbers else "no premise"))
             axioms = [f"{formula}    [{reason}]" for formula, reason in self._axioms()]
-            return rows, [Section(f"Proof{', with these facts' * bool(axioms)}", axioms, proof=self.proof)]
+            return lines, [Section("Proof, with these facts" if axioms else "Proof", axioms, proof=self.proof)]
         sections = []
-        for value, scene in ((one.conclusion, one.scene) for one in self.examples):
-            conclusion = "" if value is None else f" and the conclusion is {str(value).lower()}"
-            sections.append(Section(f"A world in which the premises are true{conclusion}", scene=scene))
-        return rows, [*sections, CLOSED_WORLDS] if sections else []
+        for example in self.examples:
+            heading = "A world in which the premises are true"
+            if example.conclusion is not None:
+                heading += f" and the conclusion is {str(example.conclusion).lower()}"
+            sections.append(Section(heading, scene=example.scene))
+        return lines, [*sections, CLOSED_WORLDS] if sections else []
+
+    @property
+    def _sentences(self) -> list[ReadSentence]:
+        return [*self.premises, self.conclusion] if self.conclusion else self.premises
 
     def _axioms(self) -> list[tuple[str, str]]:
-        return sorted((readable(axiom_formula(one)), one.reason) for one in self.axioms)
+        return sorted((readable(axiom_formula(axiom)), axiom.reason) for axiom in self.axioms)
 
 
 def _unless_alike(formula: Formula, text: str) -> str:
-    """A formula that was typed as we write it is not shown twice."""
+    """The formula as text, or "" if the user typed it just so, since it need not be shown twice."""
     return "" if text.replace(" ", "") == without_outer_brackets(formula).replace(" ", "") else readable(formula)

@@ -10,13 +10,17 @@ from dataset_builder.evidence.pictures import picture
 from dataset_builder.logic.proofs import Proof
 
 
-class Row(NamedTuple):
+class LabelledLine(NamedTuple):
+    """A line at the top, such as `premise 1   All men are mortal.`, with any formula to go under it."""
+
     label: str
     text: str
     formula: str = ""
 
 
 class Section(NamedTuple):
+    """A heading with what stands under it: some lines, and a world or a proof."""
+
     heading: str
     lines: Sequence[str] = ()
     scene: Scene | None = None
@@ -27,18 +31,27 @@ CLOSED_WORLDS = Section("In each world, whatever is not listed is false.")
 _FAINT = "opacity:.7"
 
 
-def as_text(rows: Sequence[Row], sections: Sequence[Section]) -> str:
-    width, lines = max((len(row.label) for row in rows), default=0) + 2, []
-    for label, text, formula in rows:
-        lines += [f"{label:{width}}{text}", *([f"{'':{width}}{formula}"] if formula else [])]
+def as_text(rows: Sequence[LabelledLine], sections: Sequence[Section]) -> str:
+    width = max((len(row.label) for row in rows), default=0) + 2
+    lines = []
+    for row in rows:
+        lines.append(f"{row.label:{width}}{row.text}")
+        if row.formula:
+            lines.append(f"{'':{width}}{row.formula}")
     blocks = ["\n".join(lines)] if lines else []
-    for heading, own, scene, proof in sections:
-        parts = [*own, *([str(scene)] if scene else []), *(["\n" * bool(own) + str(proof)] if proof else [])]
-        blocks.append("\n".join([heading, *(indent(part, "    ") for part in parts)]))
-    return "\n\n".join(blocks)
+    return "\n\n".join([*blocks, *map(_section_as_text, sections)])
 
 
-def as_html(rows: Sequence[Row], sections: Sequence[Section]) -> str:
+def _section_as_text(section: Section) -> str:
+    parts = list(section.lines)
+    if section.scene:
+        parts.append(str(section.scene))
+    if section.proof:
+        parts.append(f"\n{section.proof}" if section.lines else str(section.proof))
+    return "\n".join([section.heading, *(indent(part, "    ") for part in parts)])
+
+
+def as_html(rows: Sequence[LabelledLine], sections: Sequence[Section]) -> str:
     cells = "".join(
         f'<span style="{_FAINT}">{escape(label)}</span>'
         f'<span>{escape(text)}<br><span style="{_FAINT}">{escape(formula)}</span></span>'

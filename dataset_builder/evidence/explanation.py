@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from dataset_builder.english.writing.scenes import Scene
-from dataset_builder.evidence.display import CLOSED_WORLDS, Row, Section, as_html, as_text
+from dataset_builder.evidence.display import CLOSED_WORLDS, LabelledLine, Section, as_html, as_text
 from dataset_builder.evidence.prover_input import export
 from dataset_builder.evidence.shrinking import needed_axioms, shrunk
 from dataset_builder.languages.language import Problem
@@ -20,13 +20,15 @@ from dataset_builder.support.typechecks import typechecked
 
 @dataclass(frozen=True)
 class Evidence:
+    """What shows that one case is possible, or that it is not."""
+
     case: Case
     world: World | None
     """A world in which the case and every axiom hold. It stops being one if any individual is removed."""
     axioms: tuple[Axiom, ...] = ()
-    """Without a world: axioms that rule the case out, none of which can be dropped. Logic alone may do it."""
+    """If there is no world: axioms that rule the case out, none of which can be dropped. There may be none."""
     proof: Proof | None = None
-    """Without a world: a contradiction from the case and those axioms. The monotonicity language gives none."""
+    """If there is no world: a contradiction from the case and those axioms. Monotonicity pairs have none."""
     scene: Scene | None = None
     """The world in words, with the reason why each sentence is true or false in it."""
 
@@ -57,6 +59,8 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Explanation:
+    """A pair's relation, with the evidence for each case. This is what `fol_nli.explain` returns."""
+
     problem: Problem
     relation: Relation
     cases: tuple[Evidence, ...]
@@ -90,19 +94,22 @@ class Explanation:
     def _repr_html_(self) -> str:
         return as_html(*self._parts())
 
-    def _parts(self) -> tuple[list[Row], list[Section]]:
+    def _parts(self) -> tuple[list[LabelledLine], list[Section]]:
         sides = zip(Case._fields, (self.problem.premise, self.problem.hypothesis), strict=True)
-        rows = [Row(side, str(sentence), readable(sentence.formula)) for side, sentence in sides]
+        rows = [LabelledLine(side, str(sentence), readable(sentence.formula)) for side, sentence in sides]
         sections = [evidence.section() for evidence in self.cases]
-        return [*rows, Row("relation", self.relation.spelt_out)], [*sections, CLOSED_WORLDS]
+        return [*rows, LabelledLine("relation", self.relation.spelt_out)], [*sections, CLOSED_WORLDS]
 
 
 def explain(problem: Problem) -> Explanation:
-    relation, cases = problem.relation(), (evidence_for(problem, case) for case in CASES)
-    described = (
-        replace(one, scene=problem.language.scene(problem, one.case, one.world)) if one.world else one for one in cases
-    )
-    return Explanation(problem, relation, tuple(described))
+    relation = problem.relation()
+    cases = []
+    for case in CASES:
+        evidence = evidence_for(problem, case)
+        if evidence.world:
+            evidence = replace(evidence, scene=problem.language.scene(problem, case, evidence.world))
+        cases.append(evidence)
+    return Explanation(problem, relation, tuple(cases))
 
 
 def evidence_for(problem: Problem, case: Case) -> Evidence:

@@ -62,51 +62,58 @@ def _applied(name: str, arguments: Sequence[str]) -> str:
 
 
 TPTP = Syntax(
-    _applied,
-    "~ ({})",
-    "({} & {})",
-    "({} | {})",
-    "({} => {})",
-    "(! [{}] : {})",
-    "(? [{}] : {})",
-    "({} <=> {})",
-    "({} = {})",
-    "$true",
-    str.upper,
+    atom=_applied,
+    negation="~ ({})",
+    conjunction="({} & {})",
+    disjunction="({} | {})",
+    implication="({} => {})",
+    universal="(! [{}] : {})",
+    existential="(? [{}] : {})",
+    equivalence="({} <=> {})",
+    equal="({} = {})",
+    truth="$true",
+    variable=str.upper,
 )
 LADR = Syntax(
-    _applied,
-    "-({})",
-    "({} & {})",
-    "({} | {})",
-    "({} -> {})",
-    "(all {} {})",
-    "(exists {} {})",
-    "({} <-> {})",
-    "({} = {})",
-    "$T",
+    atom=_applied,
+    negation="-({})",
+    conjunction="({} & {})",
+    disjunction="({} | {})",
+    implication="({} -> {})",
+    universal="(all {} {})",
+    existential="(exists {} {})",
+    equivalence="({} <-> {})",
+    equal="({} = {})",
+    truth="$T",
 )
 SMT = Syntax(
-    lambda name, arguments: f"({name} {' '.join(arguments)})" if arguments else name,
-    "(not {})",
-    "(and {} {})",
-    "(or {} {})",
-    "(=> {} {})",
-    "(forall (({} Thing)) {})",
-    "(exists (({} Thing)) {})",
-    "(= {} {})",
-    "(= {} {})",
-    "true",
+    atom=lambda name, arguments: f"({name} {' '.join(arguments)})" if arguments else name,
+    negation="(not {})",
+    conjunction="(and {} {})",
+    disjunction="(or {} {})",
+    implication="(=> {} {})",
+    universal="(forall (({} Thing)) {})",
+    existential="(exists (({} Thing)) {})",
+    equivalence="(= {} {})",
+    equal="(= {} {})",
+    truth="true",
 )
 
 
 def symbol(owner: Atom | Term) -> str:
-    """A plain ASCII name, different for different words. The prefix keeps it clear of keywords and variables."""
+    """The prover's name for a predicate, a function or a proper name, such as `is_dog`, `f1_father` or `c_ann`.
+
+    It is plain ASCII, and different for different words. The prefix keeps it clear of keywords and variables.
+    """
     if isinstance(owner, Atom):
-        word, prefix = owner.word, {1: "is", 2: "does"}.get(len(owner.arguments), f"p{len(owner.arguments)}")
+        places = len(owner.arguments)
+        word, prefix = owner.word, {1: "is", 2: "does"}.get(places, f"p{places}")
+    elif isinstance(owner, str):
+        word, prefix = owner, "c"
     else:
-        word, prefix = (owner, "c") if isinstance(owner, str) else (owner.function, f"f{len(owner.arguments)}")
-    return f"{prefix}_{''.join(c if c.isascii() and c.isalnum() else f'_{ord(c):x}_' for c in word)}"
+        word, prefix = owner.function, f"f{len(owner.arguments)}"
+    escaped = (letter if letter.isascii() and letter.isalnum() else f"_{ord(letter):x}_" for letter in word)
+    return f"{prefix}_{''.join(escaped)}"
 
 
 @lru_cache(maxsize=1 << 15)
@@ -115,12 +122,12 @@ def render(sentence: Formula, syntax: Syntax) -> str:
 
 
 def _render(formula: Formula, syntax: Syntax, names: dict[str, str], bound: int) -> str:
-    """Variables are named by how many are bound around them, so no name can capture another."""
+    """The formula as text. A variable is named by how many are `bound` around it, so no name can capture another."""
     match formula:
         case Atom():
             return _applied_to(formula, syntax, names)
         case Equals(sides):
-            return syntax.equal.format(*(_applied_to(one, syntax, names) for one in sides))
+            return syntax.equal.format(*(_applied_to(side, syntax, names) for side in sides))
         case Truth():
             return syntax.truth
         case Not() | Connective():
@@ -152,7 +159,7 @@ def _render(formula: Formula, syntax: Syntax, names: dict[str, str], bound: int)
 def _applied_to(owner: Atom | Term, syntax: Syntax, names: dict[str, str]) -> str:
     if isinstance(owner, str):
         return names.get(owner) or symbol(owner)
-    return syntax.atom(symbol(owner), [_applied_to(one, syntax, names) for one in owner.arguments])
+    return syntax.atom(symbol(owner), [_applied_to(argument, syntax, names) for argument in owner.arguments])
 
 
 def _variable_name(number: int, syntax: Syntax) -> str:
@@ -175,9 +182,13 @@ def smt2(formulas: Sequence[Formula]) -> str:
 
 
 def smt2_statements(formulas: Sequence[Formula]) -> tuple[str, str]:
-    """The logic and the problem. One that only counts a few words' Venn regions becomes arithmetic over their sizes."""
+    """The name of the SMT logic, and the problem's declarations and assertions.
+
+    A problem that only counts the Venn regions of a few nouns becomes arithmetic over their sizes, which can say
+    `most`.
+    """
     owners = {name: owner for formula in formulas for name, owner in _symbols(formula).items()}
-    nouns = [one for one in owners.values() if isinstance(one, Atom) and len(one.arguments) == 1]
+    nouns = [owner for owner in owners.values() if isinstance(owner, Atom) and len(owner.arguments) == 1]
     if 0 < len(nouns) == len(owners) <= _MAX_VENN_WORDS and all(map(_only_counts, formulas)):
         return "QF_LIA", _arithmetic(formulas, nouns)
     lines = ["(declare-sort Thing 0)"]
@@ -202,23 +213,22 @@ def export(formulas: Sequence[Formula], heading: Sequence[str], syntax: str) -> 
 def _symbols(formula: Formula) -> dict[str, Atom | Term]:
     """Each predicate, function and proper name, by its name in the prover's language."""
     owners: list[Atom | Term] = [*atoms(formula), *(term for term in terms_of(formula) if not isinstance(term, str))]
-    return {symbol(one): one for one in (*owners, *free_variables(formula))}
+    return {symbol(owner): owner for owner in (*owners, *free_variables(formula))}
 
 
 def _only_counts(formula: Formula) -> bool:
     """Whether it has no quantifier inside another, and none but the plainest connectives."""
     scopes = (scope for outer in subformulas(formula) if isinstance(outer, Quantified) for scope in parts(outer))
     nests = any(isinstance(inner, Quantified) for scope in scopes for inner in subformulas(scope))
-    return not nests and not any(isinstance(one, (Equals, Iff, Xor, Truth)) for one in subformulas(formula))
+    return not nests and not any(isinstance(part, (Equals, Iff, Xor, Truth)) for part in subformulas(formula))
 
 
 def _arithmetic(formulas: Sequence[Formula], nouns: Sequence[Atom]) -> str:
     # One individual stands for each region, so the model checker can tell which regions a quantifier counts.
     digits = [[bits >> index & 1 for index in range(len(nouns))] for bits in range(1 << len(nouns))]
     regions = ["n" + "".join(map(str, inside)) for inside in digits]
-    diagram = ModelChecker(
-        World.of([frozenset(atom.word for atom in compress(nouns, inside)) for inside in digits], {})
-    )
+    nouns_of_regions = [[atom.word for atom in compress(nouns, inside)] for inside in digits]
+    diagram = ModelChecker(World.of(nouns_of_regions, {}))
 
     def count(variable: str, body: Formula) -> str:
         return f"(+ 0 0 {' '.join(regions[region] for region in members(diagram.who(body, variable, {})))})"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from dataset_builder.evidence.checked_argument import Argument
-from dataset_builder.evidence.outside_provers import Answer, Prover, prover_named
+from dataset_builder.evidence.outside_provers import Prover, ProverAnswer, prover_named
 from dataset_builder.evidence.prover_input import InexpressibleError
 from dataset_builder.languages.language import Problem
 from dataset_builder.languages.parser import parser_for
@@ -42,6 +42,7 @@ class Finding(NamedTuple):
 
 
 def establish(problem: Problem, prover: Prover, seconds: float = DEFAULT_SECONDS, own_proofs: bool = False) -> Finding:
+    """The pair's relation, from checked worlds and from the prover. With `own_proofs`, our checked proofs count too."""
     impossible, means = set(), set()
     for case in CASES:
         formulas, world = problem.formulas(case), problem.world(case)
@@ -56,9 +57,9 @@ def establish(problem: Problem, prover: Prover, seconds: float = DEFAULT_SECONDS
             answer = _ask(problem, case, prover, seconds)
         except InexpressibleError as error:
             return Finding(None, str(error), undecided=True)
-        if answer is Answer.UNKNOWN:
+        if answer is ProverAnswer.UNKNOWN:
             return Finding(None, f"{prover.version} gave no answer for the case: {case}.", undecided=True)
-        if answer is Answer.REFUTED:
+        if answer is ProverAnswer.REFUTED:
             impossible.add(case)
     relation = Relation.ruling_out(frozenset(impossible))
     if relation is None:
@@ -76,27 +77,30 @@ def _has_valid_proof(problem: Problem, case: Case, formulas: list[Formula]) -> b
     return True
 
 
-def _ask(problem: Problem, case: Case, prover: Prover, seconds: float) -> Answer:
-    """A large lexicon would swamp the prover, so it first gets only a few checked consequences of the axioms."""
+def _ask(problem: Problem, case: Case, prover: Prover, seconds: float) -> ProverAnswer:
+    """The prover's answer for one case.
+
+    A large lexicon would swamp the prover, so it is first given only a few checked consequences of the axioms.
+    """
     if len(problem.axioms) > _MANY_AXIOMS:
         given = set(problem.axioms)
         few = summaries(link for link in problem.links if follows_from(link, given))
-        if prover.ask(problem.under(few).formulas(case), seconds) is Answer.REFUTED:
-            return Answer.REFUTED
+        if prover.ask(problem.under(few).formulas(case), seconds) is ProverAnswer.REFUTED:
+            return ProverAnswer.REFUTED
     return prover.ask(problem.formulas(case), seconds)
 
 
 def verdict_by_prover(argument: Argument, prover: Prover, seconds: float) -> str:
     """The verdict from our checked worlds, and from the prover for each side that has none. No proof of ours counts."""
     holds, fails = (
-        Answer.SATISFIABLE if side in argument.possible else prover.ask(argument.formulas(side), seconds)
+        ProverAnswer.SATISFIABLE if side in argument.possible else prover.ask(argument.formulas(side), seconds)
         for side in (True, False)
     )
-    if fails is Answer.REFUTED:
-        return "inconsistent" if holds is Answer.REFUTED else "entailment"
-    if holds is Answer.REFUTED:
+    if fails is ProverAnswer.REFUTED:
+        return "inconsistent" if holds is ProverAnswer.REFUTED else "entailment"
+    if holds is ProverAnswer.REFUTED:
         return "contradiction"
-    return "neutral" if holds is fails is Answer.SATISFIABLE else "unknown"
+    return "neutral" if holds is fails is ProverAnswer.SATISFIABLE else "unknown"
 
 
 @dataclass(frozen=True)
@@ -113,9 +117,9 @@ class Verifier:
     def __call__(self, pairs: list[Question]) -> list[Finding]:
         prover = prover_named(self.prover)
         findings = []
-        for premise, hypothesis, own in pairs:
+        for premise, hypothesis, lexicon_text in pairs:
             try:
-                parser = parser_for(self.lexicon if own is None else Lexicon.from_toml(own))
+                parser = parser_for(self.lexicon if lexicon_text is None else Lexicon.from_toml(lexicon_text))
                 problem = parser.problem(premise, hypothesis, self.semantics)
                 findings.append(establish(problem, prover, self.seconds, self.own_proofs))
             except InputError as error:

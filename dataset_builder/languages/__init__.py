@@ -1,5 +1,7 @@
-"""The three languages, and the interface through which all other code uses them.
+"""The three languages of the benchmark, and the interface through which all other code uses them.
 
-Read sentence.py, language.py and table.py, and then one language's folder. parser.py reads text with words.py and
-hints.py, and labeller.py labels it. For datasets, read columns.py, configs.py and generators.py.
+Read sentence.py, language.py and table.py, and then the folder of one language: first_order/, monotonicity/ or nested/.
+The first two share finite/. parser.py reads text, with words.py and hints.py, and labeller.py labels it.
+
+To see how a language becomes a dataset, read columns.py, configs.py and generators.py.
 """

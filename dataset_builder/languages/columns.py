@@ -1,4 +1,7 @@
-"""Many sentences at once: what the leak checks, the audit and the writer ask of a language."""
+"""Many sentences at once, as arrays. This is what the leak checks, the audit and the writer ask of a language.
+
+A split may have millions of rows, so each language chooses how to store a sentence: as a number, or as text.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -21,6 +24,8 @@ Keys = NDArray[Any]
 
 @dataclass(frozen=True)
 class Pairs:
+    """Labelled pairs, as three arrays of one length. It can be indexed and sliced like an array."""
+
     premises: Column
     hypotheses: Column
     labels: Ints
@@ -59,6 +64,7 @@ class Columns:
         self.language = language
 
     def of(self, sentences: Iterable[Sentence]) -> Column:
+        """The sentences as a column."""
         return np.fromiter(sentences, object)
 
     def sentences(self, column: Column) -> list[Sentence]:
@@ -80,7 +86,9 @@ class Columns:
         return self._each(self.language.paraphrase_key, column)
 
     def negation_keys(self, column: Column) -> Keys:
-        """The same for a sentence, its negation, and their paraphrases, as far as the language can tell."""
+        """A key that a sentence shares with its negation and with their paraphrases, as far as the
+        language can tell.
+        """
         return self.paraphrase_keys(column)
 
     def pair_identities(self, pairs: Pairs, mirrored: bool = False) -> Keys:
@@ -100,9 +108,8 @@ class Columns:
 
     def written(self, column: Column, substitution: Mapping[str, str]) -> list[list[str]]:
         """Three lists: the sentences in plain words, bracketed, and as formulas."""
-        return [
-            list(texts) for texts in zip(*(written(one, substitution) for one in self.sentences(column)), strict=True)
-        ]
+        by_sentence = (written(sentence, substitution) for sentence in self.sentences(column))
+        return [list(texts) for texts in zip(*by_sentence, strict=True)]
 
     def patterns(self, pairs: Pairs) -> list[str]:
         return [self.language.pattern(*row) for row in self.rows(pairs)]
@@ -114,22 +121,24 @@ class Columns:
         return self.written(column, {})[0]
 
     def without_nouns(self, column: Column) -> Keys:
-        """Each sentence with its nouns blanked out, for the hypothesis-only shortcut, as test sentences may be new."""
+        """Each sentence with its nouns blanked out. The hypothesis-only shortcut uses it, as test
+        sentences may be new.
+        """
         blanks = {word: "_" for word, role in self.language.vocabulary.items() if role == "noun"}
-        return np.array(
-            [" ".join(map(blanks.get, words, words)) for words in map(str.split, self.texts(column))], object
-        )
+        blanked = [" ".join(blanks.get(word, word) for word in text.split()) for text in self.texts(column)]
+        return np.array(blanked, object)
 
     def shared_places(self, pairs: Pairs) -> Keys:
-        """For the word-overlap shortcut: the positions at which a pair's two sentences have the same word, ignoring
-        `not`.
+        """For each pair, the places at which its sentences have the same word, not counting `not`.
+
+        The word-overlap shortcut guesses the label from that.
         """
 
-        def words(column: Column) -> Iterator[Iterator[str]]:
-            return (filter("not".__ne__, text.split()) for text in self.texts(column))
+        def places(premise: str, hypothesis: str) -> bytes:
+            left, right = ([word for word in text.split() if word != "not"] for text in (premise, hypothesis))
+            return bytes([word == other for word, other in zip(left, right, strict=False)])
 
-        sides = zip(words(pairs.premises), words(pairs.hypotheses), strict=True)
-        return np.fromiter((bytes(map(str.__eq__, left, right)) for left, right in sides), object, len(pairs))
+        return np.fromiter(map(places, self.texts(pairs.premises), self.texts(pairs.hypotheses)), object, len(pairs))
 
     def _each(self, key: Callable[[Sentence], str], column: Column) -> Keys:
         return np.fromiter(map(key, self.sentences(column)), object, len(column))
@@ -143,18 +152,20 @@ def _joined(left: Keys, right: Keys) -> Keys:
 
 
 def among(keys: Keys, others: Keys) -> Bools:
-    """`np.isin`, which would take quadratic time on strings, and several times as long on numbers."""
+    """Whether each key is among the others. `np.isin` takes quadratic time on strings, and is slower on numbers too."""
     if keys.dtype != object:
         ordered = np.sort(others)
         return np.asarray(ordered.searchsorted(keys, "left") < ordered.searchsorted(keys, "right"))
     fewer, more = sorted((keys.tolist(), others.tolist()), key=len)
-    return np.fromiter(map(set(fewer).intersection(more).__contains__, keys), bool, len(keys))
+    shared = set(fewer).intersection(more)
+    return np.fromiter((key in shared for key in keys), bool, len(keys))
 
 
 def written(sentence: Sentence, substitution: Mapping[str, str]) -> tuple[str, str, str]:
+    """The sentence in plain words, bracketed, and as a formula, with some words replaced."""
     if not substitution:
         return str(sentence), sentence.bracketed, sentence.formula_text
     plain, bracketed = (
-        " ".join(substitution.get(w, w) for w in text.split()) for text in (str(sentence), sentence.bracketed)
+        " ".join(substitution.get(word, word) for word in text.split()) for text in (str(sentence), sentence.bracketed)
     )
     return plain, bracketed, readable(with_words(sentence.formula, substitution))

@@ -18,7 +18,7 @@ MAX_SIZE = 20_000_000
 
 Role = Literal["train", "validation", "test", "few_shot"]
 Depths = Sequence[int] | None
-"""Those to draw from, or None for the language's usual ones."""
+"""The depths of nesting to draw from, or None for the language's usual ones."""
 Layout = Literal["pairs", "prompts", "tasks"]
 
 
@@ -31,7 +31,7 @@ def checked_size(size: int | None, default: int = 0) -> int:
 
 @dataclass(frozen=True)
 class Request:
-    """`size` is the number of training rows. Workers and progress change no row."""
+    """What a user asks of a config. `size` is the number of training rows. `workers` and `progress` change no row."""
 
     seed: int = 0
     size: int | None = None
@@ -52,13 +52,13 @@ class Split:
     substitution: Mapping[str, str] = field(default_factory=dict)
     """Words to replace when the rows are written out."""
     within: str | None = None
-    """The split that has all these rows too."""
+    """The name of a split that has all these rows too."""
     matched_to: str | None = None
-    """The split whose depths, lengths and labels it was chosen to have."""
+    """The name of the split whose depths, lengths and labels these rows were chosen to have."""
     more: "Split | None" = None
     """Further rows, in another language."""
     written: Sequence[Mapping[str, Any]] = ()
-    """For tasks, whose rows hold more than follows from their pairs."""
+    """The whole rows of a split of tasks, which hold more than follows from their pairs."""
 
     @property
     def parts(self) -> list["Split"]:
@@ -73,7 +73,7 @@ Corpus = dict[str, Split]
 
 
 class HeldOut(NamedTuple):
-    """Which of some pairs have something that a split tests, and that training must lack."""
+    """Marks the `rows` that have something which a `split` tests, and which training must therefore lack."""
 
     split: str
     reason: str
@@ -87,12 +87,12 @@ class Candidates(NamedTuple):
     near_misses: Pairs
     """Related pairs with one word replaced, whatever their label is then."""
     key: int
-    """For any further shuffling."""
+    """A random key for any further shuffling."""
 
 
 @dataclass(frozen=True)
 class Config(ABC):
-    """One row of the table of configs."""
+    """A named way to draw splits, such as `fol-random`."""
 
     name: str
     description: str
@@ -109,7 +109,7 @@ class Config(ABC):
 
     @property
     def semantics(self) -> tuple[Semantics, ...]:
-        """Every label holds under each of these."""
+        """The semantics under each of which all its labels hold."""
         return (Semantics.COMPLETE,)
 
     @property
@@ -118,7 +118,7 @@ class Config(ABC):
         return True
 
     def held_out(self, language: Language, pairs: Pairs, seed: int) -> Iterable[HeldOut]:
-        """Tries any pairs for the constructions that a build with this seed keeps out of training."""
+        """For each thing that a build with this seed keeps out of training, which of these pairs have it."""
         return ()
 
     def obstacle(self, lexicon: Lexicon) -> str | None:
@@ -127,7 +127,7 @@ class Config(ABC):
 
     @abstractmethod
     def draw(self, language: Language, request: Request) -> Corpus:
-        """`language` is the first of `languages`. The caller checks the result for leaks."""
+        """Draws all the splits. `language` is the first of `languages`. The caller checks the result for leaks."""
 
 
 @dataclass(frozen=True)
@@ -148,4 +148,5 @@ class DerivedConfig(Config):
         return self.derive(self.source.draw(language, request))
 
     @abstractmethod
-    def derive(self, source: Corpus) -> Corpus: ...
+    def derive(self, source: Corpus) -> Corpus:
+        """The splits of this config, from those of its source."""

@@ -11,24 +11,24 @@ from dataset_builder.languages.first_order import population, sampling
 from dataset_builder.languages.monotonicity import configs as monotonicity
 from dataset_builder.languages.monotonicity import families
 from dataset_builder.languages.nested.sample import configs as nested
-from dataset_builder.languages.nested.sample.solvers import Solver, natural_logic, without_deepest
+from dataset_builder.languages.nested.sample.solvers import InexactSolver, natural_logic, without_deepest
 from dataset_builder.languages.nested.syntax.paraphrase import paraphrased_text
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.support.seeded_random import SeededRandom
 
 
 class Generator(NamedTuple):
-    """A function whose first argument is `Any` takes its own language."""
+    """How one language draws pairs. Each function whose first argument is typed `Any` is given that language."""
 
     configs: Sequence[Config] = ()
     fresh_pairs: Callable[[Any, int, Depths], Iterator[Pairs]] | None = None
-    """From a random key and depths: batches of labelled pairs like those of training. They may repeat, or run out."""
+    """Yields batches of labelled pairs like those of training, from a random key. They may repeat, or run out."""
     prompt_candidates: Callable[[Any, Request], Candidates] | None = None
     whole: Callable[[Any, int], WholeLanguage] | None = None
     """Lists all its sentences, and refuses if there are more than the given number."""
     paraphrased: Callable[[Sentence, SeededRandom], str] | None = None
     """The words of a random paraphrase that has the same constructions."""
-    solvers: Sequence[Solver] = ()
+    solvers: Sequence[InexactSolver] = ()
     fresh_twins: Callable[[Any, int, Depths], Iterator[Pairs]] | None = None
     """Like `fresh_pairs`, but each related pair is followed by its twin."""
 

@@ -20,7 +20,10 @@ _ORDINARY_ENGLISH = {
 
 
 def unknown_word_hint(word: str, fitting: Sequence[str], known: Iterable[str]) -> str:
-    """`fitting` are the words that could stand in its place, and `known` those that could stand anywhere."""
+    """What to tell someone who has written this word.
+
+    `fitting` are the words that could stand in its place, and `known` are those that could stand anywhere.
+    """
     for words, advice in _ORDINARY_ENGLISH.items():
         if word.casefold() in words:
             return advice

@@ -17,6 +17,7 @@ from dataset_builder.support.arrays import Ints
 from dataset_builder.support.errors import InputError, SentenceError
 
 _MALFORMED, _UNNUMBERED = -1, -2
+"""These stand in for a code. A nested sentence is well formed, but has no number."""
 _CHUNK = 1 << 16  # Keeps the intermediate arrays in the processor's cache.
 _MAX_REMEMBERED_SENTENCES = 200_000
 
@@ -49,9 +50,12 @@ class _Codes(dict[object, int]):
             return self.of([text if isinstance(text, str) else None for text in texts])
 
     def of_pairs(self, premises: Sequence[object], hypotheses: Sequence[object]) -> tuple[Ints, Ints]:
-        """A pair whose premise has no number is read again by itself, so its hypothesis is not read here."""
+        """The codes of both sides. A pair whose premise has no number is read again later, so its hypothesis is
+        skipped.
+        """
         left = self.of(premises)
-        if (numbered := left != _UNNUMBERED).all():
+        numbered = left != _UNNUMBERED
+        if numbered.all():
             return left, self.of(hypotheses)
         right = left.copy()
         right[numbered] = self.of(list(compress(hypotheses, numbered.tolist())))
@@ -59,7 +63,7 @@ class _Codes(dict[object, int]):
 
 
 class Labeller:
-    """Labels pairs under one lexicon and one semantics: as arrays where a language numbers its sentences."""
+    """Labels pairs under one lexicon and one semantics. It works on arrays where a language numbers its sentences."""
 
     def __init__(self, lexicon: Lexicon, semantics: Semantics) -> None:
         self.semantics = semantics
@@ -79,7 +83,9 @@ class Labeller:
         if len(left) != len(right):
             raise InputError(f"There are {len(left):,} premises but {len(right):,} hypotheses.")
         labels = self.label_where_possible(left, right)
-        for index in np.flatnonzero(labels == NO_RELATION)[:1]:
+        unlabelled = np.flatnonzero(labels == NO_RELATION)
+        if len(unlabelled):
+            index = unlabelled[0]
             error = self.refusal(left[index], right[index])
             raise type(error)(f"Pair at index {index}: {error}")
         return labels
@@ -94,7 +100,7 @@ class Labeller:
             for row in (start + np.flatnonzero(lower == _UNNUMBERED)).tolist():
                 with suppress(InputError):
                     labels[row] = self.relation(premises[row], hypotheses[row])
-            count = len(self._deciders)
+            count = len(self._deciders)  # The next two lines are `divmod`, which is several times slower on arrays.
             left_codes, right_codes = left // count, right // count
             left_languages, right_languages = left - left_codes * count, right - right_codes * count
             for position, decide in enumerate(self._deciders):

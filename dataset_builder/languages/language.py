@@ -1,7 +1,7 @@
-"""The `Language` interface: how sentences are read, decided and put into English. And `Problem`, a pair to decide.
+"""The `Language` interface, which says how sentences are read, decided and put into English. A `Problem` is one pair.
 
-The two abstract methods are enough to label, explain and verify, since the engine decides a sentence's formula.
- generators.py has what makes a language a dataset.
+A language needs only its two abstract methods to be labelled, explained and verified, since the engine can decide any
+sentence's formula. The others have defaults. What makes a language a dataset is in generators.py.
 """
 
 from abc import ABC, abstractmethod
@@ -46,11 +46,11 @@ class Language(ABC):
     tables: ClassVar[tuple[str, ...]]
     """The lexicon's tables that it takes words from."""
     keywords: ClassVar[Mapping[str, str]]
-    """Its own words but `not`, each with its part of speech."""
+    """Its own words other than `not`, each with its part of speech."""
     example: ClassVar[tuple[str, str]]
     """A pair in the built-in words."""
     readings: ClassVar[tuple[Semantics, ...]] = (Semantics.COMPLETE,)
-    """The semantics that it tells apart."""
+    """The semantics that make a difference to it."""
     is_recursive: ClassVar[bool] = False
     """Whether its clauses nest. Its rows then have a `depth`."""
     patterns_are_families: ClassVar[bool] = False
@@ -101,7 +101,7 @@ class Language(ABC):
 
     @abstractmethod
     def read(self, words: Words) -> Sentence:
-        """Raises `words.expected(...)` or `words.fault(...)` where the sentence goes wrong."""
+        """The sentence that the words make. Raises `words.expected(...)` or `words.fault(...)` where they go wrong."""
 
     def check_pair(self, premise: Sentence, hypothesis: Sentence) -> None:  # noqa: B027 (Most languages take any two.)
         """Raises `SentenceError` if two of its sentences do not form a pair."""
@@ -118,19 +118,20 @@ class Language(ABC):
 
     def world(self, problem: "Problem", case: Case) -> World | None:
         """A world in which the axioms and the case hold, or None if there is no such world."""
-        return outcome.world() if isinstance(outcome := problem.outcome(case), Satisfied) else None
+        outcome = problem.outcome(case)
+        return outcome.world() if isinstance(outcome, Satisfied) else None
 
     def proof(self, problem: "Problem", case: Case) -> Proof | None:
         """A proof that the case has no model. None if it has one, or if the engine cannot take the language."""
-        if not isinstance(outcome := problem.outcome(case), Refuted):
+        outcome = problem.outcome(case)
+        if not isinstance(outcome, Refuted):
             return None
         claims = enumerate(problem.claims(case))
-        return worded(
-            outcome.proof(), self.voice, {one: f"{case.about(side)}: {self.voice.clause(one)}." for side, one in claims}
-        )
+        givens = {claim: f"{case.about(side)}: {self.voice.clause(claim)}." for side, claim in claims}
+        return worded(outcome.proof(), self.voice, givens)
 
     def has_model(self, problem: "Problem", case: Case) -> bool:
-        """A language may have a quicker way to tell."""
+        """Whether the case is possible. A language may have a quicker way to tell than building a world."""
         return self.world(problem, case) is not None
 
     def problem(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics = Semantics.COMPLETE) -> "Problem":
@@ -141,19 +142,18 @@ class Language(ABC):
 
     @cached_property
     def voice(self) -> English:
-        """Only the built-in nouns are known to be people."""
+        """The voice in which its worlds and proofs are told. Only the built-in nouns are known to be people."""
         return English(WordForms(personal=self.lexicon == builtin_lexicon()))
 
     def scene(self, problem: "Problem", case: Case, world: World) -> Scene:
         """A world of the case in words, with the reason why each sentence is true or false in it."""
         narrator, claims = Narrator(world, self.voice, self.table_of), enumerate(problem.claims(case))
-        return narrator.scene([f"{case.about(side)}: {narrator.why(one)}." for side, one in claims])
+        return narrator.scene([f"{case.about(side)}: {narrator.why(claim)}." for side, claim in claims])
 
     def english(self, sentence: Sentence, substitution: Mapping[str, str]) -> str:
         """The sentence in English that has one reading, with some words replaced."""
-        return scoped(
-            with_words(sentence.formula, substitution) if substitution else sentence.formula, self.voice.forms
-        )
+        formula = with_words(sentence.formula, substitution) if substitution else sentence.formula
+        return scoped(formula, self.voice.forms)
 
     def axiom_in_english(self, axiom: Axiom, substitution: Mapping[str, str]) -> str:
         return as_sentence(self.voice.clause(axiom_formula(axiom.substituted(substitution))))
@@ -220,6 +220,7 @@ class Problem:
 
     @cached_property
     def _either_way(self) -> list[tuple[Formula, Formula]]:
+        """For each sentence, its negation and itself. The reasoner must be given the same objects each time."""
         return [(Not(formula), formula) for formula in (self.premise.formula, self.hypothesis.formula)]
 
     def outcome(self, case: Case) -> Satisfied | Refuted | Unknown:
@@ -234,7 +235,7 @@ class Problem:
         return Reasoner([*chain(*self._either_way)], self.axioms)
 
     def formulas(self, case: Case) -> list[Formula]:
-        """Together these are satisfiable exactly when the case has a model."""
+        """The axioms and the two sentences. They can all be true exactly when the case is possible."""
         return [*map(axiom_formula, self.axioms), *self.claims(case)]
 
     def has_model(self, case: Case) -> bool:
@@ -250,6 +251,7 @@ class Problem:
         return frozenset(case for case in CASES if not self.has_model(case))
 
     def relation(self) -> Relation:
+        """The pair's label. Raises `NoRelationError` if one of its sentences is always true or always false."""
         impossible = self.impossible_cases()
         found = Relation.ruling_out(impossible)
         if found is not None:

@@ -16,6 +16,8 @@ _FOR_FORMULAS = "A pair has sentences of the benchmark's languages. `argument` r
 
 
 class Parser:
+    """Reads sentences over one lexicon, in each language that the lexicon can serve."""
+
     def __init__(self, lexicon: Lexicon) -> None:
         self.languages = {language.name: language for language in languages_of(lexicon)}
         self._obstacles = [obstacle for language in LANGUAGES.values() if (obstacle := language.obstacle(lexicon))]

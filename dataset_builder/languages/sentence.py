@@ -72,7 +72,9 @@ class Sentence(ABC):
 
     @property
     def subject(self) -> str | None:
-        """The head word of the main clause's subject. This, `verb` and `object` are None where there is none."""
+        """The head word of the main clause's subject. It is None where there is none, and so are
+        `verb` and `object`.
+        """
         return None
 
     @property

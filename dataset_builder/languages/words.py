@@ -29,26 +29,26 @@ class Words:
         self.without_not = [word for word in self.folded if word != "not"]
         self._groups = self._bracket_groups() if "(" in text or ")" in text else []
 
-    def expected(self, at: int, what: str, choices: Sequence[str]) -> SentenceError:
-        """The error for a place that should have one of these words."""
-        if at == len(self.folded):
-            return self.fault(f"The sentence ends where {what} should follow.", at)
-        word = self.as_written(at)
-        if self.folded[at] in self._known:
-            return self.fault(f"Expected {what}, but found {word!r}.", at)
-        return self.fault(f"Unknown word {word!r}. {unknown_word_hint(word, choices, self._known.values())}", at)
+    def expected(self, position: int, what: str, choices: Sequence[str]) -> SentenceError:
+        """The error for a position that should have one of the `choices`. `what` describes them, as in "a noun"."""
+        if position == len(self.folded):
+            return self.fault(f"The sentence ends where {what} should follow.", position)
+        word = self.as_written(position)
+        if self.folded[position] in self._known:
+            return self.fault(f"Expected {what}, but found {word!r}.", position)
+        return self.fault(f"Unknown word {word!r}. {unknown_word_hint(word, choices, self._known.values())}", position)
 
-    def require_end(self, at: int) -> None:
-        if at < len(self.folded):
-            raise self.fault(f"The sentence should end before {self.as_written(at)!r}.", at)
+    def require_end(self, position: int) -> None:
+        if position < len(self.folded):
+            raise self.fault(f"The sentence should end before {self.as_written(position)!r}.", position)
 
-    def as_written(self, at: int) -> str:
-        return str(_WORD.findall(self.text)[at])
+    def as_written(self, position: int) -> str:
+        return str(_WORD.findall(self.text)[position])
 
-    def fault(self, problem: str, at: int) -> SentenceError:
+    def fault(self, problem: str, position: int) -> SentenceError:
         """The error that points to the word at this position, or to the end."""
         spans = [word.span() for word in _WORD.finditer(self.text)] + [(len(self.text) + 1, len(self.text) + 2)]
-        return self._pointing(problem, *spans[at])
+        return self._pointing(problem, *spans[position])
 
     def check_brackets(self, sentence: Sentence) -> None:
         """Refuses brackets that suggest a scope which the sentence does not have. Missing or doubled ones are fine."""
@@ -84,9 +84,12 @@ class Words:
 
 
 def _collect_phrases(tree: Tree, start: int, phrases: set[tuple[int, int]]) -> int:
-    """Add the range of words of every node. Returns where this one ends."""
-    end = start + 1 if isinstance(tree, str) else start
-    for branch in () if isinstance(tree, str) else tree:
-        end = _collect_phrases(branch, end, phrases)
+    """Adds the range of words of every node to `phrases`, and returns where this node ends."""
+    if isinstance(tree, str):
+        end = start + 1
+    else:
+        end = start
+        for branch in tree:
+            end = _collect_phrases(branch, end, phrases)
     phrases.add((start, end))
     return end

@@ -1,5 +1,6 @@
-"""Writes a build: parquet files, the manifest, the dataset card and the audit.
+"""Writes a *build*: a folder of parquet files with a manifest and a dataset card, which `load_dataset` can open.
 
-Start at build.py. rows.py and prompt_rows.py make the tables, parquet.py and manifest.py store them, audit.py and
-shortcuts.py measure them, card.py describes them, and folder.py puts it all in place atomically.
+Start at build.py. rows.py and prompt_rows.py make the tables, and parquet.py and manifest.py store them. audit.py and
+shortcuts.py measure what the splits give away, card.py describes it all, and folder.py puts it in place atomically.
+leaks.py holds someone else's training rows against a build.
 """

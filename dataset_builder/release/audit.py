@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from dataset_builder.languages.columns import Columns, Keys, Pairs, among
@@ -29,7 +28,7 @@ def label_counts(labels: Ints) -> dict[str, int]:
 def audit_splits(
     language: Language, splits: Mapping[str, Split], train: Pairs, workers: Workers | None = None
 ) -> dict[str, Audit]:
-    """Each of the splits against the training pairs, which may be those of one of them."""
+    """The audit of each split against the training pairs, which may themselves be one of the splits."""
     columns, predictors = language.columns, shortcuts(language, train, workers or Workers())
     overlap_with_training = _overlap_with(columns, train)
     audits = {name: Audit(labels=label_counts(split.pairs.labels)) for name, split in splits.items()}
@@ -39,7 +38,7 @@ def audit_splits(
         audits[name]["overlap"] = overlap_with_training(split.pairs)
         right = {key: predict(split.pairs) == split.pairs.labels for key, predict in predictors.items()}
         audits[name]["shortcuts"] = {key: _percent(hits) for key, hits in right.items()}
-        if split.role == "test" and any(one.matched_to for one in splits.values()):
+        if split.role == "test" and any(other.matched_to for other in splits.values()):
             audits[name]["profile"] = _profile(columns, split.pairs)
         if split.twins is not None:
             twins = _positions(columns.pair_identities(split.twins), columns.pair_identities(split.pairs))
@@ -48,7 +47,9 @@ def audit_splits(
 
 
 def audit_without_training(splits: Mapping[str, Pairs]) -> dict[str, Audit]:
-    """For a config of prompts, whose sentences are given as text. The shortcut learns from the other splits."""
+    """The audits of a config of prompts, whose sentences are given as text. The shortcut learns
+    from the other splits.
+    """
     audits = {}
     for name, pairs in splits.items():
         if not len(pairs):  # Tasks about arguments are no pairs, and have no labels.
@@ -61,18 +62,11 @@ def audit_without_training(splits: Mapping[str, Pairs]) -> dict[str, Audit]:
 
 
 def audit_config(folder: Path, name: str) -> dict[str, Audit]:
-    """Audit the rows as they are on disk. Substituted words are mapped back first."""
+    """The audits of a config's rows as they are on disk. Substituted words are mapped back first."""
     record = checked_config(folder, name)
     training = checked_config(folder, record.source or name).first_split("train")
     if training is None:
-        no_pairs = pa.table(dict.fromkeys(_COLUMNS, pa.array([], pa.int64())))
-        tables = {
-            key: read_split(folder, split, _COLUMNS).drop_null() if any(split.audit["labels"].values()) else no_pairs
-            for key, split in record.splits.items()
-        }
-        return audit_without_training(
-            {key: Pairs(*(column.to_numpy() for column in table.columns)) for key, table in tables.items()}
-        )
+        return audit_without_training({key: _pairs_as_text(folder, split) for key, split in record.splits.items()})
     language = record.load_language()
     parser = parser_for(language.lexicon)
 
@@ -96,6 +90,13 @@ def audit_config(folder: Path, name: str) -> dict[str, Audit]:
     return audit_splits(language, {key: as_split(split) for key, split in record.splits.items()}, train)
 
 
+def _pairs_as_text(folder: Path, split: SplitRecord) -> Pairs:
+    if not any(split.audit["labels"].values()):  # Tasks about arguments are no pairs.
+        return Pairs.concatenate([])
+    table = read_split(folder, split, _COLUMNS).drop_null()
+    return Pairs(*(column.to_numpy() for column in table.columns))
+
+
 def breaks_promise(record: ConfigRecord, audits: Mapping[str, Audit]) -> bool:
     """Whether a split shares with training what the config promises that it does not."""
     overlaps = [audit["overlap"] for audit in audits.values() if "overlap" in audit]
@@ -115,7 +116,7 @@ def restore(text: str, split: SplitRecord) -> str:
 
 
 def _overlap_with(columns: Columns, train: Pairs) -> Callable[[Pairs], Overlap]:
-    """Counts distinct sentences that training has too, and rows that it has in each form. A row counts once."""
+    """A function that counts what some pairs share with training: distinct sentences, and rows in each form."""
 
     def sentences(pairs: Pairs) -> Keys:
         return columns.identities(np.concatenate([pairs.premises, pairs.hypotheses]))
@@ -148,6 +149,7 @@ def _profile(columns: Columns, pairs: Pairs) -> Profile:
 
 
 def _positions(wanted: Keys, keys: Keys) -> Ints:
+    """Where each of the wanted keys stands among the keys."""
     order = np.argsort(keys)
     return order[np.searchsorted(keys[order], wanted)]
 

@@ -24,7 +24,8 @@ from dataset_builder.support.errors import TooFewPairsError
 from dataset_builder.support.workers import Workers
 
 SHARD_ROWS = 100_000
-_RENDER_ROWS, _FEW_SLOW_ROWS = 12_500, 2_000
+_RENDER_ROWS = 12_500
+_FEW_SLOW_ROWS = 2_000
 _ROWS_AUDITED_WHILE_WRITING = 2 * SHARD_ROWS
 """Past this, doing both at once would take much more memory."""
 
@@ -39,11 +40,12 @@ def build(
         previous = dict(current.manifest.configs)
         built: dict[str, ConfigRecord] = {}
         for config, corpus, train in _corpora(_with_companions(configs, current, request), request, names, warn):
-            record = built[config.name] = _write_config(config, corpus, train, _for(config, request), current)
+            record = built[config.name] = _write_config(config, corpus, train, _request_for(config, request), current)
             if config.name in previous and previous[config.name].rows_hash == record.rows_hash:
                 record.verification = previous[config.name].verification
         records = current.manifest.configs | built
-        current.manifest = Manifest({name: records[name] for name in all_configs() if name in records} | records)
+        in_table_order = {name: records[name] for name in all_configs() if name in records}
+        current.manifest = Manifest(in_table_order | records)
         current.replaced.update(built)
         current.commit()
     return built
@@ -57,16 +59,18 @@ def add_corpus(folder: Path, config: Config, corpus: Corpus, request: Request) -
         current.commit()
 
 
-def _for(config: Config, request: Request) -> Request:
+def _request_for(config: Config, request: Request) -> Request:
     """The request, without its workers if starting them would take longer than the work."""
     size = SHARD_ROWS if request.size is None else request.size
-    return request if size > (_FEW_SLOW_ROWS if config.is_slow else SHARD_ROWS) else replace(request, workers=Workers())
+    is_worth_workers = size > (_FEW_SLOW_ROWS if config.is_slow else SHARD_ROWS)
+    return request if is_worth_workers else replace(request, workers=Workers())
 
 
 def _with_companions(configs: list[Config], current: Transaction, request: Request) -> list[Config]:
     """Adds each derived config's source, and each source's derived configs, since the two must change together."""
     table = all_configs()
-    names = {config.name for config in configs} | {one.source.name for one in configs if isinstance(one, DerivedConfig)}
+    names = {config.name for config in configs}
+    names |= {config.source.name for config in configs if isinstance(config, DerivedConfig)}
     for name, record in list(current.manifest.configs.items()):
         if record.source in names and name not in names:
             del current.manifest.configs[name]
@@ -88,7 +92,7 @@ def _corpora(
             corpus = config.derive(source)
         else:
             try:
-                source = corpus = draw(config, _for(config, request))
+                source = corpus = draw(config, _request_for(config, request))
             except TooFewPairsError as error:
                 if config.name in named:
                     raise
@@ -118,16 +122,16 @@ def _write_config(
                 request.progress(f"{config.name}: auditing and writing", done, total)
     splits = {
         name: SplitRecord(
-            _row_count(one),
-            files[name],
-            audits.result()[name],
-            dict(one.substitution),
-            one.role,
-            one.twins is not None,
-            one.within,
-            one.matched_to,
+            rows=_row_count(split),
+            files=files[name],
+            audit=audits.result()[name],
+            substitution=dict(split.substitution),
+            role=split.role,
+            twins=split.twins is not None,
+            within=split.within,
+            matched_to=split.matched_to,
         )
-        for name, one in corpus.items()
+        for name, split in corpus.items()
     }
     never_shared: list[Shared] = ["pairs", "mirrors", "paraphrases"]
     if not config.built_in and corpus["train"].language.negation_is_a_leak:
@@ -169,7 +173,7 @@ def _row_count(split: Split) -> int:
 def _write_split(
     config: Config, split: Split, root: Path, stem: str, workers: Workers
 ) -> Iterator[tuple[FileRecord, int]]:
-    """Each file as it is written, with its number of rows."""
+    """Writes the split, and yields the record of each file with its number of rows."""
     if config.layout != "pairs":
         table = question_table(split.written)
         yield FileRecord(f"{stem}.parquet", write_table(table, root / f"{stem}.parquet")), len(table)

@@ -31,18 +31,22 @@ MATCH_HEADER = ("config", "split", "premise words", "hypothesis words", "% by de
 _COMMON_SHORTCUTS = ("majority", "hypothesis_only", "word_overlap")
 COUNTS_HEADER = ("config", "split", "rows", *(relation.symbol for relation in Relation))
 
+Audits = dict[str, dict[str, Any]]
+"""The audit of each split, by the names of its config and of itself."""
+
 
 def dataset_card(manifest: Manifest, locate: Callable[[str], Path]) -> str:
-    """`locate` tells where a listed file can be read right now."""
+    """The card's text. `locate` tells where a listed file can be read right now."""
     configs = manifest.configs
     audits = {
         name: {split: record.audit for split, record in config.splits.items()} for name, config in configs.items()
     }
+    surface = surface_rows(audits)
     body = Template(Path(__file__).with_name("card_template.md").read_text(encoding="utf-8")).substitute(
         first_config=next(iter(configs)),
         configs=markdown_table(
             ("config", "what it holds", "splits", "seed"),
-            ((f"`{name}`", c.description, c.summary, str(c.seed)) for name, c in configs.items()),
+            ((f"`{name}`", config.description, config.summary, str(config.seed)) for name, config in configs.items()),
         ),
         columns=markdown_table(
             ("column", "content"), ((f"`{name}`", text) for name, text in (COLUMNS | DEPTH_COLUMN).items())
@@ -55,15 +59,14 @@ def dataset_card(manifest: Manifest, locate: Callable[[str], Path]) -> str:
         counts=markdown_table(COUNTS_HEADER, count_rows(audits)),
         audit=markdown_table(AUDIT_HEADER, audit_rows(audits)),
         twins=_twins(audits),
-        surface=markdown_table(SURFACE_HEADER, rows)
-        if (rows := surface_rows(audits))
-        else "This build has no such config.",
+        surface=markdown_table(SURFACE_HEADER, surface) if surface else "This build has no such config.",
         verification=markdown_table(("config", "hash of the rows", "result"), map(_verification_row, configs.items())),
     )
     return _sealed(f"---\n{_metadata(manifest).to_yaml()}\n---\n\n{body}")
 
 
 def is_own_card(path: Path) -> bool:
+    """Whether we wrote the card, and nobody has edited it since."""
     text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     return text == _sealed(text.rpartition(_SEAL)[0])
 
@@ -73,7 +76,7 @@ def edited_card(card: str, edit: Callable[[str], str]) -> str:
     return _sealed(edit(card.rpartition(_SEAL)[0]))
 
 
-def count_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
+def count_rows(audits: Audits) -> list[tuple[object, ...]]:
     return [
         (config, split, sum(audit["labels"].values()), *(audit["labels"][label] for label in LABELS))
         for config, splits in audits.items()
@@ -82,7 +85,7 @@ def count_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
     ]
 
 
-def audit_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
+def audit_rows(audits: Audits) -> list[tuple[object, ...]]:
     return [
         (
             config,
@@ -96,8 +99,8 @@ def audit_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
     ]
 
 
-def surface_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
-    """For the configs that have no training split."""
+def surface_rows(audits: Audits) -> list[tuple[object, ...]]:
+    """The rows of the table of surface scores, for the configs that have no training split."""
     return [
         (config, split, audit["shortcuts"][SURFACE])
         for config, splits in audits.items()
@@ -106,28 +109,28 @@ def surface_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
     ]
 
 
-def match_rows(audits: dict[str, dict[str, Any]]) -> list[tuple[object, ...]]:
-    """For the test splits of a config that has a matched control."""
+def match_rows(audits: Audits) -> list[tuple[object, ...]]:
+    """The rows of the table that shows how well a control matches, for each config that has one."""
 
     def shares(counts: dict[str, int]) -> str:
         return "  ".join(f"{key} {100 * count / sum(counts.values()):.0f}" for key, count in counts.items())
 
     return [
         (
-            *(config, split, own["premise_words"], own["hypothesis_words"]),
-            shares({f"{depth}:": count for depth, count in own["depths"].items()}),
+            *(config, split, profile["premise_words"], profile["hypothesis_words"]),
+            shares({f"{depth}:": count for depth, count in profile["depths"].items()}),
             shares({relation.symbol: audit["labels"][relation.label] for relation in Relation}),
         )
         for config, splits in audits.items()
         for split, audit in splits.items()
-        if (own := audit.get("profile"))
+        if (profile := audit.get("profile"))
     ]
 
 
-def twins_table(audits: dict[str, dict[str, Any]]) -> tuple[tuple[str, ...], list[tuple[object, ...]]]:
+def twins_table(audits: Audits) -> tuple[tuple[str, ...], list[tuple[object, ...]]]:
     """For each split of twins and each shortcut, its accuracy and how often it has both twins right."""
     found = [(config, split, audit) for config, splits in audits.items() for split, audit in splits.items()]
-    found = [entry for entry in found if "both_twins" in entry[2]]
+    found = [(config, split, audit) for config, split, audit in found if "both_twins" in audit]
     names = list(dict.fromkeys(name for _, _, audit in found for name in audit["both_twins"] if name != "majority"))
 
     def scores(audit: dict[str, Any], name: str) -> str:
@@ -142,14 +145,14 @@ def _languages(configs: Iterable[ConfigRecord]) -> list[type[Language]]:
     return [language for name, language in LANGUAGES.items() if name in names]
 
 
-def _twins(audits: dict[str, dict[str, Any]]) -> str:
+def _twins(audits: Audits) -> str:
     header, rows = twins_table(audits)
-    match = (
-        f"\n\nHow well the control matches:\n\n{markdown_table(MATCH_HEADER, own)}"
-        if (own := match_rows(audits))
-        else ""
-    )
-    return markdown_table(header, rows) + match if rows else "No split of this build has twins."
+    if not rows:
+        return "No split of this build has twins."
+    text = markdown_table(header, rows)
+    if matches := match_rows(audits):
+        text += f"\n\nHow well the control matches:\n\n{markdown_table(MATCH_HEADER, matches)}"
+    return text
 
 
 def _sealed(text: str) -> str:
@@ -163,9 +166,7 @@ def _metadata(manifest: Manifest) -> DatasetCardData:
             # The cache key of `datasets` covers this text but not the files, so the hash makes a rebuild visible.
             "description": f"{config.description}. Rows {config.rows_hash[:16]}.",
             "data_files": [
-                {"split": split_name, "path": paths if len(paths) > 1 else paths[0]}
-                for split_name, split in config.splits.items()
-                for paths in [[file.path for file in split.files]]
+                {"split": split_name, "path": _paths_of(split)} for split_name, split in config.splits.items()
             ],
         }
         for name, config in manifest.configs.items()
@@ -182,6 +183,11 @@ def _metadata(manifest: Manifest) -> DatasetCardData:
         tags=["logic", "synthetic", "compositional-generalization"],
         configs=configs,
     )
+
+
+def _paths_of(split: SplitRecord) -> str | list[str]:
+    paths = [file.path for file in split.files]
+    return paths if len(paths) > 1 else paths[0]
 
 
 def _relation_row(relation: Relation) -> tuple[object, ...]:
@@ -206,7 +212,8 @@ def _examples(manifest: Manifest, locate: Callable[[str], Path]) -> str:
         language = config.languages[0]
         if language not in sections and (rows := _first_rows(config.first_split("train"), locate)):
             first = {row["label"]: row for row in reversed(rows)}
-            listed = ((first[r]["premise"], f"`{r.symbol}`", first[r]["hypothesis"]) for r in Relation if r in first)
+            labels = [label for label in Relation if label in first]
+            listed = ((first[label]["premise"], f"`{label.symbol}`", first[label]["hypothesis"]) for label in labels)
             whole = "\n".join(f"{column:<19} {value}" for column, value in rows[0].items())
             sections[language] = (
                 f"From the training split of `{name}`:\n\n"

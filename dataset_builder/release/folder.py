@@ -29,6 +29,8 @@ STAGING = ".fol-nli-staging"
 
 
 class Transaction:
+    """One change to a folder's build. Write files under `stage`, list them in `manifest`, and then `commit`."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         if os.path.lexists(folder / CARD) and not is_own_card(folder / CARD):
@@ -38,12 +40,13 @@ class Transaction:
         self.replaced: set[str] = set()
         """The configs whose files of an earlier build are cleared away."""
         self.switched = False
+        """Whether the folder may already list the staged files, which must then stay."""
 
     def commit(self) -> None:
         """Make `manifest`, whose new files are under `stage`, the folder's build."""
         stage = self.folder / self.stage
         stage.mkdir(parents=True, exist_ok=True)
-        moving = []
+        moving = []  # The files that are not yet under their final names, each with that name.
         for file in self.manifest.files():
             final = "/".join(PurePosixPath(file.path).parts[-3:])
             if file.path != final:
@@ -70,6 +73,7 @@ class Transaction:
         shutil.rmtree(self.folder / STAGING)
 
     def _rows_at(self, path: str) -> str | None:
+        """The hash of the rows at this path, or None if nothing is there. Someone else's file is refused."""
         if not os.path.lexists(self.folder / path):
             return None
         found = own_rows_hash(self.folder / path)
@@ -78,6 +82,10 @@ class Transaction:
         return found
 
     def _stage_listings(self, where: Path, elsewhere: dict[str, str] | None = None) -> list[tuple[Path, Path]]:
+        """Writes the manifest and the card to `where`, and returns the renames that would put them in place.
+
+        `elsewhere` tells where the files can be read that are not yet under their listed names.
+        """
         card = dataset_card(self.manifest, lambda path: self.folder / (elsewhere or {}).get(path, path))
         where.mkdir()
         for name, text in ((MANIFEST, self.manifest.to_json()), (CARD, card)):

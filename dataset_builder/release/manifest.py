@@ -39,6 +39,8 @@ def _is_a_lexicon(content: dict[str, Any]) -> dict[str, Any]:
 
 
 class Overlap(TypedDict):
+    """What a split shares with training: distinct sentences, and rows in each of four forms."""
+
     sentences: NonNegativeInt
     pairs: NonNegativeInt
     mirrors: NonNegativeInt
@@ -47,12 +49,16 @@ class Overlap(TypedDict):
 
 
 class Profile(TypedDict):
+    """The mean lengths of a split's sentences, and its number of rows at each depth."""
+
     premise_words: float
     hypothesis_words: float
     depths: dict[str, NonNegativeInt]
 
 
 class Audit(TypedDict):
+    """What is measured of one split. `shortcuts` and `both_twins` have the percentage that each shortcut gets right."""
+
     labels: Annotated[dict[str, NonNegativeInt], AfterValidator(_has_every_label)]
     overlap: NotRequired[Overlap]
     shortcuts: NotRequired[dict[str, float]]
@@ -60,7 +66,9 @@ class Audit(TypedDict):
     profile: NotRequired[Profile]
 
 
-class Verification(TypedDict):
+class VerificationRecord(TypedDict):
+    """That `verify` has confirmed all the rows that have this hash."""
+
     rows_hash: Hash
     rows: NonNegativeInt
     prover: str
@@ -95,11 +103,11 @@ class ConfigRecord:
     seed: int
     size: int | None
     semantics: Annotated[list[Semantics], Field(min_length=1)]
-    """Every label holds under each of these."""
+    """The semantics under each of which all its labels hold."""
     lexicon: Annotated[dict[str, Any], AfterValidator(_is_a_lexicon)] | None
-    """None for the built-in one."""
+    """What the lexicon's file holds, or None for the built-in lexicon."""
     splits: Annotated[dict[str, SplitRecord], Field(min_length=1)]
-    verification: Verification | None = None
+    verification: VerificationRecord | None = None
     languages: list[str] = field(default_factory=list)
     layout: Layout = "pairs"
     source: str | None = None
@@ -124,6 +132,7 @@ class ConfigRecord:
 
     @property
     def summary(self) -> str:
+        """The splits and their sizes, in a line."""
         tests = {name: split.rows for name, split in self.splits.items() if split.role == "test"}
         grouped = tests if len(tests) > 5 else {}
         parts = [f"{name} {split.rows:,}" for name, split in self.splits.items() if name not in grouped]
@@ -173,13 +182,13 @@ class Manifest:
         return cls(read_checked(path, _FILE, "a manifest", FORMAT_VERSION, advice)["configs"])
 
 
-class _File(TypedDict):
+class _ManifestFile(TypedDict):
     format: Literal["fol-nli-manifest"]
     format_version: Literal[1, 2]
     configs: Annotated[dict[str, ConfigRecord], Field(min_length=1)]
 
 
-def _described(file: _File) -> _File:
+def _upgraded_and_checked(file: _ManifestFile) -> _ManifestFile:
     for name, config in file["configs"].items():
         if file["format_version"] == 1:
             _upgrade_from_version_1(name, config)
@@ -208,4 +217,4 @@ def _upgrade_from_version_1(name: str, config: ConfigRecord) -> None:
         split.within = {"test_held_out": "test", "test_target": "test_held_out"}.get(key)
 
 
-_FILE: TypeAdapter[_File] = TypeAdapter(Annotated[_File, AfterValidator(_described)])
+_FILE: TypeAdapter[_ManifestFile] = TypeAdapter(Annotated[_ManifestFile, AfterValidator(_upgraded_and_checked)])

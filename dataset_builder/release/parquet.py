@@ -20,14 +20,13 @@ _FOR_PROMPTS = {"compression_level": 19, "write_statistics": False}
 
 
 def write_table(table: pa.Table, path: Path) -> str:
-    """Returns the hash of the rows."""
+    """Writes the table with our signature in its metadata, and returns the hash of its rows."""
     digest = rows_hash(table)
     signed = table.replace_schema_metadata({**table.schema.metadata, _SIGNATURE: f"{path.name} {digest}"})
     path.parent.mkdir(parents=True, exist_ok=True)
+    options = _FOR_PROMPTS if "prompt" in table.column_names else _FOR_PAIRS
     with path.open("wb") as file:
-        pq.write_table(
-            signed, file, compression="zstd", **(_FOR_PROMPTS if "prompt" in table.column_names else _FOR_PAIRS)
-        )
+        pq.write_table(signed, file, compression="zstd", **options)
         file.flush()
         os.fsync(file.fileno())
     return digest
@@ -54,7 +53,7 @@ def rows_hash_of(path: Path) -> str | None:
 
 @lru_cache(maxsize=1 << 10)
 def _rows_hash_of(path: Path, *version: int) -> str:
-    """Cached. `version` is the file's inode, size and times, so that a change is noticed."""
+    """The hash of a file's rows. `version` is its inode, size and times, so that the cache notices a change."""
     return rows_hash(pq.ParquetFile(path).read())
 
 
@@ -73,6 +72,7 @@ def checked_config(folder: Path, name: str) -> ConfigRecord:
 
 
 def describe_change(folder: Path, name: str, config: ConfigRecord, file: FileRecord) -> str:
+    """The message for a file that does not hold its recorded rows. It gives the command that makes it again."""
     options = ["--seed", str(config.seed), "--out", str(folder)]
     options += ["--size", str(config.size)] if config.size else []
     options += ["--lexicon", "FILE"] if config.lexicon else []

@@ -23,7 +23,7 @@ _TYPES = {"choices": _TEXTS, "premises": _TEXTS, "label": pa.int64(), "level": p
 
 
 def question_columns(kind: str | None) -> Mapping[str, str]:
-    """For a kind of task. The rows of the config `prompts` have no kind."""
+    """The columns of a kind of task, each with what it holds. The rows of the config `prompts` have no kind."""
     return PROMPT_COLUMNS if kind is None else KINDS[kind].columns
 
 
@@ -32,7 +32,7 @@ def question_schema(kind: str | None) -> pa.Schema:
 
 
 def question_table(rows: Sequence[Mapping[str, Any]]) -> pa.Table:
-    """The rows are of one kind."""
+    """The rows, which must be of one kind, as a table with their ids."""
     kind = rows[0].get("kind")
     first, second = ("kind", "prompt") if kind else ("premise", "hypothesis")
     return pa.Table.from_pylist([{"id": row_id(row[first], row[second]), **row} for row in rows], question_schema(kind))

@@ -30,7 +30,7 @@ DEPTH_COLUMN = {"depth": "Only for nested pairs: how deep `that` nests in the de
 
 
 def schema(columns: Mapping[str, pa.DataType], classes: Mapping[str, Sequence[str]]) -> pa.Schema:
-    """With the metadata from which `datasets` learns the label names."""
+    """An Arrow schema, with the metadata from which `datasets` learns the names of the `classes`."""
     features: dict[str, object] = {
         name: {"names": list(names), "_type": "ClassLabel"} for name, names in classes.items()
     }
@@ -53,7 +53,7 @@ def row_id(premise: str, hypothesis: str) -> str:
 
 
 def rows_hash(table: pa.Table) -> str:
-    """Covers the values alone, so it does not depend on the library that wrote the file."""
+    """A hash of the table's values alone, so that it does not depend on the library that wrote the file."""
     digest = hashlib.sha256("\t".join(table.column_names).encode())
     for batch in table.to_batches(max_chunksize=10_000):
         texts = [_as_text(column) for column in batch.columns]
@@ -68,19 +68,26 @@ def _as_text(column: pa.Array) -> pa.Array:
 
 def split_table(split: Split) -> pa.Table:
     columns, pairs = split.language.columns, split.pairs
-    left, right = (columns.written(side, split.substitution) for side in (pairs.premises, pairs.hypotheses))
+    premises, premise_parses, premise_formulas = columns.written(pairs.premises, split.substitution)
+    hypotheses, hypothesis_parses, hypothesis_formulas = columns.written(pairs.hypotheses, split.substitution)
     # A row with replaced words is related to the row that it was made from.
     related = pairs if split.substitution else split.twins
-    values = (
-        list(map(row_id, left[0], right[0])),
-        *(left[0], right[0], pairs.labels, _NLI_IDS[pairs.labels]),
-        *(left[1], right[1], left[2], right[2]),
-        [None] * len(pairs) if related is None else _ids(columns, related),
-        columns.patterns(pairs),
-    )
-    if not split.language.is_recursive:
-        return pa.table(dict(zip(COLUMNS, values, strict=True)), SCHEMA)
-    return pa.table(dict(zip([*COLUMNS, *DEPTH_COLUMN], [*values, columns.depths(pairs)], strict=True)), _WITH_DEPTH)
+    values = {
+        "id": list(map(row_id, premises, hypotheses)),
+        "premise": premises,
+        "hypothesis": hypotheses,
+        "label": pairs.labels,
+        "nli_label": _NLI_IDS[pairs.labels],
+        "premise_parse": premise_parses,
+        "hypothesis_parse": hypothesis_parses,
+        "premise_formula": premise_formulas,
+        "hypothesis_formula": hypothesis_formulas,
+        "related_id": [None] * len(pairs) if related is None else _ids(columns, related),
+        "pattern": columns.patterns(pairs),
+    }
+    if split.language.is_recursive:
+        return pa.table({**values, "depth": columns.depths(pairs)}, _WITH_DEPTH)
+    return pa.table(values, SCHEMA)
 
 
 def _ids(columns: Columns, pairs: Pairs) -> list[str]:

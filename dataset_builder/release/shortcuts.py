@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import filterfalse
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +17,8 @@ from dataset_builder.logic.relations import LABELS
 from dataset_builder.support.arrays import Ints
 from dataset_builder.support.workers import Workers
 
-Predictor = Callable[[Pairs], Ints]
+Shortcut = Callable[[Pairs], Ints]
+"""Guesses the label id of each pair."""
 
 SURFACE = "surface_table"
 
@@ -27,43 +27,48 @@ _FEATURES: dict[str, Callable[[Columns, Pairs], Keys]] = {
     "hypothesis_only": lambda columns, pairs: columns.without_nouns(pairs.hypotheses),
     "word_overlap": lambda columns, pairs: columns.shared_places(pairs),
 }
-_WORDS_IN_THE_BAG, _ROWS_AT_ONCE, _RIDGE = 20, 10_000, 10.0
+_WORDS_IN_THE_BAG = 20
+_RIDGE = 10.0
+_ROWS_AT_ONCE = 10_000
 _ROWS_IN_A_JOB = 250
 
 
-def shortcuts(language: Language, train: Pairs, workers: Workers) -> dict[str, Predictor]:
+def shortcuts(language: Language, train: Pairs, workers: Workers) -> dict[str, Shortcut]:
+    """Each shortcut by its name, once it has learnt from these training pairs."""
     columns = language.columns
     found = {name: _by_feature(partial(feature, columns), train) for name, feature in _FEATURES.items()}
     # Where a sentence has a fixed row of places, the look-ups above already see what a bag of words would.
     if language.is_recursive:
         found["bag_of_words"] = _bag_of_words(columns, train)
         found[SURFACE] = _by_feature(
-            lambda p: surface_features(columns.texts(p.premises), columns.texts(p.hypotheses)), train
+            lambda pairs: surface_features(columns.texts(pairs.premises), columns.texts(pairs.hypotheses)), train
         )
-    return found | {one.__name__: partial(_solved, one, language, workers) for one in GENERATORS[language.name].solvers}
+    for solver in GENERATORS[language.name].solvers:
+        found[solver.__name__] = partial(_solved, solver, language, workers)
+    return found
 
 
-def surface_table(train: Pairs) -> Predictor:
-    """For pairs whose sentences are held as text."""
+def surface_table(train: Pairs) -> Shortcut:
+    """The shortcut that looks up `surface_features`, for pairs whose sentences are held as text."""
     return _by_feature(lambda pairs: surface_features(pairs.premises, pairs.hypotheses), train)
 
 
 def surface_features(premises: Iterable[str], hypotheses: Iterable[str]) -> Keys:
-    """Three bits: whether each sentence opens existentially, and whether the two have the same content words."""
+    """Three bits for each pair: whether each sentence opens existentially, and whether their content words agree."""
     grammatical = {"not", *(word for language in LANGUAGES.values() for word in language.keywords)}
 
     def is_existential(words: list[str]) -> bool:
         return words[1] in ("all", "no") if words[0] == "not" else words[0] not in ("all", "no")
 
     def key(*sides: list[str]) -> int:
-        left, right = (sorted(filterfalse(grammatical.__contains__, words)) for words in sides)
+        left, right = (sorted(word for word in words if word not in grammatical) for words in sides)
         return 4 * is_existential(sides[0]) + 2 * is_existential(sides[1]) + (left == right)
 
     return np.array(list(map(key, map(str.split, premises), map(str.split, hypotheses))))
 
 
-def _by_feature(feature: Callable[[Pairs], Keys], train: Pairs) -> Predictor:
-    """Sees one feature of a pair, and answers with the commonest training label for that feature."""
+def _by_feature(feature: Callable[[Pairs], Keys], train: Pairs) -> Shortcut:
+    """The shortcut that sees one feature of a pair, and answers with the commonest training label for it."""
     places: dict[object, int] = {}
     rows = np.array([places.setdefault(value, len(places)) for value in feature(train).tolist()])
     cells = np.bincount(rows * len(LABELS) + train.labels, minlength=len(places) * len(LABELS))
@@ -72,7 +77,7 @@ def _by_feature(feature: Callable[[Pairs], Keys], train: Pairs) -> Predictor:
     return lambda pairs: answers[[places.get(value, -1) for value in feature(pairs).tolist()]]
 
 
-def _bag_of_words(columns: Columns, train: Pairs) -> Predictor:
+def _bag_of_words(columns: Columns, train: Pairs) -> Shortcut:
     """Ridge regression on the counts of the commonest words, and on which of them one sentence has for which other.
 
     It has a closed form, so that every machine gets the same score.

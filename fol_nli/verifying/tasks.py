@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from dataset_builder.evidence.outside_provers import Answer, prover_named
+from dataset_builder.evidence.outside_provers import ProverAnswer, prover_named
 from dataset_builder.evidence.verification import PROOF_CHECKER, Verifier
 from dataset_builder.logic.formulas import Formula
 from dataset_builder.support.budget import OverBudget
@@ -31,9 +31,9 @@ def _outcome(verifier: Verifier, row: Row) -> Outcome:
     prover = prover_named(verifier.prover)
 
     def has_a_model(formulas: Sequence[Formula]) -> bool:
-        if (answer := prover.ask(formulas, verifier.seconds)) is Answer.UNKNOWN:
+        if (answer := prover.ask(formulas, verifier.seconds)) is ProverAnswer.UNKNOWN:
             raise OverBudget
-        return answer is Answer.SATISFIABLE
+        return answer is ProverAnswer.SATISFIABLE
 
     means = [PROOF_CHECKER if verifier.own_proofs else prover.version]
     try:

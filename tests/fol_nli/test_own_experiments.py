@@ -100,7 +100,7 @@ def test_a_control_that_cannot_be_as_long_is_pointed_out():
 def test_inexact_controls_make_up_for_each_other():
     controls = Controls([Shape((0,), 20)] * 2 + [Shape((1,), 9)])
     for words in (19, 19, 21, 40):
-        controls.offer(Shape((0,), words), words)
+        controls.consider(Shape((0,), words), words)
     assert sorted(controls.chosen()) == [19, 21]
 
 

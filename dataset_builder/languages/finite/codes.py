@@ -1,4 +1,7 @@
-"""Arrays of sentence codes, for the two finite languages. See slots.py for what a code is."""
+"""Arrays of sentence codes, for the two finite languages. See slots.py for what a code and a literal are.
+
+`literal >> 1` is the position of a slot's word, and `literal & 1` tells whether it is negated.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -35,12 +38,13 @@ class CodeColumns(Columns, ABC):
 
     @abstractmethod
     def paraphrase_keys(self, column: Ints) -> Ints:
-        """Integers below `code_count`, which are equal for paraphrases."""
+        """A number below `code_count` for each sentence, which is the same for paraphrases."""
 
     def written(self, column: Ints, substitution: Mapping[str, str]) -> list[list[str]]:
         language = self.language
         distinct, rows = np.unique(column, return_inverse=True)
         literals = language.literals(distinct)
+        # A skeleton is a sentence's code with each lexicon word put to the first, so only its signs are left.
         skeletons = language.code(
             literal & 1 if slot.table else literal for slot, literal in zip(language.slots, literals, strict=True)
         )
@@ -49,8 +53,8 @@ class CodeColumns(Columns, ABC):
             for choices, literal in zip(language.words, literals, strict=True)
         ]
         texts = [
-            _template(language, skeleton).format(*own).split("\t")
-            for skeleton, *own in zip(skeletons.tolist(), *words, strict=True)
+            _template(language, skeleton).format(*its_words).split("\t")
+            for skeleton, *its_words in zip(skeletons.tolist(), *words, strict=True)
         ]
         return list(np.array(texts, object)[rows].T.tolist())
 
@@ -64,7 +68,7 @@ class CodeColumns(Columns, ABC):
         return [names[row] for row in rows.tolist()]
 
     def pattern_keys(self, pairs: Pairs) -> Ints:
-        """Integers that are equal for pairs with the same pattern: here, how the words in each slot are related."""
+        """A number that pairs of one pattern share. Here it tells how the two words in each slot are related."""
         keys, language = np.zeros(len(pairs), np.int64), self.language
         sides = language.literals(pairs.premises), language.literals(pairs.hypotheses)
         for slot, left, right in zip(language.slots, *sides, strict=True):
@@ -84,7 +88,7 @@ class CodeColumns(Columns, ABC):
 
 @lru_cache(maxsize=512)
 def _template(language: SlotLanguage, skeleton: int) -> str:
-    """Sentences that differ only in their lexicon words are written from one template."""
+    """The three written forms of a skeleton, parted by tabs, with a placeholder for each word of the lexicon."""
     slots = enumerate(zip(language.slots, language.sentence(skeleton).terms, strict=True))
     terms = tuple(term._replace(word=f"{{{index}}}") if slot.table else term for index, (slot, term) in slots)
     # A formula has the placeholders in quotes, which no word of a lexicon needs.
@@ -104,7 +108,7 @@ def synonyms(table: WordTable) -> Ints:
 
 @lru_cache(maxsize=16)
 def word_relations(table: WordTable) -> Callable[[Ints, Ints], Ints]:
-    """`table.relation` on arrays of word positions."""
+    """A function that gives the relation of two words, and works on arrays of their positions."""
     count = len(table.words)
     memo = ArrayMemo(elementwise(lambda key: table.relation(table.words[key // count], table.words[key % count])))
     return lambda left, right: memo(left * count + right)
@@ -114,9 +118,9 @@ def replace_one_word(language: SlotLanguage, pairs: Pairs, noise: Ints) -> tuple
     """Each pair with one word of one sentence replaced. The random numbers in `noise` choose the slot and the word."""
     slots = len(language.words)
     literals = np.array(language.literals(pairs.premises) + language.literals(pairs.hypotheses))
-    noise, slot = np.divmod(noise, 2 * slots)
+    noise, slot = np.divmod(noise, 2 * slots)  # One of the slots of both sentences.
     choices = np.array([len(words) for words in language.words * 2])[slot]
-    shift = 1 + noise % np.maximum(choices - 1, 1)
+    shift = 1 + noise % np.maximum(choices - 1, 1)  # So many words further on in the list, going round.
     rows = np.arange(len(pairs))
     literals[slot, rows] = (literals[slot, rows] + 2 * shift) % (2 * choices)
     return language.code(literals[:slots]), language.code(literals[slots:])

@@ -1,7 +1,8 @@
 """What the two finite languages share: a sentence is a fixed row of slots, and so can be numbered.
 
-The numbers are a private speed-up, with which many sentences are handled as one array. A slot's *literal* is twice
-its word's position, plus one if negated. A sentence's *code* has its literals as digits.
+The numbers let many sentences be handled as one array, and users never see them. A slot's *literal* is twice the
+position of its word, plus one if that is negated. So where `Romans` is the third noun, `not Romans` is 5. A sentence's
+*code* has its literals as digits, in a mixed radix.
 """
 
 from abc import abstractmethod
@@ -38,7 +39,7 @@ class Slot(NamedTuple):
 @dataclass(frozen=True)
 class SlotSentence(Sentence):
     terms: tuple[SignedWord, ...]
-    """One for each slot."""
+    """The word in each slot, with its sign."""
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -66,6 +67,8 @@ def shape_of(slots: Iterable[Slot]) -> str:
 
 
 class SlotLanguage(Language):
+    """A language whose sentences all have the same slots."""
+
     slots: ClassVar[tuple[Slot, ...]]
     sentence_class: ClassVar[type[SlotSentence]]
 
@@ -73,8 +76,10 @@ class SlotLanguage(Language):
         super().__init__(lexicon)
         self.quantifiers = tuple(self.keywords)
         self.words = [lexicon[slot.table].words if slot.table else self.quantifiers for slot in self.slots]
+        """The words that each slot can take."""
         self.positions = [{fold(word): position for position, word in enumerate(words)} for words in self.words]
         self.radices = [2 * len(words) for words in self.words]
+        """The number of literals of each slot."""
         self.strides = [prod(self.radices[slot + 1 :]) for slot in range(len(self.radices))]
         self.code_count = prod(self.radices)
 
@@ -83,23 +88,25 @@ class SlotLanguage(Language):
 
     def resemblance(self, words: Words) -> float:
         """Counts the words that fit their slot, and adds a half if the length is right."""
-        in_place = sum(map(dict.__contains__, self.positions, words.without_not))
+        in_place = sum([word in fitting for word, fitting in zip(words.without_not, self.positions, strict=False)])
         return in_place + 0.5 if len(words.without_not) == len(self.slots) else in_place
 
     def read(self, words: Words) -> SlotSentence:
-        folded, terms, at = [*words.folded, ""], [], 0
+        folded = [*words.folded, ""]
+        terms = []
+        index = 0
         for slot, choices, positions, by_literal in zip(
             self.slots, self.words, self.positions, self._terms, strict=True
         ):
-            negated = slot.negatable and folded[at] == "not"
-            at += negated
-            if folded[at] not in positions:
-                raise words.expected(
-                    at, f"a {slot.role}" if slot.table else f"a quantifier ({', '.join(choices)})", choices
-                )
-            terms.append(by_literal[2 * positions[folded[at]] + negated])
-            at += 1
-        words.require_end(at)
+            negated = slot.negatable and folded[index] == "not"
+            if negated:
+                index += 1
+            if folded[index] not in positions:
+                wanted = f"a {slot.role}" if slot.table else f"a quantifier ({', '.join(choices)})"
+                raise words.expected(index, wanted, choices)
+            terms.append(by_literal[2 * positions[folded[index]] + negated])
+            index += 1
+        words.require_end(index)
         return self.sentence_class(tuple(terms))
 
     def paraphrase_key(self, sentence: Sentence) -> str:
@@ -115,6 +122,7 @@ class SlotLanguage(Language):
         ]
 
     def literals(self, code: Code) -> list[Code]:
+        """The literal of each slot. It takes one code, or an array of them."""
         digits = []
         for radix in reversed(self.radices):
             rest = code // radix  # On arrays this is several times faster than `%`.
@@ -123,11 +131,14 @@ class SlotLanguage(Language):
         return digits[::-1]
 
     def code(self, literals: Iterable[Code]) -> Code:
+        """The code of the sentence that has these literals. It is the inverse of `literals`."""
         code: Any = sum(literal * stride for literal, stride in zip(literals, self.strides, strict=True))
         return code
 
     def sentence(self, code: int) -> SlotSentence:
-        return self.sentence_class(tuple(map(list.__getitem__, self._terms, self.literals(code))))
+        return self.sentence_class(
+            tuple([terms[literal] for terms, literal in zip(self._terms, self.literals(code), strict=True)])
+        )
 
     def encode(self, sentence: Sentence) -> int:
         terms = zip(self.positions, terms_of(sentence), strict=True)

@@ -1,6 +1,10 @@
-"""Labels arrays of sentence codes by the census argument.
+"""Labels arrays of sentence codes by the argument of census.py.
 
-Pairs that the argument cannot tell apart are decided once, when first met. Nothing is stored between runs.
+That argument has two halves. One depends only on a pair's four nouns, and the other only on the two *frames*, which are
+the sentences without their nouns. Each half takes few different values, so each value gets a number, and a chain of
+memos leads from a pair to those two numbers and on to the label. The memos are filled as values are first met.
+
+A memo's key packs several small numbers into one integer. The method that fills the memo unpacks them again.
 """
 
 from collections.abc import Iterable
@@ -12,8 +16,8 @@ from numpy.typing import NDArray
 
 from dataset_builder.languages.finite.slots import SlotLanguage
 from dataset_builder.languages.first_order.census import (
-    Claims,
     NormalForm,
+    VerbHalf,
     claim_censuses,
     normal_form,
     noun_censuses,
@@ -28,12 +32,14 @@ from dataset_builder.logic.signed_words import SignedWord
 from dataset_builder.logic.worlds import members
 from dataset_builder.support.arrays import ArrayMemo, Ints, Numbering, elementwise
 
-_LABEL_BY_CASES = np.array(
-    [
-        NO_RELATION if (found := Relation.ruling_out(frozenset(CASES[i] for i in members(cases)))) is None else found
-        for cases in range(16)
-    ]
-)
+
+def _label_ruling_out(cases: int) -> int:
+    relation = Relation.ruling_out(frozenset(CASES[position] for position in members(cases)))
+    return NO_RELATION if relation is None else relation
+
+
+_LABEL_BY_CASES = np.array([_label_ruling_out(cases) for cases in range(16)])
+"""The label id for each mask of impossible cases."""
 
 
 def census_words(sets: Iterable[int]) -> NDArray[np.uint64]:
@@ -42,14 +48,18 @@ def census_words(sets: Iterable[int]) -> NDArray[np.uint64]:
 
 
 def meet(by_nouns: NDArray[np.uint64], by_claims: NDArray[np.uint64]) -> Ints:
-    """Labels, by intersecting the censuses that the nouns admit (..., 4) with those of each case (..., 4, 4)."""
+    """The label ids, from the censuses that the nouns admit, shaped (..., 4), and those of each case, (..., 4, 4)."""
     impossible = ~(by_nouns[..., None, :] & by_claims).any(axis=-1)
     labels: Ints = _LABEL_BY_CASES[impossible @ (1 << np.arange(len(CASES)))]
     return labels
 
 
 class FolDecider:
-    """Splits each sentence into its two noun literals and its *frame* (all the rest), as the census argument does."""
+    """Gives the label id of each pair of codes, under one semantics.
+
+    A frame is a number that has, from the highest bits down, the verb's literal, the object's quantifier (2 bits) and
+    the subject's (2 bits). Its lowest five bits are thus all of it but the verb's word, and are called its *signs*.
+    """
 
     def __init__(self, language: SlotLanguage, semantics: Semantics) -> None:
         self.language = language
@@ -82,47 +92,56 @@ class FolDecider:
         return self.language.code([frames & 3, subjects, frames >> 4, frames >> 2 & 3, objects])
 
     def claim_sets(self, left_frames: Ints, right_frames: Ints) -> Ints:
-        """For each pair of frames, its row in `claim_words`. A frame is its verb and then five bits of signs."""
+        """For each pair of frames, the number of its *claim set*: the censuses that each of its four cases admits."""
         venns = self._verb_venn_of((left_frames >> 5) * len(self._verbs.words) + (right_frames >> 5))
         return self._claim_set_of(venns << 10 | (left_frames & 31) << 5 | right_frames & 31)
 
     def claim_words(self) -> NDArray[np.uint64]:
-        """For each claim set met so far, the censuses of its four cases."""
+        """The claim sets that have been met so far, by their numbers, as `census_words`."""
         return census_words(chain.from_iterable(self._claim_sets.values)).reshape(-1, len(CASES), 4)
 
     def _split(self, codes: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each sentence's two noun words as one number, the bits of their `not`s, and its frame."""
         first, subject, verb, second, object_ = self.language.literals(codes)
         words = (subject >> 1) * len(self._nouns.words) + (object_ >> 1)
         return words, subject & 1 | (object_ & 1) << 2, verb << 4 | second << 2 | first
 
     def _venn(self, key: int) -> int:
+        """The number of the Venn diagram of four nouns: the two subjects, and then the two objects."""
         count = len(self._nouns.words)
-        (a, b), (c, d) = divmod(key // count**2, count), divmod(key % count**2, count)
+        of_premise, of_hypothesis = divmod(key, count**2)
+        first_subject, first_object = divmod(of_premise, count)
+        second_subject, second_object = divmod(of_hypothesis, count)
+        positions = first_subject, second_subject, first_object, second_object
         if not self._paper:
-            return self._venns(self.noun_theory.venn((2 * a, 2 * c, 2 * b, 2 * d)))
-        words = [self._nouns.words[position] for position in (a, c, b, d)]
+            return self._venns(self.noun_theory.venn([2 * position for position in positions]))
+        words = [self._nouns.words[position] for position in positions]
         relations = self._nouns.relation(*words[:2]), self._nouns.relation(*words[2:])
         return self._venns(_paper_venn("".join(str(words.index(word)) for word in words), relations))
 
     def _noun_set(self, key: int) -> int:
+        """The number of the set of censuses that the nouns admit, from their Venn diagram and their four `not`s."""
         return self._noun_sets(noun_censuses(self._venns.values[key >> 4].negating(key & 15)))
 
     def _verb_venn(self, key: int) -> int:
+        """The number of the Venn diagram of two verbs."""
         verbs = [self._verbs.words[position] for position in divmod(key, len(self._verbs.words))]
         theory = Theory(sorted(set(verbs)), axioms_between(self._verbs, *verbs)) if self._paper else self._verbs.theory
         return self._venns(theory.venn([theory.literal(SignedWord(verb)) for verb in verbs]))
 
     def _claim_set(self, key: int) -> int:
+        """The number of a claim set, from the verbs' Venn diagram and the signs of the two frames."""
         (premise, left_imports), (hypothesis, right_imports) = self._form_of(key >> 5 & 31), self._form_of(key & 31)
         verbs = self._venns.values[key >> 10].negating(premise.verb.negated + 2 * hypothesis.verb.negated)
         # An existential import says only that a subject kind is inhabited. That names no noun, so it is
         # counted among the claims of the frame.
         imports = with_subject_among(0b1010) if left_imports else -1
         imports &= with_subject_among(0b1100) if right_imports else -1
-        by_case = (claim_censuses(Claims.of(verbs, premise, hypothesis, case)) & imports for case in CASES)
+        by_case = (claim_censuses(VerbHalf.of(verbs, premise, hypothesis, case)) & imports for case in CASES)
         return self._claim_sets(tuple(by_case))
 
     def _form(self, signs: int) -> tuple[NormalForm, bool]:
+        """The normal form of a frame that has these signs, and whether its subject is presupposed to exist."""
         sentence = self.language.sentence(int(self.join(*np.array([0, 0, signs]))))
         return normal_form(sentence), self._paper and has_existential_import(sentence.terms)
 
@@ -132,7 +151,10 @@ class FolDecider:
 
 @cache
 def _paper_venn(names: str, relations: tuple[Relation, Relation]) -> Venn:
-    """The Venn diagram of four nouns under `paper`, which depends on which are equal and on two relations."""
+    """The Venn diagram of four nouns under `paper`, from how the subjects and how the objects are related.
+
+    `names` has a digit for each noun, which is the same for the same word.
+    """
     stated = WordRelation(names[0], relations[0], names[1]), WordRelation(names[2], relations[1], names[3])
     theory = Theory("0123", chain.from_iterable(relation_axioms(NOUNS, relation) for relation in stated))
     return theory.venn([theory.literal(SignedWord(name)) for name in names])

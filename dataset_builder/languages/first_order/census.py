@@ -1,27 +1,30 @@
 """Decides whether two first-order sentences can be true together, exactly and without search.
 
-Every sentence has the normal form ±∃x∈A ±∃y∈B V(x, y), where A, B and V may be negated words.
-Of two sentences, an individual in the place of x matters only by its *subject kind*: whether it
-is in the first A, the second, both or neither. In the place of y it matters only by its *object
-kind*. Call the inhabited subject kinds together with the inhabited object kinds the *census* of
-a world. There are 16 × 16 censuses, and the question falls into two halves:
+Every sentence has the normal form ±∃x∈A ±∃y∈B V(x, y), where A, B and V may be negated words. For example, `all Romans
+love some Germans` says that there is no x among the Romans that has no y among the Germans to love.
 
-- The noun axioms admit a census if they hold once we inhabit every allowed region whose two kinds
-  are in it, and every kind in it gets an inhabitant that way. More inhabitants never break an
-  existential axiom, so if any world with that census obeys them, this one does.
-- The verb axioms and the sentences admit a census if verb facts can be laid over it. Nouns and
-  verbs share no axiom, so only the kinds matter here. An x has one of four *profiles*: the truth
-  values of the two formulas ∃y∈B V(x, y). The logic has no equality, so individuals can be
-  copied, each x can pick its profile by itself, and each thing that must exist gets a copy of its own.
+Take two sentences. An individual in the place of x matters only by its *subject kind*: whether it is in the first A, in
+the second, in both or in neither. In the place of y it matters only by its *object kind*. The *census* of a world tells
+which subject kinds and which object kinds are inhabited. There are 16 × 16 censuses, and the question falls into two
+halves:
 
-A world gives a census that both halves admit, and any such census can be filled in to a
-world. So the sentences are satisfiable exactly when the two sets of censuses meet.
+- The noun axioms *admit* a census if they hold once we inhabit every allowed region whose two kinds are in it, and if
+  every kind in it gets an inhabitant that way. More inhabitants never break an existential axiom. So if any world with
+  that census obeys the noun axioms, this one does.
+- The verb axioms and the sentences admit a census if verb facts can be laid over it. Nouns and verbs share no axiom, so
+  only the kinds matter here. An x has one of four *profiles*, which are the truth values of the two formulas
+  ∃y∈B V(x, y). The logic has no equality, so individuals can be copied. Hence each x can pick its profile by itself,
+  and each thing that must exist gets a copy of its own.
 
-The lexicon's other words matter only through the Venn regions that they allow or demand of these
-four nouns and two verbs. lexicon/theory.py works that out.
+A world gives a census that both halves admit, and any such census can be filled in to a world. So the sentences are
+satisfiable exactly when the two sets of censuses meet.
 
-Kinds, profiles and verb states are two-bit numbers, with bit i for sentence i. A set of censuses
-is a 256-bit mask, with bit 16 × (mask of subject kinds) + (mask of object kinds).
+The lexicon's other words matter only through the Venn regions that they allow or demand of these four nouns and two
+verbs. lexicon/theory.py works that out.
+
+Kinds and profiles are two-bit numbers, with bit i for sentence i. So is a *verb state*, which tells which of the two
+verbs hold from an x to a y. A set of censuses is a 256-bit mask, with bit 16 × (mask of subject kinds) + (mask of
+object kinds).
 """
 
 from functools import cache, lru_cache, reduce
@@ -60,16 +63,18 @@ def normal_form(sentence: Sentence) -> NormalForm:
     return NormalForm(first.negated == first_all, subject, not lacks, object_, SignedWord(verb.word, second_all))
 
 
-class Claims(NamedTuple):
-    """What the verb half of the argument needs to know of a case. `there_is` and `has` have a bit for each sentence."""
+class VerbHalf(NamedTuple):
+    """What the verb half of the argument needs to know of one case. `there_is` and `has` have a bit
+    for each sentence.
+    """
 
     verbs: Venn
     there_is: int
     has: int
 
     @staticmethod
-    def of(verbs: Venn, premise: NormalForm, hypothesis: NormalForm, case: Case) -> "Claims":
-        return Claims(
+    def of(verbs: Venn, premise: NormalForm, hypothesis: NormalForm, case: Case) -> "VerbHalf":
+        return VerbHalf(
             verbs,
             there_is=(premise.there_is == case.premise) + 2 * (hypothesis.there_is == case.hypothesis),
             has=premise.has + 2 * hypothesis.has,
@@ -82,7 +87,12 @@ class Claims(NamedTuple):
     def profiles(self, subject_kind: int, object_kinds: int) -> dict[int, int]:
         """The profiles open to an x of this kind among these object kinds, each with the verb states it can show."""
         possible = _possible_profiles(self.verbs.allowed, object_kinds)
-        return {p: states for p, states in possible.items() if not self.examples(subject_kind, p) & ~self.there_is}
+        # A profile is closed to it if that would make it a witness of a sentence which says that there is none.
+        return {
+            profile: states
+            for profile, states in possible.items()
+            if not self.examples(subject_kind, profile) & ~self.there_is
+        }
 
 
 def verb_states(allowed: int, profile: int, object_kind: int) -> list[int]:
@@ -113,19 +123,22 @@ def noun_censuses(nouns: Venn) -> int:
     admitted = -1
     for demand in nouns.demands:
         admitted &= _inhabiting(demand)
-    for kind in KINDS:
-        admitted &= ~_WITH_SUBJECT_KIND[kind] | _inhabiting(nouns.allowed & 0x1111 << kind)
-        admitted &= ~_WITH_OBJECT_KIND[kind] | _inhabiting(nouns.allowed & 0xF << 4 * kind)
+    for kind in KINDS:  # If a census has a kind, some allowed region of that kind must fit the census.
+        of_this_subject_kind, of_this_object_kind = 0x1111 << kind, 0xF << (4 * kind)
+        admitted &= ~_WITH_SUBJECT_KIND[kind] | _inhabiting(nouns.allowed & of_this_subject_kind)
+        admitted &= ~_WITH_OBJECT_KIND[kind] | _inhabiting(nouns.allowed & of_this_object_kind)
     return admitted
 
 
 @cache
-def claim_censuses(claims: Claims) -> int:
+def claim_censuses(claims: VerbHalf) -> int:
     """The censuses that the sentences and the verb axioms admit."""
     admitted = 0
     for object_kinds in range(1, 16):
-        # What the subject kinds can offer: to exist at all, an example of a sentence, a demanded verb state.
-        possible, examples, shows = 0, [0, 0], dict.fromkeys(claims.verbs.demands, 0)
+        # Each of these is a mask of subject kinds.
+        possible = 0  # Those that can exist at all.
+        examples = [0, 0]  # For each sentence, those that can be its witness.
+        shows = dict.fromkeys(claims.verbs.demands, 0)  # For each verb state that must occur, those that can have it.
         for kind in KINDS:
             for profile, states in claims.profiles(kind, object_kinds).items():
                 possible |= 1 << kind
@@ -150,7 +163,7 @@ def censuses(nouns: Theory, verbs: Theory, premise: NormalForm, hypothesis: Norm
     """The censuses of all the worlds in which the case holds. Zero means that it has no model."""
     by_nouns = noun_censuses(nouns.venn(noun_literals(nouns, premise, hypothesis)))
     verb_venn = verbs.venn([verbs.literal(premise.verb), verbs.literal(hypothesis.verb)])
-    return by_nouns & claim_censuses(Claims.of(verb_venn, premise, hypothesis, case))
+    return by_nouns & claim_censuses(VerbHalf.of(verb_venn, premise, hypothesis, case))
 
 
 @cache

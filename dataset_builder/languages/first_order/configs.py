@@ -12,7 +12,14 @@ from dataset_builder.languages.configs import Config, Corpus, HeldOut, Request, 
 from dataset_builder.languages.finite.codes import pair_codes
 from dataset_builder.languages.finite.slots import SlotLanguage, numbered
 from dataset_builder.languages.first_order.population import population_of
-from dataset_builder.languages.first_order.sampling import INDEPENDENT_PER_MILLE, Lengths, Pool, Share, Source, Stream
+from dataset_builder.languages.first_order.sampling import (
+    INDEPENDENT_PER_MILLE,
+    Lengths,
+    SentencePool,
+    Share,
+    Source,
+    Stream,
+)
 from dataset_builder.languages.first_order.sentences import NAME
 from dataset_builder.languages.first_order.unseen_words import UnseenWordsConfig
 from dataset_builder.languages.language import Language
@@ -58,7 +65,7 @@ class FolConfig(Config):
             unseen = partial(Lengths(self.lengths[1]).holds, numbered(language))
             yield HeldOut("test", "held-out length", unseen(pairs.premises) | unseen(pairs.hypotheses))
 
-    def plan(self, seed: int) -> dict[str, tuple[Pool, int]]:
+    def plan(self, seed: int) -> dict[str, tuple[SentencePool, int]]:
         """Each split's sentences and full size, in drawing order. Training comes last, so its size changes no test."""
         if self.lengths:
             seen, unseen = map(Lengths, self.lengths)
@@ -78,9 +85,10 @@ class FolConfig(Config):
 
     def draw(self, language: Language, request: Request) -> Corpus:
         size = checked_size(request.size, DEFAULT_SIZE)
-        drawing = _Drawing(self, numbered(language), request)
+        drawing = _SplitDrawer(self, numbered(language), request)
         corpus = drawing.attempt(size)
         if corpus is None:
+            # The message gives the largest size that works, which a binary search finds.
             sizes = range(1, min(size, 2 * drawing.population.related_count))
             most = bisect_left(sizes, True, key=lambda smaller: drawing.attempt(smaller) is None)
             advice = f"The most it can supply is --size {most}." if most else "It is too small to fill every split."
@@ -98,7 +106,7 @@ CONFIGS = (
 )
 
 
-class _Drawing:
+class _SplitDrawer:
     """Draws one config. It keeps the pairs that it has labelled, so trying several sizes costs little more than one."""
 
     def __init__(self, config: FolConfig, language: SlotLanguage, request: Request) -> None:
@@ -138,10 +146,15 @@ class _Drawing:
         return corpus
 
     def _sample(self, name: str, rows: int, taken: Ints) -> Split | None:
+        """A split of related and independent pairs, in the paper's proportions. `taken` has earlier splits' keys."""
+
+        def usable(pairs: Pairs) -> Pairs:
+            return _cap_equivalents(self._fresh(pairs, taken), rows)
+
         independent = (rows * INDEPENDENT_PER_MILLE + 500) // 1000
         parts = []
         for related, count in ((True, rows - independent), (False, independent)):
-            part = _enough(self._streams[name, related], count, lambda p: _cap_equivalents(self._fresh(p, taken), rows))
+            part = _enough(self._streams[name, related], count, usable)
             if part is None:
                 return None
             parts.append(part)
@@ -149,9 +162,11 @@ class _Drawing:
         return Split(self._language, Pairs.concatenate(parts)[order], _ROLES[name])
 
     def _contrast(self, count: int, taken: Ints) -> Split | None:
+        """A split of `count` related pairs, each followed by its twin, which is independent."""
         stream = self._streams[CONTRAST, True]
 
         def with_own_twin(pairs: Pairs) -> Pairs:
+            """Those of the pairs that have a twin which no earlier pair has, and of which neither is taken."""
             self._twins = Pairs.concatenate([self._twins, stream.source.twins(pairs[len(self._twins) :])])
             twins = self._twins[: len(pairs)]
             usable = np.flatnonzero(twins.labels != NO_RELATION)
@@ -185,7 +200,10 @@ def _enough(stream: Stream, count: int, keep: Callable[[Pairs], Pairs]) -> Pairs
 
 
 def _cap_equivalents(pairs: Pairs, rows: int) -> Pairs:
-    """Limits the share of `=`, which a small pool of sentences inflates. At most half may be a sentence with itself."""
+    """The pairs, without the equivalent ones beyond a small share of `rows`. A small pool of sentences has too many.
+
+    At most half of those that are kept are a sentence beside itself.
+    """
     keep = pairs.labels != Relation.EQUIVALENCE
     room = rows * MAX_EQUIVALENT_PERCENT // 100
     paraphrases = copies = 0

@@ -10,21 +10,28 @@ class FirstOrderColumns(CodeColumns):
     noun_slots = (1, 4)
 
     def paraphrase_keys(self, column: Ints) -> Ints:
-        """Equal for `all A V …` and `not some A not V …`, and for synonyms: the normal form of census.py, on arrays."""
+        """The normal form of census.py as a number. It is the same for `all A V …` and `not some A not V …`.
+
+        Synonyms get one number too.
+        """
         first, subject, verb, second, object_ = self.language.literals(column)
-        first_all, second_all = (
-            quantifier >> 1 == self.language.quantifiers.index("all") for quantifier in (first, second)
-        )
-        signs = 2 * ((first ^ first_all) & 1) + ((first_all ^ verb ^ second ^ second_all) & 1)
+        position_of_all = self.language.quantifiers.index("all")
+        first_all, second_all = first >> 1 == position_of_all, second >> 1 == position_of_all
+        is_denied = (first ^ first_all) & 1
+        lacks_an_object = (first_all ^ verb ^ second ^ second_all) & 1
+        normal_verb = verb & ~1 | second_all  # "Loves all" is "fails to love none".
+
         nouns, verbs = synonyms(self.language.lexicon[NOUNS]), synonyms(self.language.lexicon[VERBS])
-        key: Ints = ((signs * len(nouns) + nouns[subject]) * len(nouns) + nouns[object_]) * len(verbs)
-        return key + verbs[verb & ~1 | second_all]
+        key: Ints = 2 * is_denied + lacks_an_object
+        key = key * len(nouns) + nouns[subject]
+        key = key * len(nouns) + nouns[object_]
+        return key * len(verbs) + verbs[normal_verb]
 
     def negation_keys(self, column: Ints) -> Ints:
-        """A paraphrase key's highest bit says whether the sentence is denied."""
+        """The paraphrase keys without their highest digit, which says whether the sentence is denied."""
         return self.paraphrase_keys(column) % (meaning_count(self.language) // 2)
 
 
 def meaning_count(language: SlotLanguage) -> int:
-    """Every paraphrase key is below this."""
+    """The number of possible paraphrase keys. Every key is below it."""
     return 4 * language.radices[1] ** 2 * language.radices[2]

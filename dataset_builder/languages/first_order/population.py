@@ -1,9 +1,9 @@
 """Numbers the first-order pairs, and separately the related ones, so that either can be drawn uniformly.
 
-In a large lexicon hardly any pair is related, so related pairs are listed, not searched for. Under
-`complete` a pair's label depends only on how its two subjects can overlap, how its two objects can,
-and its frames. Subject pairs, object pairs and frame pairs each fall into a few groups; the decider
-tells which triples of groups are related; and a triple's pairs are numbered like the cells of a box.
+In a large lexicon hardly any pair is related, so related pairs are listed, and not searched for. Under `complete` a
+pair's label depends on only three things: how its two subjects can overlap, how its two objects can, and its two frames
+(see bulk.py). Each of the three falls into a few groups. A *box* is one group of each, and all the pairs in a box have
+one label. So we find the boxes whose label is a relation, and number the pairs through one box after another.
 
 This only proposes pairs. Each one is labelled afresh before it becomes a row.
 """
@@ -42,6 +42,7 @@ class _Groups:
         self._side = len(table)
 
     def member(self, groups: Ints, ranks: Ints) -> tuple[Ints, Ints]:
+        """The row and the column of the cell that has this rank in this group. It works on arrays."""
         return np.divmod(self._cells[self._starts[groups] + ranks], self._side)
 
 
@@ -70,21 +71,27 @@ class Population:
         self.related_count = int(volumes.sum())
 
     def sentences(self, numbers: Ints) -> Ints:
+        """The codes of the sentences that have these numbers, which are below `sentence_count`."""
         nouns, frames = np.divmod(numbers, len(self._frames))
         return self._complete.join(*np.divmod(nouns, self._noun_literals), self._frames[frames])
 
     def any_pairs(self, numbers: Ints) -> tuple[Ints, Ints]:
+        """The premises and hypotheses of the pairs that have these numbers, among all pairs."""
         left, right = np.divmod(numbers, self.sentence_count)
         return self.sentences(left), self.sentences(right)
 
     def related_pairs(self, numbers: Ints) -> tuple[Ints, Ints]:
+        """The premises and hypotheses of the pairs that have these numbers, which are below `related_count`."""
         boxes = np.searchsorted(self._box_starts, numbers, side="right") - 1
         rest, parts = numbers - self._box_starts[boxes], []
         for table, groups in zip((self._nouns, self._nouns, self._frame_pairs), self._boxes[:, boxes], strict=True):
             rest, ranks = np.divmod(rest, table.sizes[groups])
             parts.append(table.member(groups, ranks))
-        left, right = (self._complete.join(a, b, self._frames[frames]) for a, b, frames in zip(*parts, strict=True))
-        return left, right
+        premises, hypotheses = (
+            self._complete.join(subjects, objects, self._frames[frames])
+            for subjects, objects, frames in zip(*parts, strict=True)
+        )
+        return premises, hypotheses
 
     def labels(self, premises: Ints, hypotheses: Ints, related: bool) -> Ints:
         """Each pair's label, or NO_RELATION where it is not of the wanted sort or the semantics disagree."""
@@ -98,7 +105,9 @@ class Population:
         """For each two noun literals, the number of their Venn diagram."""
         plain: Numbering[Venn] = Numbering()
         words = range(0, self._noun_literals, 2)
-        by_words = np.array([[plain(self._complete.noun_theory.venn((a, b))) for b in words] for a in words])
+        by_words = np.array(
+            [[plain(self._complete.noun_theory.venn((first, second))) for second in words] for first in words]
+        )
         by_signs = np.array([[venns(venn.negating(signs)) for signs in range(4)] for venn in plain.values])
         literals = np.arange(self._noun_literals)
         left, right = literals[:, None], literals[None]
@@ -110,7 +119,9 @@ class Population:
         # `paper` knows nothing of two nouns that the lexicon does not relate, and finds no relation through them.
         usable = [group for group, venn in enumerate(venns) if not agreed or venn.allowed != 0b1111]
         groups = np.array(list(product(usable, usable)))
-        by_nouns = census_words(noun_censuses(_side_by_side(venns[s], venns[o])) for s, o in groups)
+        by_nouns = census_words(
+            noun_censuses(_side_by_side(venns[subjects], venns[objects])) for subjects, objects in groups
+        )
         by_claims = self._complete.claim_words()[self._frame_pairs.values]
         rows, frames = np.nonzero([meet(words, by_claims) < Relation.INDEPENDENCE for words in by_nouns])
         return np.vstack([groups[rows].T, frames])

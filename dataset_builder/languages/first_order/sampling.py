@@ -20,14 +20,18 @@ from dataset_builder.support.seeded_random import derive_key
 from dataset_builder.support.workers import Workers
 
 INDEPENDENT_PER_MILLE = 235
+"""So many of a thousand rows are independent pairs, as in the paper's data."""
 _BLOCK = 1 << 15
 _TWIN_ATTEMPTS = 40
-_PROMPT_CANDIDATES, _PROMPT_NEAR_MISSES = 60_000, 2_000
+_PROMPT_CANDIDATES = 60_000
+_PROMPT_NEAR_MISSES = 2_000
 
 
-class Pool(Protocol):
+class SentencePool(Protocol):
+    """The sentences that one split may use."""
+
     def holds(self, language: SlotLanguage, codes: Ints) -> Bools:
-        """Which of these sentences a split may use."""
+        """Whether each of these sentences is in the pool."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,9 @@ class Share:
         ranks = _all_ranks(count, self.key)[keys] if count <= _BLOCK else permute(keys, count, self.key)
         percentiles = ranks * 100 // count
         return (self.start <= percentiles) & (percentiles < self.stop)
+
+
+_EVERY_SENTENCE = Share(0, 100, key=0)
 
 
 @lru_cache(maxsize=4)
@@ -66,7 +73,7 @@ class Source:
 
     language: SlotLanguage
     agreed: bool
-    pool: Pool
+    pool: SentencePool
     related: bool
     key: int
 
@@ -79,6 +86,7 @@ class Source:
         return self.population.related_count if self.related else self.population.sentence_count**2
 
     def block(self, start: int) -> Pairs:
+        """The usable pairs of the block that begins at this position of the shuffle."""
         population = self.population
         numbers = permute(np.arange(start, min(start + _BLOCK, self.size)), self.size, self.key)
         premises, hypotheses = population.related_pairs(numbers) if self.related else population.any_pairs(numbers)
@@ -100,6 +108,7 @@ class Source:
         return twins
 
     def _label(self, premises: Ints, hypotheses: Ints, related: bool) -> Pairs:
+        """The pairs with their labels. One that is outside the pool, or not of the wanted sort, gets NO_RELATION."""
         language = self.language
         inside = self.pool.holds(language, premises)
         inside[inside] = self.pool.holds(language, hypotheses[inside])
@@ -135,7 +144,8 @@ class Stream:
 
 def fresh_pairs(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pairs]:
     related, independent = (
-        Source(language, False, Share(0, 100, 0), kind, derive_key(key, kind)) for kind in (True, False)
+        Source(language, agreed=False, pool=_EVERY_SENTENCE, related=is_related, key=derive_key(key, is_related))
+        for is_related in (True, False)
     )
     for start in range(0, related.size, _BLOCK):
         first = related.block(start)
@@ -145,15 +155,18 @@ def fresh_pairs(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pa
 
 
 def fresh_twins(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pairs]:
-    source = Source(language, False, Share(0, 100, 0), True, key)
+    source = Source(language, agreed=False, pool=_EVERY_SENTENCE, related=True, key=key)
     for start in range(0, source.size, _BLOCK):
-        twins = source.twins(related := source.block(start))
+        related = source.block(start)
+        twins = source.twins(related)
         found = np.flatnonzero(twins.labels != NO_RELATION)
-        yield Pairs.concatenate([related, twins])[np.stack([found, found + len(related)], 1).ravel()]
+        interleaved = np.stack([found, found + len(related)], 1).ravel()
+        yield Pairs.concatenate([related, twins])[interleaved]
 
 
 def prompt_candidates(language: SlotLanguage, request: Request) -> Candidates:
-    source = Source(language, True, Share(0, 100, 0), True, derive_key(request.seed, "prompts", "fol"))
+    key = derive_key(request.seed, "prompts", "fol")
+    source = Source(language, agreed=True, pool=_EVERY_SENTENCE, related=True, key=key)
     related = Stream(source, request.workers, lambda count: None).first(_PROMPT_CANDIDATES)
     # The near misses are made from other pairs than those that end up as rows.
     return Candidates(related[:-_PROMPT_NEAR_MISSES], source.twins(related[-_PROMPT_NEAR_MISSES:]), source.key)

@@ -46,7 +46,7 @@ class UnseenWordsConfig(DerivedConfig):
 
 
 def _substituted(test: Split, substitution: Mapping[str, str]) -> Split:
-    """The rows that hold a replaced word."""
+    """The split of those test rows that have a word to replace. The words are replaced when it is written."""
     language = numbered(test.language)
     affected = np.zeros(len(test.pairs), bool)
     for codes in (test.pairs.premises, test.pairs.hypotheses):

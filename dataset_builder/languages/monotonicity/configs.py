@@ -20,7 +20,7 @@ from dataset_builder.support.seeded_random import derive_key
 
 TEST_PERCENT, VALIDATION_PERCENT = 15, 5
 
-Level = Literal["set", "subclass", "pair"]
+HoldOutLevel = Literal["set", "subclass", "pair"]
 
 _SPLITS: dict[str, tuple[Role, str | None]] = {
     "train": ("train", None),
@@ -34,18 +34,25 @@ _SPLITS: dict[str, tuple[Role, str | None]] = {
 
 @dataclass(frozen=True)
 class HoldOut:
-    level: Level
+    """What a config keeps out of training: the pairs of two quantifiers, or at a lower level only some of them."""
+
+    level: HoldOutLevel
     quantifiers: tuple[str, str]
 
     def covers(self, language: SlotLanguage, pairs: Pairs, target_argument: str) -> Bools:
         """Which pairs are held out, judged by their own words. A mirror of a held-out pair is held out too."""
-        (q, a, b), (r, c, d) = language.literals(pairs.premises), language.literals(pairs.hypotheses)
-        one, other = (2 * language.quantifiers.index(quantifier) for quantifier in self.quantifiers)
-        held: Bools = (q == one) & (r == other) | (q == other) & (r == one)
+        left_quantifier, left_first, left_second = language.literals(pairs.premises)
+        right_quantifier, right_first, right_second = language.literals(pairs.hypotheses)
+        targets = [2 * language.quantifiers.index(quantifier) for quantifier in self.quantifiers]
+        in_order = (left_quantifier == targets[0]) & (right_quantifier == targets[1])
+        mirrored = (left_quantifier == targets[1]) & (right_quantifier == targets[0])
+        held: Bools = in_order | mirrored
         if self.level != "pair":
-            held &= (a == c) & (b == d) & (a % 2 == 0) & (b % 2 == 0)
+            have_the_same_arguments = (left_first == right_first) & (left_second == right_second)
+            have_no_negation = (left_first % 2 == 0) & (left_second % 2 == 0)
+            held &= have_the_same_arguments & have_no_negation
         if self.level == "set":
-            held &= b == 2 * language.words[2].index(target_argument)
+            held &= left_second == 2 * language.words[2].index(target_argument)
         return held
 
     def check(self, corpus: Corpus, target_argument: str) -> None:
@@ -63,12 +70,13 @@ class MonotonicityConfig(Config):
 
     def held_out(self, language: Language, pairs: Pairs, seed: int) -> Iterator[HeldOut]:
         if self.hold_out:
-            argument = sub_datasets(language := numbered(language), seed)[0].second_arguments[0]
+            language = numbered(language)
+            argument = _target_argument(language, seed)
             yield HeldOut("test_held_out", "held-out pattern", self.hold_out.covers(language, pairs, argument))
 
     def draw(self, language: Language, request: Request) -> Corpus:
         language = numbered(language)
-        argument = sub_datasets(language, request.seed)[0].second_arguments[0]
+        argument = _target_argument(language, request.seed)
         parts = _all_split(language, request.seed)
         if self.hold_out:
             parts = _held_out(parts, self.hold_out, language, argument)
@@ -86,7 +94,7 @@ class MonotonicityConfig(Config):
 
 
 _TARGETS = (("most", "no"), ("two", "all"), ("some", "no"))
-_HELD_OUT: dict[Level, str] = {
+_HELD_OUT: dict[HoldOutLevel, str] = {
     "set": "SET-OUT: holds out ({} x) bark beside ({} x) bark",
     "subclass": "SUBCLASS-OUT: holds out ({} x) y beside ({} x) y, for every y",
     "pair": "PAIR-OUT: holds out every pair of a sentence with '{}' and one with '{}'",
@@ -99,6 +107,12 @@ CONFIGS = (
         for target in _TARGETS
     ),
 )
+
+
+def _target_argument(language: SlotLanguage, seed: int) -> str:
+    """The second argument of the target pattern. In Bowman's words it is `bark`."""
+    families, _ = sub_datasets(language, seed)
+    return families.second_arguments[0]
 
 
 @lru_cache(maxsize=2)
@@ -124,11 +138,13 @@ def _divide(language: SlotLanguage, pairs: Pairs, key: int) -> dict[str, Pairs]:
     }
     rows: dict[str, list[int]] = {name: [] for name in room}
     for group in shuffled(list(groups.values()), key):
-        next(rows[name] for name in room if len(rows[name]) + len(group) <= room[name]).extend(group)
+        first_with_room = next(name for name in room if len(rows[name]) + len(group) <= room[name])
+        rows[first_with_room] += group
     return {name: pairs[np.array(chosen, np.int64)] for name, chosen in rows.items()}
 
 
 def _held_out(parts: dict[str, Pairs], hold_out: HoldOut, language: SlotLanguage, argument: str) -> dict[str, Pairs]:
+    """The splits with their held-out pairs moved to `test`, and the two further test splits that lie within that."""
     everything = Pairs.concatenate(parts.values())
     held = everything[hold_out.covers(language, everything, argument)]
     kept = {name: pairs[~hold_out.covers(language, pairs, argument)] for name, pairs in parts.items()}

@@ -1,15 +1,15 @@
 """Decides whether two monotonicity sentences can be true together, exactly, `most` included.
 
-A world matters only by how many individuals live in each Venn region of the pair's words. Every
-sentence, true or false, is one inequality over those sizes: give an individual a score of -1, 0
-or 1 by its region, and ask that the total reach a threshold. So an individual is a step in
-{-1, 0, 1}², and a world is a walk that must end at or beyond the two thresholds.
+A world matters only by how many individuals live in each Venn region of the pair's words. Every sentence, true or
+false, is one inequality over those sizes. For `most dog bark`, give each dog that barks a score of 1, each other dog
+-1, and anything else 0. The sentence says that the total is at least 1. With two sentences, an individual is a *step*
+in {-1, 0, 1}², and a world is a walk that must end at or beyond the two thresholds.
 
-First place one witness for each existential axiom, in every possible way. What is then missing,
-(u, v), must be made up by further individuals. A step that another step matches or beats in both
-scores can be replaced by it, and (0, 0) does nothing, which leaves at most two useful steps. Going
-through the pairs that can remain shows that neither is needed more than |u| + |v| times: the worst
-is (1, -1) with (0, 1), taken u and u + v times. So the bounded loop below misses no world.
+First we place one witness for each existential axiom, in every possible way. What is then missing, (u, v), must be made
+up by further individuals. A step that another step matches or beats in both scores can be replaced by that one, and (0,
+0) does nothing. That leaves at most two useful steps. Going through the pairs that can remain shows that neither is
+needed more than |u| + |v| times: the worst is (1, -1) with (0, 1), taken u and u + v times. So the bounded loop below
+misses no world.
 """
 
 from collections.abc import Sequence
@@ -23,7 +23,8 @@ from dataset_builder.lexicon.theory import Theory, Venn
 from dataset_builder.logic.relations import Case
 from dataset_builder.logic.worlds import members
 
-Step = tuple[int, int]
+Scores = tuple[int, int]
+"""What one individual adds to the totals of the two sentences."""
 
 
 class Inequality(NamedTuple):
@@ -65,12 +66,13 @@ def population(theory: Theory, premise: Sentence, hypothesis: Sentence, case: Ca
 @lru_cache(maxsize=1 << 16)
 def _solve(venn: Venn, first: Inequality, second: Inequality) -> tuple[int, ...] | None:
     """The regions of a set of individuals that meets the demands and both inequalities, or None."""
+    # A region's four bits follow `argument_literals`.
     steps = {
         region: (first.score(region & 1, region >> 2 & 1), second.score(region >> 1 & 1, region >> 3))
         for region in members(venn.allowed)
     }
     # For each shortfall that placing the witnesses can leave, one way to place them.
-    placements: dict[Step, tuple[int, ...]] = {(first.threshold, second.threshold): ()}
+    placements: dict[Scores, tuple[int, ...]] = {(first.threshold, second.threshold): ()}
     for demand in sorted(venn.demands):
         placements = {
             (u - steps[region][0], v - steps[region][1]): (*placed, region)
@@ -78,7 +80,7 @@ def _solve(venn: Venn, first: Inequality, second: Inequality) -> tuple[int, ...]
             for region in members(demand)
         }
     region_of = {step: region for region, step in steps.items()}
-    best = tuple(s for s in region_of if not any(t != s and t[0] >= s[0] and t[1] >= s[1] for t in region_of))
+    best = tuple(step for step in region_of if not any(_beats(other, step) for other in region_of))
     for shortfall in sorted(placements, key=sum):
         extra = _make_up(shortfall, best)
         if extra is not None:
@@ -86,12 +88,16 @@ def _solve(venn: Venn, first: Inequality, second: Inequality) -> tuple[int, ...]
     return None
 
 
+def _beats(step: Scores, other: Scores) -> bool:
+    return step != other and step[0] >= other[0] and step[1] >= other[1]
+
+
 @cache
-def _make_up(shortfall: Step, steps: tuple[Step, ...]) -> tuple[Step, ...] | None:
+def _make_up(shortfall: Scores, steps: tuple[Scores, ...]) -> tuple[Scores, ...] | None:
     """Further individuals, as steps, whose scores add up to the shortfall. None if there are no such steps."""
     u, v = shortfall
     times = range(abs(u) + abs(v) + 1)
-    for (g, h), i, j in product(combinations_with_replacement(steps, 2), times, times):
-        if i * g[0] + j * h[0] >= u and i * g[1] + j * h[1] >= v:
-            return (g,) * i + (h,) * j
+    for (first, second), of_first, of_second in product(combinations_with_replacement(steps, 2), times, times):
+        if of_first * first[0] + of_second * second[0] >= u and of_first * first[1] + of_second * second[1] >= v:
+            return (first,) * of_first + (second,) * of_second
     return None

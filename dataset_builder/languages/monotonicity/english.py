@@ -44,7 +44,7 @@ def described(world: World) -> list[str]:
 
 
 def counted(terms: Sequence[SignedWord], world: World) -> str:
-    """Which individuals a sentence is about, and of which of them it holds. Every quantifier needs only that."""
+    """Says which individuals a sentence is about, and of which of them it holds. That settles any quantifier."""
     _, first, second = terms
     about, fitting = (ModelChecker(world).who(literal(term, "x"), "x", {}) for term in (first, second))
     holds = about & fitting

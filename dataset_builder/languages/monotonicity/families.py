@@ -1,5 +1,6 @@
 """Bowman's four families of sub-datasets, made from rules."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -39,10 +40,12 @@ class Pattern:
     first: Relation
     second: tuple[str, str]
     negated: int | None = None
-    """Premise's first argument, its second, hypothesis's first, its second: 0 to 3."""
+    """Which argument has a `not`, if any: 0 and 1 are the premise's two, and 2 and 3 the hypothesis's."""
 
 
 class Families:
+    """Makes the sub-datasets over one lexicon."""
+
     def __init__(self, language: SlotLanguage) -> None:
         self.language = language
         self._decide = MonotonicityDecider(self.language)
@@ -63,27 +66,24 @@ class Families:
         self._widenings: tuple[tuple[str, str], ...] = WIDENINGS
         if not (set(SECOND_ARGUMENTS) <= set(table.words) and set(WIDENINGS) <= set(inclusions)):
             # A lexicon without Bowman's words gets its own first three words and inclusions in their place.
-            self.second_arguments, self._widenings = table.words[:3], tuple((a, b) for a, b in inclusions[:3])
+            self.second_arguments, self._widenings = table.words[:3], tuple(inclusions[:3])
 
     def pairs(self, pattern: Pattern) -> Pairs:
         premises, hypotheses = self._codes(pattern)
         return Pairs(premises, hypotheses, self._decide(premises, hypotheses))
 
     def _codes(self, pattern: Pattern) -> list[Ints]:
-        """Of the pattern's premises, and of its hypotheses."""
+        """The codes of the pattern's premises, and those of its hypotheses."""
         second = [self._position[word] for word in pattern.second]
         first = self._first_arguments[pattern.first]
-        first = first[((first != second[0]) & (first != second[1])).all(axis=1)]
-        return [
-            self.language.code(
-                [
-                    np.array([2 * self.language.quantifiers.index(pattern.quantifiers[side])]),
-                    2 * first[:, side] + (pattern.negated == 2 * side),
-                    np.array([2 * second[side] + (pattern.negated == 2 * side + 1)]),
-                ]
-            )
-            for side in (0, 1)
-        ]
+        first = first[((first != second[0]) & (first != second[1])).all(axis=1)]  # No word may be in both positions.
+        codes = []
+        for side in (0, 1):
+            quantifier = 2 * self.language.quantifiers.index(pattern.quantifiers[side])
+            first_literals = 2 * first[:, side] + (pattern.negated == 2 * side)
+            second_literal = 2 * second[side] + (pattern.negated == 2 * side + 1)
+            codes.append(self.language.code([np.array([quantifier]), first_literals, np.array([second_literal])]))
+        return codes
 
     def choose(self, seed: int) -> dict[Pattern, Pairs]:
         """The sub-datasets of one corpus. None is a mirror or a paraphrase of another."""
@@ -91,11 +91,12 @@ class Families:
         meanings: set[int] = set()
 
         def add(pattern: Pattern) -> bool:
+            """Chooses the pattern if it has a label and repeats no pair, and says whether it did."""
             pairs = self.pairs(pattern)
-            own = set(self.language.columns.pair_keys(pairs).tolist())
-            if not own or pairs.labels[0] == NO_RELATION or own & meanings:
+            keys = set(self.language.columns.pair_keys(pairs).tolist())
+            if not keys or pairs.labels[0] == NO_RELATION or keys & meanings:
                 return False
-            meanings.update(own)
+            meanings.update(keys)
             chosen[pattern] = pairs
             return True
 
@@ -137,9 +138,11 @@ class Families:
         codes = zip(patterns, map(self._codes, patterns), strict=True)
         examples = {pattern: (left[0], right[0]) for pattern, (left, right) in codes if len(left)}
         labels = self._decide(*np.array([*examples.values()], np.int64).reshape(-1, 2).T)
-        seen, turns = [0] * (NO_RELATION + 1), {}
+        seen: Counter[int] = Counter()
+        turns = {}  # Each pattern is the first, the second or a later one of its label.
         for pattern, label in zip(examples, labels, strict=True):
-            turns[pattern] = seen[label] = seen[label] + 1
+            seen[label] += 1
+            turns[pattern] = seen[label]
         return sorted(turns, key=turns.__getitem__)
 
 
@@ -159,7 +162,8 @@ def fresh_pairs(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pa
 
 def prompt_candidates(language: SlotLanguage, request: Request) -> Candidates:
     key = derive_key(request.seed, "prompts", "monotonicity")
-    pairs = Pairs.concatenate(sub_datasets(language, request.seed)[1].values())
+    _, chosen = sub_datasets(language, request.seed)
+    pairs = Pairs.concatenate(chosen.values())
     pairs = pairs[shuffled_range(len(pairs), key)]
     related = pairs[pairs.labels != Relation.INDEPENDENCE]
     edited = replace_one_word(language, related, scramble(pair_codes(language, related), key))

@@ -41,8 +41,8 @@ class Monotonicity(SlotLanguage):
     card_notes = _CARD_NOTES
 
     def check_pair(self, premise: Sentence, hypothesis: Sentence) -> None:
-        (_, a, b), (_, c, d) = terms_of(premise), terms_of(hypothesis)
-        if shared := {a.word, c.word} & {b.word, d.word}:
+        _, first_arguments, second_arguments = zip(terms_of(premise), terms_of(hypothesis), strict=True)
+        if shared := {term.word for term in first_arguments} & {term.word for term in second_arguments}:
             raise SentenceError(
                 f"The pair uses {min(shared)!r} in both argument positions. The monotonicity semantics "
                 "keeps first and second arguments apart, so it gives such a pair no label."
@@ -65,7 +65,7 @@ class Monotonicity(SlotLanguage):
         return World.of([theory.complete(theory.describe_region(literals, region)) for region in regions], {})
 
     def proof(self, problem: Problem, case: Case) -> Proof | None:
-        """The engine cannot count."""
+        """There is none, since the engine's proofs cannot count."""
         return None
 
     def scene(self, problem: Problem, case: Case, world: World) -> Scene:
@@ -80,10 +80,17 @@ class Monotonicity(SlotLanguage):
         return english.axiom(axiom.substituted(substitution))
 
     def pattern(self, premise: Sentence, hypothesis: Sentence, label: Relation) -> str:
-        (q, a, b), (r, c, d) = terms_of(premise), terms_of(hypothesis)
-        other = "x" if a.word == c.word else "y"
-        name = f"({q} {a._replace(word='x')}) {b} {label.symbol} ({r} {c._replace(word=other)}) {d}"
-        return name if other == "x" else f"{name}, where x {self.lexicon[PREDICATES].relation(a.word, c.word).symbol} y"
+        """Such as `(two x) bark < (two y) bark, where x < y`."""
+
+        def written(sentence: Sentence, letter: str) -> str:
+            quantifier, first, second = terms_of(sentence)
+            return f"({quantifier} {first._replace(word=letter)}) {second}"
+
+        left, right = terms_of(premise)[1].word, terms_of(hypothesis)[1].word
+        if left == right:
+            return f"{written(premise, 'x')} {label.symbol} {written(hypothesis, 'x')}"
+        relation = self.lexicon[PREDICATES].relation(left, right)
+        return f"{written(premise, 'x')} {label.symbol} {written(hypothesis, 'y')}, where x {relation.symbol} y"
 
     def bulk_decider(self, semantics: Semantics) -> BulkDecider:
         from dataset_builder.languages.monotonicity.bulk import MonotonicityDecider

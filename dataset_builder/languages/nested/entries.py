@@ -16,7 +16,7 @@ from dataset_builder.languages.sentence import Sentence
 from dataset_builder.languages.words import Words
 
 
-class Entry(NamedTuple):
+class SentenceEntry(NamedTuple):
     text: str
     bracketed: str
     formula: str
@@ -24,37 +24,36 @@ class Entry(NamedTuple):
     survey: Survey
 
 
-def entry(language: Language, sentence: Sentence) -> Entry:
+def entry_of(language: Language, sentence: Sentence) -> SentenceEntry:
     bracketed = sentence.bracketed
     text = bracketed.replace("( ", "").replace(" )", "")
-    return Entry(
-        text, bracketed, sentence.formula_text, language.paraphrase_key(sentence), survey(statement_of(sentence))
-    )
+    paraphrase_key = language.paraphrase_key(sentence)
+    return SentenceEntry(text, bracketed, sentence.formula_text, paraphrase_key, survey(statement_of(sentence)))
 
 
 class NestedColumns(Columns):
     language: Language
 
     def of(self, sentences: Iterable[Sentence]) -> Column:
-        return np.fromiter((entry(self.language, sentence) for sentence in sentences), object)
+        return np.fromiter((entry_of(self.language, sentence) for sentence in sentences), object)
 
     def sentences(self, column: Column) -> list[Sentence]:
-        return [self._parsed(one) for one in column]
+        return [self._parsed(entry) for entry in column]
 
     def identities(self, column: Column) -> Keys:
-        return np.fromiter((one.text for one in column), object, len(column))
+        return np.fromiter((entry.text for entry in column), object, len(column))
 
     def paraphrase_keys(self, column: Column) -> Keys:
-        return np.fromiter((one.paraphrase_key for one in column), object, len(column))
+        return np.fromiter((entry.paraphrase_key for entry in column), object, len(column))
 
     def negation_keys(self, column: Column) -> Keys:
-        """A paraphrase key's first character says whether the sentence is denied."""
-        return np.fromiter((one.paraphrase_key[1:] for one in column), object, len(column))
+        """The paraphrase keys without their first character, which says whether the sentence is denied."""
+        return np.fromiter((entry.paraphrase_key[1:] for entry in column), object, len(column))
 
     def written(self, column: Column, substitution: Mapping[str, str]) -> list[list[str]]:
         if substitution:
             return super().written(column, substitution)
-        return [self.texts(column), [one.bracketed for one in column], [one.formula for one in column]]
+        return [self.texts(column), [entry.bracketed for entry in column], [entry.formula for entry in column]]
 
     def patterns(self, pairs: Pairs) -> list[str]:
         return [pattern(premise.survey, hypothesis.survey) for premise, hypothesis, _ in pairs]
@@ -63,7 +62,7 @@ class NestedColumns(Columns):
         return [max(premise.survey.depth, hypothesis.survey.depth) for premise, hypothesis, _ in pairs]
 
     def texts(self, column: Column) -> list[str]:
-        return [one.text for one in column]
+        return [entry.text for entry in column]
 
-    def _parsed(self, one: Entry) -> Sentence:
-        return self.language.read(Words(one.text, {}))
+    def _parsed(self, entry: SentenceEntry) -> Sentence:
+        return self.language.read(Words(entry.text, {}))

@@ -68,7 +68,7 @@ class Nested(Language):
 
     def resemblance(self, words: Words) -> float:
         """Leaves to the first-order language any sentence that it can read, as it is faster and also has `paper`."""
-        return -1 if _NOT_FIRST_ORDER.isdisjoint(words.folded) else sum(map(self.spellings.__contains__, words.folded))
+        return -1 if _NOT_FIRST_ORDER.isdisjoint(words.folded) else super().resemblance(words)
 
     def read(self, words: Words) -> NestedSentence:
         return NestedSentence(Reader(words, self._terms).statement())
@@ -80,7 +80,9 @@ class Nested(Language):
 
     def paraphrase_key(self, sentence: Sentence) -> str:
         claim = claim_of(statement_of(sentence))
-        return (replace(claim, concept=with_terms(claim.concept, self._synonyms)) if self._synonyms else claim).key
+        if self._synonyms:
+            claim = replace(claim, concept=with_terms(claim.concept, self._synonyms))
+        return claim.key
 
     def axioms(self, premise: Sentence, hypothesis: Sentence, semantics: Semantics) -> AxiomSet:
         if semantics is not Semantics.COMPLETE:

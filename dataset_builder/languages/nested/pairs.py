@@ -1,4 +1,4 @@
-"""Labels a pair of nested sentences. It hands their claims to the exact method itself, which formulas would slow."""
+"""Labels a pair of nested sentences. For speed it makes no formulas, and hands claims straight to the exact method."""
 
 from dataset_builder.engine.exact.decider import Decider, Survivors
 from dataset_builder.languages.nested.syntax.meaning import claim_of
@@ -9,6 +9,8 @@ from dataset_builder.support.budget import Budget
 
 
 class NestedPair:
+    """Two sentences, whose cases are each decided when they are first asked about."""
+
     def __init__(self, premise: Statement, hypothesis: Statement, axioms: AxiomSet) -> None:
         self.claims, self._axioms = (claim_of(premise), claim_of(hypothesis)), axioms
         self._decider: Decider | None = None

@@ -11,7 +11,7 @@ import fol_nli
 from dataset_builder.engine import methods, reasoner
 from dataset_builder.engine.reasoner import Reasoner, Refuted, Satisfied
 from dataset_builder.english.reading.sentences import read
-from dataset_builder.evidence.outside_provers import Answer, prover_named
+from dataset_builder.evidence.outside_provers import ProverAnswer, prover_named
 from dataset_builder.logic.formulas import Not, Or
 from dataset_builder.logic.parsing import parse_formula
 from dataset_builder.logic.proof_checker import ProofError, check
@@ -117,7 +117,7 @@ def test_no_lemma_that_z3_can_refute_is_accepted():
         except ProofError:
             continue
         accepted += 1
-        assert prover_named("z3").ask([*given, Not(lemma)], 10) is Answer.REFUTED
+        assert prover_named("z3").ask([*given, Not(lemma)], 10) is ProverAnswer.REFUTED
     assert 100 < accepted < 350
 
 

@@ -7,7 +7,7 @@ import pytest
 import fol_nli
 from benchmarks.worst_pairs import FAMILIES
 from dataset_builder.engine.exact import decider, encoding
-from dataset_builder.evidence.outside_provers import Answer, prover_named
+from dataset_builder.evidence.outside_provers import ProverAnswer, prover_named
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.nested.sample.natural_logic import NaturalLogic
 from dataset_builder.languages.nested.sample.screening import ScreenedPair, screens_for
@@ -105,9 +105,12 @@ def test_z3_agrees(seed):
         problem = writer.problem(1)
         for case in CASES:
             answer = prover_named("z3").ask(problem.formulas(case), 0.2)
-            assert answer is not (Answer.REFUTED if problem.has_model(case) else Answer.SATISFIABLE), (problem, case)
+            assert answer is not (ProverAnswer.REFUTED if problem.has_model(case) else ProverAnswer.SATISFIABLE), (
+                problem,
+                case,
+            )
             settled.add(answer)
-    assert {Answer.REFUTED, Answer.SATISFIABLE} <= settled
+    assert {ProverAnswer.REFUTED, ProverAnswer.SATISFIABLE} <= settled
 
 
 def small_worlds(nouns, verbs):

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 import fol_nli
-from dataset_builder.evidence.outside_provers import Answer, prover_named
+from dataset_builder.evidence.outside_provers import ProverAnswer, prover_named
 from dataset_builder.logic.formulas import Not
 from dataset_builder.logic.notation import readable
 from dataset_builder.logic.parsing import parse_formula
@@ -85,10 +85,10 @@ def test_z3_agrees_with_the_verdict_and_the_needed_premises_and_each_printed_for
         for side, has_a_model in zip((goal, Not(goal)), expected[result.verdict], strict=True):
             kept = premises if has_a_model else [premises[at] for at in result.needed]
             answers[answer := z3.ask([*kept, side], 0.3)] += 1
-            assert answer is not (Answer.REFUTED if has_a_model else Answer.SATISFIABLE), str(result)
+            assert answer is not (ProverAnswer.REFUTED if has_a_model else ProverAnswer.SATISFIABLE), str(result)
         for step in result.proof.steps if result.proof else ():
             assert not step.formula or parse_formula(readable(step.formula)).formula == step.formula
-    assert (seen, answers[Answer.UNKNOWN] < answers.total() / 5) == (set(expected), True)
+    assert (seen, answers[ProverAnswer.UNKNOWN] < answers.total() / 5) == (set(expected), True)
 
 
 @pytest.mark.parametrize("file", ["logic_lm.jsonl", "proofwriter.jsonl"])

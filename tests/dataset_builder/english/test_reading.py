@@ -7,7 +7,7 @@ import fol_nli
 from dataset_builder.english.reading.sentences import read
 from dataset_builder.english.words.word_forms import WordForms
 from dataset_builder.english.writing.phrases import Phrases, as_sentence
-from dataset_builder.evidence.outside_provers import Answer, prover_named
+from dataset_builder.evidence.outside_provers import ProverAnswer, prover_named
 from dataset_builder.logic.concepts import Named, Nothing, Noun, Phrase, Something, conjunction, opposite
 from dataset_builder.logic.formulas import And, Atom, Exists, ForAll, Iff, Implies, Or, Xor, negated_if
 from dataset_builder.logic.notation import readable, without_outer_brackets
@@ -223,7 +223,7 @@ def test_a_written_formula_reads_back_as_an_equivalent_one():
     for _ in range(600):
         formula = random_sentence(dice, dice.randint(0, 2))
         sentence = as_sentence(voice.clause(formula))
-        assert z3.ask([Xor(formula, read([*context, sentence], None).formulas[1])], 5) is Answer.REFUTED, sentence
+        assert z3.ask([Xor(formula, read([*context, sentence], None).formulas[1])], 5) is ProverAnswer.REFUTED, sentence
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 import fol_nli
-from dataset_builder.evidence.outside_provers import Answer, prover_named
+from dataset_builder.evidence.outside_provers import ProverAnswer, prover_named
 from dataset_builder.languages.labeller import Labeller
 from dataset_builder.lexicon.semantics import Semantics
 from dataset_builder.logic.model_checker import is_model
@@ -27,7 +27,7 @@ def test_every_case_has_a_true_world_or_a_refutation(seed, reading):
         for case in CASES:
             world = problem.world(case)
             if world is None:
-                assert prover_named("z3").ask(problem.formulas(case), 30) is Answer.REFUTED, (problem, case)
+                assert prover_named("z3").ask(problem.formulas(case), 30) is ProverAnswer.REFUTED, (problem, case)
             else:
                 assert is_model(world, problem.formulas(case)), (problem, case)
 
@@ -45,7 +45,7 @@ def test_evidence_is_minimal(config):
                 assert not any(is_model(evidence.world.keeping(sorted(everyone - {one})), formulas) for one in everyone)
                 continue
             core = explanation.problem.under(evidence.axioms)
-            assert prover_named("z3").ask(core.formulas(evidence.case), 30) is Answer.REFUTED
+            assert prover_named("z3").ask(core.formulas(evidence.case), 30) is ProverAnswer.REFUTED
             for dropped in evidence.axioms:
                 weaker = core.under([axiom for axiom in evidence.axioms if axiom != dropped])
                 assert is_model(weaker.world(evidence.case), weaker.formulas(evidence.case))

@@ -6,7 +6,7 @@ import pytest
 
 import fol_nli
 from dataset_builder.evidence.explanation import evidence_for
-from dataset_builder.evidence.outside_provers import Answer, prover_named
+from dataset_builder.evidence.outside_provers import ProverAnswer, prover_named
 from dataset_builder.evidence.verification import PROOF_CHECKER, establish
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.parser import parser_for
@@ -171,7 +171,7 @@ def test_no_step_that_z3_can_refute_is_accepted():
         *used, claim = (random_formula(rng, rng.randint(0, 2)) for _ in range(3))
         if follows(Step(Rule.FOLLOWS, claim, (), ()), [Step(Rule.GIVEN, one, (), ()) for one in used]):
             accepted += 1
-            assert prover_named("z3").ask([*used, Not(claim)], 5) is Answer.REFUTED, (used, claim)
+            assert prover_named("z3").ask([*used, Not(claim)], 5) is ProverAnswer.REFUTED, (used, claim)
     assert accepted > 100
 
 

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import fol_nli
-from dataset_builder.evidence.outside_provers import Answer, prover_named
+from dataset_builder.evidence.outside_provers import ProverAnswer, prover_named
 from dataset_builder.tasks.kind import split_name
 from dataset_builder.tasks.ordinary_words import FOR_TESTS, FOR_TRAINING
 from dataset_builder.tasks.validity import VALIDITY
@@ -29,7 +29,7 @@ def test_z3_confirms_each_verdict_and_that_two_consistent_premises_are_needed(le
     z3 = prover_named("z3")
 
     def has_a_model(formulas):
-        return {Answer.SATISFIABLE: True, Answer.REFUTED: False}[z3.ask(formulas, 20)]
+        return {ProverAnswer.SATISFIABLE: True, ProverAnswer.REFUTED: False}[z3.ask(formulas, 20)]
 
     for row in llm.tasks(30, level, seed=4):
         assert VALIDITY.find_fault(row, has_a_model) is None  # z3 refutes the citation, or confirms the world.

@@ -1,6 +1,7 @@
 """Draws labelled nested pairs.
 
-Read growing.py for random sentences, editing.py for changes to them, pair_sampler.py for near misses and twins,
-row_samplers.py for the rows of each split, and configs.py. screening.py only saves time. solvers.py is for the
-audit.
+Read these in order: growing.py makes random sentences, and editing.py changes them a little. pair_sampler.py uses both
+to make related pairs and their twins. row_samplers.py says which of those each split has, and configs.py gathers them.
+
+screening.py only saves time. natural_logic.py and solvers.py are inexact solvers, which the audit scores.
 """

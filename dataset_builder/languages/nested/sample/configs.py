@@ -12,11 +12,11 @@ import numpy as np
 from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.configs import Config, Corpus, Depths, HeldOut, Request, Role, Split, checked_size
 from dataset_builder.languages.language import Language
-from dataset_builder.languages.nested.entries import Entry, entry
+from dataset_builder.languages.nested.entries import SentenceEntry, entry_of
 from dataset_builder.languages.nested.language import Nested
 from dataset_builder.languages.nested.sample import row_samplers
 from dataset_builder.languages.nested.sample.growing import Style
-from dataset_builder.languages.nested.sample.pair_sampler import MAX_DEPTH, Row, Sampler
+from dataset_builder.languages.nested.sample.pair_sampler import MAX_DEPTH, LabelledPair, Sampler
 from dataset_builder.languages.nested.syntax.constructions import CENTRE_EMBEDDING
 from dataset_builder.languages.nested.syntax.sentences import NAME, NestedSentence
 from dataset_builder.lexicon.axioms import VERBS
@@ -24,35 +24,41 @@ from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.support.errors import InputError, LeakError, TooFewPairsError
 from dataset_builder.support.seeded_random import SeededRandom
 
-DEFAULT_SIZE, _FEWEST_ROWS, _GROUPS_PER_JOB, _MAX_FRUITLESS_JOBS = 100_000, 20, 10, 200
+DEFAULT_SIZE = 100_000
+_FEWEST_ROWS = 20
+_GROUPS_PER_JOB = 10
+"""A *group* is two twins or a single row. A *job* is the groups that a worker draws from one seed."""
+_MAX_FRUITLESS_JOBS = 200
 _GROUPS_BEFORE_SCREENING = 300
 _TEST_DEPTHS = range(3, 7)
 
-Written = tuple[Entry, Entry, int]
+EntryRow = tuple[SentenceEntry, SentenceEntry, int]
 
 
-class Plan(NamedTuple):
+class SplitPlan(NamedTuple):
+    """How one split is drawn."""
+
     rows: int
-    """Beside a training split of the default size, or a larger one."""
+    """Its size, if the training split has the default size or more."""
     role: Role
-    draw: Callable[[Sampler, int], Sequence[Row]]
-    """The group of rows that has this number."""
+    draw: Callable[[Sampler, int], Sequence[LabelledPair]]
+    """Draws the group that has this number."""
     centre_embedding: bool = False
     held_out_verb: bool = False
 
 
 PLANS = {
-    "train": Plan(DEFAULT_SIZE, "train", row_samplers.for_training),
-    "validation": Plan(4_000, "validation", row_samplers.for_training),
-    "test": Plan(4_000, "test", partial(row_samplers.twins, depths=(1, 2))),
+    "train": SplitPlan(DEFAULT_SIZE, "train", row_samplers.for_training),
+    "validation": SplitPlan(4_000, "validation", row_samplers.for_training),
+    "test": SplitPlan(4_000, "test", partial(row_samplers.twins, depths=(1, 2))),
     **{
-        f"test_depth{depth}": Plan(1_000, "test", partial(row_samplers.twins, depths=(depth,)))
+        f"test_depth{depth}": SplitPlan(1_000, "test", partial(row_samplers.twins, depths=(depth,)))
         for depth in _TEST_DEPTHS
     },
-    "test_centre": Plan(1_000, "test", row_samplers.centre_embedded, centre_embedding=True),
-    "test_position": Plan(1_000, "test", row_samplers.with_held_out_verb, held_out_verb=True),
-    "test_beyond": Plan(1_000, "test", row_samplers.beyond_natural_logic),
-    "test_unaligned": Plan(1_000, "test", row_samplers.unaligned),
+    "test_centre": SplitPlan(1_000, "test", row_samplers.centre_embedded, centre_embedding=True),
+    "test_position": SplitPlan(1_000, "test", row_samplers.with_held_out_verb, held_out_verb=True),
+    "test_beyond": SplitPlan(1_000, "test", row_samplers.beyond_natural_logic),
+    "test_unaligned": SplitPlan(1_000, "test", row_samplers.unaligned),
 }
 
 
@@ -66,7 +72,8 @@ class NestedConfig(Config):
         return None if enough else "it keeps one verb out of relative clauses, so the lexicon needs two verbs"
 
     def held_out(self, language: Language, pairs: Pairs, seed: int) -> Iterator[HeldOut]:
-        verb, surveys = row_samplers.held_out_verb(language.lexicon), [(p.survey, h.survey) for p, h, _ in pairs]
+        verb = row_samplers.held_out_verb(language.lexicon)
+        surveys = [(premise.survey, hypothesis.survey) for premise, hypothesis, _ in pairs]
         has_centre = [CENTRE_EMBEDDING in first.kinds | second.kinds for first, second in surveys]
         yield HeldOut("test_centre", CENTRE_EMBEDDING, np.array(has_centre, bool))
         has_verb = [verb in first.relative_verbs | second.relative_verbs for first, second in surveys]
@@ -78,7 +85,8 @@ class NestedConfig(Config):
     def draw(self, language: Language, request: Request) -> Corpus:
         # Training comes last, so that its size changes no other row.
         taken: set[str] = set()
-        splits = {name: self._split(name, language, request, taken) for name in sorted(PLANS, key="train".__eq__)}
+        order = sorted(PLANS, key=lambda name: name == "train")
+        splits = {name: self._split(name, language, request, taken) for name in order}
         corpus = {name: splits[name] for name in PLANS}
         check_constructions(corpus, row_samplers.held_out_verb(language.lexicon))
         return corpus
@@ -87,13 +95,14 @@ class NestedConfig(Config):
         plan, size = PLANS[name], checked_size(request.size, DEFAULT_SIZE)
         scaled = max(plan.rows * min(size, DEFAULT_SIZE) // DEFAULT_SIZE // 2 * 2, _FEWEST_ROWS)
         wanted = size if plan.role == "train" else scaled
-        rows: list[Written] = []
+        rows: list[EntryRow] = []
         for group in _fresh_groups(name, wanted, language, request, taken):
             rows += group
             request.progress(f"{self.name}: drawing {name}", min(len(rows), wanted), wanted)
         pairs = _as_pairs(rows[:wanted])
         order = np.array(SeededRandom(request.seed, self.name, name, "order").shuffled(range(wanted)))
-        return Split(language, pairs[order], plan.role, pairs[order ^ 1] if plan.role == "test" else None)
+        twins = pairs[order ^ 1] if plan.role == "test" else None  # Rows 2i and 2i + 1 were drawn together.
+        return Split(language, pairs[order], plan.role, twins)
 
 
 CONFIGS = (
@@ -103,22 +112,28 @@ CONFIGS = (
 
 def _fresh_groups(
     name: str, rows_left: int, language: Language, request: Request, taken: set[str]
-) -> Iterator[list[Written]]:
-    """Draws groups of rows, and skips any that shares a pair with an earlier split. Training may repeat a meaning."""
+) -> Iterator[list[EntryRow]]:
+    """Yields groups until there are enough rows. It skips any that shares a pair with an earlier split.
+
+    `taken` has the keys of those splits' pairs, and gains this one's. Only training may repeat a meaning, in other
+    words.
+    """
     seen_texts: set[tuple[str, str]] = set()
     done = fruitless = 0
     while rows_left > 0:
         # A job gives up to this many rows. Asking for no more than may be needed wastes no worker's time.
-        jobs = range(done, done := done + math.ceil(rows_left / (2 * _GROUPS_PER_JOB)))
+        jobs = range(done, done + math.ceil(rows_left / (2 * _GROUPS_PER_JOB)))
+        done = jobs.stop
         work = partial(draw_job, name, language.lexicon, request.seed)
         for drawn in request.workers.map(work, jobs, at_once=min(1 + len(jobs) // 100, 10)):
             fruitless += 1
             keys = iter(language.columns.pair_keys(_as_pairs([*chain(*drawn)]), language.negation_is_a_leak))
             for group in drawn:
                 meanings = set(islice(keys, len(group)))
-                texts = {(row[0].text, row[1].text) for row in group}
+                texts = {(premise.text, hypothesis.text) for premise, hypothesis, _ in group}
                 if rows_left > 0 and taken.isdisjoint(meanings) and seen_texts.isdisjoint(texts):
-                    fruitless, rows_left = 0, rows_left - len(group)
+                    fruitless = 0
+                    rows_left -= len(group)
                     seen_texts |= texts
                     if PLANS[name].role != "train":
                         taken |= meanings
@@ -129,13 +144,13 @@ def _fresh_groups(
                 )
 
 
-def draw_job(name: str, lexicon: Lexicon, seed: int, number: int) -> list[list[Written]]:
+def draw_job(name: str, lexicon: Lexicon, seed: int, number: int) -> list[list[EntryRow]]:
     """Draws one batch of groups. It depends on its arguments alone, so any worker may do it."""
     plan, language = PLANS[name], Nested.over(lexicon)
     style = Style(plan.centre_embedding, None if plan.held_out_verb else row_samplers.held_out_verb(lexicon))
     sampler = Sampler(lexicon, SeededRandom(seed, NAME, name, number), style)
     sampler.start_screening()
-    written = cache(lambda statement: entry(language, NestedSentence(statement)))  # Twins share a sentence.
+    written = cache(lambda statement: entry_of(language, NestedSentence(statement)))  # Twins share a sentence.
     return [
         [
             (written(premise), written(hypothesis), label.value)
@@ -161,22 +176,24 @@ def _checked(depths: Sequence[int]) -> Sequence[int]:
     return depths
 
 
-def _endless(language: Language, key: int, draw: Callable[[Sampler, int], Sequence[Row]]) -> Iterator[Pairs]:
+def _endless(language: Language, key: int, draw: Callable[[Sampler, int], Sequence[LabelledPair]]) -> Iterator[Pairs]:
     sampler = Sampler(language.lexicon, SeededRandom(key))
     for start in count(0, _GROUPS_PER_JOB):
         if start == _GROUPS_BEFORE_SCREENING:
             sampler.start_screening()
         rows = (row for number in range(start, start + _GROUPS_PER_JOB) for row in draw(sampler, number))
-        yield language.columns.pairs((NestedSentence(p), NestedSentence(h), label.value) for p, h, label in rows)
+        yield language.columns.pairs(
+            (NestedSentence(premise), NestedSentence(hypothesis), label.value) for premise, hypothesis, label in rows
+        )
 
 
-def _as_pairs(rows: Sequence[Written]) -> Pairs:
+def _as_pairs(rows: Sequence[EntryRow]) -> Pairs:
     premises, hypotheses, labels = zip(*rows, strict=True)
     return Pairs(np.fromiter(premises, object), np.fromiter(hypotheses, object), np.array(labels, np.int64))
 
 
 def check_constructions(corpus: Corpus, verb: str) -> None:
-    """Every row of test_centre and of test_position has that split's construction, and no other row does."""
+    """Raises `LeakError` unless just the rows of test_centre and test_position have their splits' constructions."""
     for name, split in corpus.items():
         for premise, hypothesis, _ in split.pairs:
             first, second = premise.survey, hypothesis.survey

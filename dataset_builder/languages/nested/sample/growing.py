@@ -7,10 +7,10 @@ from dataset_builder.languages.nested.syntax.paraphrase import quantifier_with
 from dataset_builder.languages.nested.syntax.sentences import (
     CONJUNCTIONS,
     Action,
-    Clause,
     Coordination,
     NounPhrase,
     ObjectRelative,
+    RelativeClause,
     Statement,
     VerbPhrase,
 )
@@ -19,8 +19,13 @@ from dataset_builder.lexicon.lexicon import Lexicon, WordTable
 from dataset_builder.logic.signed_words import SignedWord
 from dataset_builder.support.seeded_random import SeededRandom
 
-_NOUNS_AT_ONCE, _VERBS_AT_ONCE = 5, 4
-_NEGATED_NOUN, _COORDINATED, _OBJECT_RELATIVE, _SECOND_CLAUSE = 0.2, 0.15, 0.3, 0.15
+_NOUNS_AT_ONCE = 5
+_VERBS_AT_ONCE = 4
+# The chance of each construction, wherever it can stand.
+_NEGATED_NOUN = 0.2
+_COORDINATED = 0.15
+_OBJECT_RELATIVE = 0.3
+_SECOND_CLAUSE = 0.15
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,10 @@ class Style:
 
 
 class Grower:
-    """Makes random phrases for one pair, over a few related words. Over many words, pairs are hardly ever related."""
+    """Makes random phrases for one pair, over a few related words. Over many words, pairs are hardly ever related.
+
+    A phrase's `depth` is how deep its own clauses are to nest. Its `level` is how many clauses it lies in.
+    """
 
     def __init__(self, lexicon: Lexicon, style: Style, rng: SeededRandom) -> None:
         self.lexicon, self.style, self.rng = lexicon, style, rng
@@ -55,7 +63,7 @@ class Grower:
         noun = SignedWord(rng.choice(self.nouns), rng.chance(_NEGATED_NOUN))
         return NounPhrase(quantifier, noun, self.clause(depth - 1, in_object_relative) if depth else None)
 
-    def clause(self, depth: int, in_object_relative: bool) -> Clause:
+    def clause(self, depth: int, in_object_relative: bool) -> RelativeClause:
         if (self.style.centre_embedding or not in_object_relative) and self.rng.chance(_OBJECT_RELATIVE):
             return ObjectRelative(self.noun_phrase(depth, True), SignedWord(self.rng.choice(self._relative_verbs)))
         return self.verb_phrase(depth, 1, in_object_relative)

@@ -21,21 +21,24 @@ from dataset_builder.support.seeded_random import SeededRandom
 T = TypeVar("T")
 
 MAX_DEPTH = 8
-_MAX_EDITS, _TRIES_FOR_AN_EDIT, _TRIES_FOR_A_TWIN, _PATIENCE = 3, 6, 8, 20_000
+_MAX_EDITS = 3
+_TRIES_FOR_AN_EDIT = 6
+_TRIES_FOR_A_TWIN = 8
+_PATIENCE = 20_000
 _PAIRS_KEPT = 8
 SAME_MEANING = (Relation.EQUIVALENCE, Relation.NEGATION)
 
 
-class Row(NamedTuple):
+class LabelledPair(NamedTuple):
     premise: Statement
     hypothesis: Statement
     label: Relation
 
 
-Condition = Callable[[Row], bool]
+PairFilter = Callable[[LabelledPair], bool]
 
 
-def always(row: Row) -> bool:
+def always(row: LabelledPair) -> bool:
     return True
 
 
@@ -46,13 +49,15 @@ def _negations(start: Relation, goal: Relation) -> list[tuple[bool, ...]]:
 
 
 class Sampler:
+    """Makes single tries at pairs. Each method returns None if its try fails, and `until_found` repeats it."""
+
     def __init__(self, lexicon: Lexicon, rng: SeededRandom, style: Style | None = None) -> None:
         self.lexicon, self._rng, self._style = lexicon, rng, style or Style()
         self._pair = lru_cache(_PAIRS_KEPT)(partial(NestedPair, axioms=lexicon.complete_axioms))
         self._grower = Grower(lexicon, self._style, rng)
 
     def start_screening(self) -> None:
-        """This changes no row and makes each quicker, but takes half a second to set up for each lexicon."""
+        """Makes each pair quicker to label from now on. It changes no row, but takes half a second for each lexicon."""
         self._pair = lru_cache(_PAIRS_KEPT)(partial(ScreenedPair, screens=screens_for(self.lexicon)))
 
     def until_found(self, attempt: Callable[[], T | None]) -> T:
@@ -66,14 +71,16 @@ class Sampler:
             "Add words to it, or relations other than = and ^."
         )
 
-    def related(self, depth: int, label: Relation, wanted: Condition = always) -> Row | None:
-        """A pair with this label: a sentence and a copy with a few edits, each then paraphrased. None if this try
-        fails.
+    def related(self, depth: int, label: Relation, wanted: PairFilter = always) -> LabelledPair | None:
+        """A pair with this label. It starts from a sentence and its copy, and makes a few edits that keep an
+        entailment.
 
-        `wanted` is first asked about the sentence beside itself, to give up early on one that cannot do.
+        Negating either side then gives any other label, and last each side is paraphrased. `wanted` is first asked
+        about the sentence beside itself, to give up early on one that cannot do.
         """
-        sides, same_meaning = [self._grower.statement(depth)] * 2, label in SAME_MEANING
-        if not (self._fits(sides, depth) and wanted(Row(sides[0], sides[1], label))):
+        sides = [self._grower.statement(depth)] * 2
+        same_meaning = label in SAME_MEANING
+        if not (self._fits(sides, depth) and wanted(LabelledPair(sides[0], sides[1], label))):
             return None
         for _ in range(1 if same_meaning else 1 + self._rng.below(_MAX_EDITS)):
             sides = self._after_an_edit(sides, depth, same_meaning)
@@ -89,14 +96,16 @@ class Sampler:
             paraphrased(negation(side) if negate else side, self._rng)
             for side, negate in zip(sides, negated, strict=True)
         )
-        return row if premise != hypothesis and wanted(row := Row(premise, hypothesis, label)) else None
+        row = LabelledPair(premise, hypothesis, label)
+        return row if premise != hypothesis and wanted(row) else None
 
-    def unaligned(self, depth: int) -> Row | None:
+    def unaligned(self, depth: int) -> LabelledPair | None:
         """Two sentences that are drawn independently. The deeper one has this depth."""
         depths = self._rng.shuffled([depth, self._rng.below(depth + 1)])
-        return self._labelled([paraphrased(self._grower.statement(one), self._rng) for one in depths], depth)
+        sides = [paraphrased(self._grower.statement(its_depth), self._rng) for its_depth in depths]
+        return self._labelled(sides, depth)
 
-    def loosely_edited(self, depth: int) -> Row | None:
+    def loosely_edited(self, depth: int) -> LabelledPair | None:
         """A sentence beside a copy with several edits, whatever they do to the relation."""
         sides = [self._grower.statement(depth)] * 2
         for _ in range(2 + self._rng.below(4)):
@@ -104,15 +113,20 @@ class Sampler:
             sides[side] = edited(sides[side], self._grower, depth)
         return self._labelled([paraphrased(side, self._rng) for side in sides], depth)
 
-    def twin(self, row: Row, level: int | None, wanted: Condition = always) -> Row | None:
+    def twin(self, row: LabelledPair, level: int | None, wanted: PairFilter = always) -> LabelledPair | None:
         """The row with one word changed, at this level of nesting or anywhere, so that its label is another."""
         for _ in range(_TRIES_FOR_A_TWIN):
             sides, side = [row.premise, row.hypothesis], self._rng.below(2)
-            if changed := one_word_changed(sides[side], self._grower, level):
-                sides[side] = changed
-                pair = self._pair(*sides)
-                label = pair.relation() if any(map(pair.has_model, row.label.impossible_cases)) else None
-                if label is not None and sides[0] != sides[1] and wanted(twin := Row(sides[0], sides[1], label)):
+            changed = one_word_changed(sides[side], self._grower, level)
+            if not changed:
+                continue
+            sides[side] = changed
+            pair = self._pair(*sides)
+            breaks_the_relation = any(map(pair.has_model, row.label.impossible_cases))
+            label = pair.relation() if breaks_the_relation else None
+            if label is not None and sides[0] != sides[1]:
+                twin = LabelledPair(sides[0], sides[1], label)
+                if wanted(twin):
                     return twin
         return None
 
@@ -131,11 +145,12 @@ class Sampler:
                     return new[::-1]
         return sides
 
-    def _labelled(self, sides: list[Statement], depth: int) -> Row | None:
+    def _labelled(self, sides: list[Statement], depth: int) -> LabelledPair | None:
         label = self._pair(*sides).relation() if sides[0] != sides[1] and self._fits(sides, depth) else None
-        return None if label is None else Row(sides[0], sides[1], label)
+        return None if label is None else LabelledPair(sides[0], sides[1], label)
 
     def _fits(self, sides: list[Statement], depth: int) -> bool:
+        """Whether the pair has exactly this depth, is within the limit, and has nothing that the style forbids."""
         first, second = survey(sides[0]), survey(sides[1])
         return (
             max(first.depth, second.depth) == depth

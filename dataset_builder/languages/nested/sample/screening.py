@@ -19,7 +19,10 @@ from dataset_builder.logic.relations import CASES, Case
 from dataset_builder.logic.signed_words import SignedWord
 from dataset_builder.support.seeded_random import SeededRandom
 
-_WORLDS, _INDIVIDUALS, _MAX_WORDS, _CONCEPTS_KEPT = 1024, 4, 16, 20_000
+_WORLDS = 1024
+_INDIVIDUALS = 4
+_MAX_WORDS = 16
+_CONCEPTS_KEPT = 20_000
 _EVERYONE = (1 << _WORLDS * _INDIVIDUALS) - 1
 _PAIRS = [(x, y) for x in range(_INDIVIDUALS) for y in range(_INDIVIDUALS)]
 
@@ -56,7 +59,8 @@ class SmallWorlds:
             kinds, acts = _random_words(nouns, _INDIVIDUALS, rng), _random_words(verbs, len(_PAIRS), rng)
             if kinds and acts:
                 self._add(world, kinds, acts)
-        self._verbs |= {(~verb, way): [_EVERYONE ^ one for one in own] for (verb, way), own in self._verbs.items()}
+        for (verb, inverse), by_distance in list(self._verbs.items()):
+            self._verbs[~verb, inverse] = [_EVERYONE ^ related for related in by_distance]
 
     def _add(self, world: int, kinds: list[frozenset[str]], acts: list[frozenset[str]]) -> None:
         self._models |= 1 << world
@@ -76,6 +80,7 @@ class SmallWorlds:
         return dict.fromkeys(compress(CASES, found), True)
 
     def _worlds_of(self, claim: Claim) -> int:
+        """The mask of the worlds in which the claim is true."""
         extension, inhabited = self._extension(claim.concept), 0
         for x in range(_INDIVIDUALS):
             inhabited |= extension >> x * _WORLDS
@@ -121,14 +126,16 @@ def _random_words(theory: Theory, count: int, rng: SeededRandom) -> list[frozens
     """The words that are true of each of some individuals or pairs. None if the existential axioms did not fit in."""
     descriptions = [0] * count
     for demand in rng.shuffled(theory.demands):
-        fitting = [place for place, own in enumerate(descriptions) if theory.consistent(own | demand)]
+        fitting = [place for place, description in enumerate(descriptions) if theory.consistent(description | demand)]
         if not fitting:
             return None
         descriptions[rng.choice(fitting)] |= demand
     # A word that is true of nearly all pairs or of nearly none is what makes a universal sentence true.
     for word in rng.shuffled(theory.words):
         share = rng.choice((0.1, 0.5, 0.9))
-        for place, own in enumerate(descriptions):
-            if theory.consistent(more := own | theory.implied(theory.literal(SignedWord(word, not rng.chance(share))))):
-                descriptions[place] = more
+        for place, description in enumerate(descriptions):
+            literal = theory.literal(SignedWord(word, negated=not rng.chance(share)))
+            extended = description | theory.implied(literal)
+            if theory.consistent(extended):
+                descriptions[place] = extended
     return list(map(theory.complete, descriptions))

@@ -10,7 +10,7 @@ from dataset_builder.languages.nested.syntax.sentences import statement_of
 from dataset_builder.languages.sentence import Sentence
 from dataset_builder.logic.relations import Relation
 
-Solver = Callable[[Language, Sentence, Sentence], Relation]
+InexactSolver = Callable[[Language, Sentence, Sentence], Relation]
 
 
 def without_deepest(language: Language, premise: Sentence, hypothesis: Sentence) -> Relation:

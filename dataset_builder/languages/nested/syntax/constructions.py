@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from dataset_builder.languages.nested.syntax.sentences import (
     Action,
     Coordination,
-    Node,
     NounPhrase,
     ObjectRelative,
     Statement,
+    SyntaxNode,
 )
 
 SUBJECT_RELATIVE, OBJECT_RELATIVE, CENTRE_EMBEDDING, COORDINATION = KINDS = (
@@ -20,7 +20,7 @@ SUBJECT_RELATIVE, OBJECT_RELATIVE, CENTRE_EMBEDDING, COORDINATION = KINDS = (
 )
 
 
-Site = tuple[Node, tuple[int, ...], int, bool]
+Site = tuple[SyntaxNode, tuple[int, ...], int, bool]
 """A node, the fields that lead to it from the statement, how many relative clauses it lies in, and whether one of them
 is an object relative. A build makes ten million of these, and a plain tuple is much quicker than a named one."""
 
@@ -31,7 +31,8 @@ def sites(statement: Statement) -> list[Site]:
     found = []
     waiting: list[Site] = [(statement.predicate, (1,), 0, False), (statement.subject, (0,), 0, False)]
     while waiting:
-        found.append(site := waiting.pop())
+        site = waiting.pop()
+        found.append(site)
         node, path, level, inside = site
         if type(node) is NounPhrase:
             if node.clause:
@@ -66,6 +67,7 @@ def _shared_survey(depth: int, phrases: int, kinds: frozenset[str], relative_ver
 
 @lru_cache(maxsize=16)  # An edit changes only one sentence of a pair.
 def survey(statement: Statement) -> Survey:
+    """The sentence's `Survey`. It goes through the noun phrases, each with the clause that it belongs to."""
     depth, phrases, kinds, verbs = 0, 0, set(), set()
     waiting: list[tuple[Any, int, bool]] = [(statement.subject, 0, False), (statement.predicate, 0, False)]
     for node, level, in_object_relative in waiting:
@@ -93,4 +95,5 @@ def survey(statement: Statement) -> Survey:
 
 
 def pattern(premise: Survey, hypothesis: Survey) -> str:
+    """The pair's `pattern` column: the constructions that either sentence has."""
     return ", ".join(kind for kind in KINDS if kind in premise.kinds or kind in hypothesis.kinds) or "flat"

@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from dataset_builder.languages.nested.syntax.sentences import (
-    Clause,
     Coordination,
     NounPhrase,
     ObjectRelative,
+    RelativeClause,
     Statement,
 )
 from dataset_builder.logic.concepts import (
@@ -26,11 +26,13 @@ from dataset_builder.logic.signed_words import SignedWord
 
 @lru_cache(maxsize=16)  # An edit changes only one sentence of a pair.
 def claim_of(statement: Statement) -> Claim:
-    (quantifier, noun, clause), predicate = statement.subject, _meaning(statement.predicate)
-    parts = noun_concept(noun), opposite(predicate) if quantifier.word == "all" else predicate
-    return (Something if says_there_is(quantifier) else Nothing)(
-        conjunction((*parts, _meaning(clause)) if clause else parts)
-    )
+    """The sentence as a claim. `all A P` says that nothing is A and not P, and `some A P` that something is both."""
+    quantifier, noun, clause = statement.subject
+    predicate = _meaning(statement.predicate)
+    parts = [noun_concept(noun), opposite(predicate) if quantifier.word == "all" else predicate]
+    if clause:
+        parts.append(_meaning(clause))
+    return Something(conjunction(parts)) if says_there_is(quantifier) else Nothing(conjunction(parts))
 
 
 def restriction(phrase: NounPhrase) -> Concept:
@@ -38,16 +40,19 @@ def restriction(phrase: NounPhrase) -> Concept:
     return conjunction((noun, _meaning(phrase.clause))) if phrase.clause else noun
 
 
-def _meaning(clause: Clause) -> Concept:
+def _meaning(clause: RelativeClause) -> Concept:
     if isinstance(clause, Coordination):
         parts = _meaning(clause.left), _meaning(clause.right)
         return conjunction(parts) if clause.opener == "both" else disjunction(parts)
     # The `not` of an object relative negates the verb alone. Any other negates the whole phrase.
     if isinstance(clause, ObjectRelative):
-        (phrase, verb), inverse, negated = clause, True, False
+        phrase, inverse, negated = clause.subject, True, False
     else:
-        (verb, phrase), inverse, negated = clause, False, clause.verb.negated
-    concept = Phrase(~verb if (phrase.quantifier.word == "all") != negated else verb, inverse, restriction(phrase))
+        phrase, inverse, negated = clause.object, False, clause.verb.negated
+    verb = ~clause.verb if negated else clause.verb
+    if phrase.quantifier.word == "all":  # "Loves all Germans" denies "fails to love some German".
+        verb = ~verb
+    concept = Phrase(verb, inverse, restriction(phrase))
     return concept if says_there_is(phrase.quantifier) != negated else Negation(concept)
 
 

@@ -28,11 +28,15 @@ NEGATIONS = {
 }
 """For each quantifier, whether it has a `not` before "some", and one after it."""
 
-_QUANTIFIERS_BY_NEGATIONS = {both: [one for one in NEGATIONS if NEGATIONS[one] == both] for both in NEGATIONS.values()}
+_QUANTIFIERS_BY_NEGATIONS = {
+    negations: [quantifier for quantifier in NEGATIONS if NEGATIONS[quantifier] == negations]
+    for negations in NEGATIONS.values()
+}
 _OTHER_OPENER = {"both": "either", "either": "both"}
 
 
 def quantifier_with(before: bool, after: bool, rng: SeededRandom) -> SignedWord:
+    """A random quantifier that means "some" with these negations before and after it."""
     return rng.choice(_QUANTIFIERS_BY_NEGATIONS[before, after])
 
 
@@ -42,20 +46,21 @@ def negation(statement: Statement) -> Statement:
 
 
 def without_double_not(node: Any) -> Any:
-    """`not love not all` → `love all`"""
+    """The tree with each `not love not all` shortened to `love all`."""
     if isinstance(node, Action) and node.verb.negated and node.object.quantifier.negated:
         node = Action(~node.verb, node.object._replace(quantifier=~node.object.quantifier))
-    return (
-        type(node)(*map(without_double_not, node)) if isinstance(node, tuple) and type(node) is not SignedWord else node
-    )
+    has_branches = isinstance(node, tuple) and type(node) is not SignedWord
+    return type(node)(*map(without_double_not, node)) if has_branches else node
 
 
 def paraphrased(statement: Statement, rng: SeededRandom) -> Statement:
+    """A random paraphrase. Wherever `moved` is true below, a `not` is put both on a quantifier and on its scope."""
     moved = rng.chance()
     return Statement(_noun_phrase(statement.subject, False, moved, rng), _verb_phrase(statement.predicate, moved, rng))
 
 
 def _noun_phrase(phrase: NounPhrase, negate: bool, negate_scope: bool, rng: SeededRandom) -> NounPhrase:
+    """A paraphrase of the phrase. `negate` adds a `not` before its quantifier, and `negate_scope` one after it."""
     (before, after), clause = NEGATIONS[phrase.quantifier], phrase.clause
     if isinstance(clause, ObjectRelative):
         moved = rng.chance()
@@ -66,6 +71,7 @@ def _noun_phrase(phrase: NounPhrase, negate: bool, negate_scope: bool, rng: Seed
 
 
 def _verb_phrase(phrase: VerbPhrase, negate: bool, rng: SeededRandom) -> VerbPhrase:
+    """A paraphrase of the phrase, or with `negate`, of its negation."""
     if isinstance(phrase, Action):
         moved = rng.chance()
         return Action(~phrase.verb if moved else phrase.verb, _noun_phrase(phrase.object, negate != moved, False, rng))
@@ -76,12 +82,14 @@ def _verb_phrase(phrase: VerbPhrase, negate: bool, rng: SeededRandom) -> VerbPhr
 
 # Training needs a paraphrase of every sentence in every step, so these skip the tree. A test compares both ways.
 
-_WORDS_BY_NEGATIONS = {both: list(map(str, own)) for both, own in _QUANTIFIERS_BY_NEGATIONS.items()}
+_WORDS_BY_NEGATIONS = {
+    negations: list(map(str, quantifiers)) for negations, quantifiers in _QUANTIFIERS_BY_NEGATIONS.items()
+}
 _NOT = ("", "not ")
 
 
 def paraphrased_text(sentence: Sentence, rng: SeededRandom) -> str:
-    """The words of `paraphrased`."""
+    """The words of what `paraphrased` would give."""
     (subject, predicate), moved = statement_of(sentence), rng.chance()
     return f"{_noun_phrase_text(subject, False, moved, rng)} {_verb_phrase_text(predicate, moved, rng)}"
 

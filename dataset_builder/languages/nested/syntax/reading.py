@@ -7,10 +7,10 @@ from dataset_builder.languages.nested.syntax.sentences import (
     CONJUNCTIONS,
     QUANTIFIERS,
     Action,
-    Clause,
     Coordination,
     NounPhrase,
     ObjectRelative,
+    RelativeClause,
     Statement,
     VerbPhrase,
 )
@@ -38,16 +38,18 @@ class Terminals(NamedTuple):
 
 
 class Reader:
+    """A recursive-descent parser, with a method for each rule of the grammar in sentences.py."""
+
     def __init__(self, words: Words, vocabulary: Terminals) -> None:
         self._words, self._folded = words, [*words.folded, "", ""]
         self._nouns, self._verbs = vocabulary
-        self._at = 0
+        self._position = 0
         self.phrases = 0
         self._coordinations = 0
 
     def statement(self) -> Statement:
         statement = Statement(self._noun_phrase(), self._verb_phrase())
-        self._words.require_end(self._at)
+        self._words.require_end(self._position)
         return statement
 
     def _noun_phrase(self) -> NounPhrase:
@@ -56,13 +58,13 @@ class Reader:
             raise self._past_the_limit()
         quantifier = self._term(_QUANTIFIERS, "a quantifier (all, some, no)")
         noun = self._term(self._nouns, "a noun")
-        if self._folded[self._at] != "that":
+        if self._folded[self._position] != "that":
             return NounPhrase(quantifier, noun)
-        self._at += 1
+        self._position += 1
         return NounPhrase(quantifier, noun, self._clause())
 
-    def _clause(self) -> Clause:
-        start = self._at + 1 if self._folded[self._at] == "not" else self._at
+    def _clause(self) -> RelativeClause:
+        start = self._position + 1 if self._folded[self._position] == "not" else self._position
         word = self._folded[start]
         if word in _QUANTIFIERS:
             return ObjectRelative(self._noun_phrase(), self._term(self._verbs, "a verb"))
@@ -72,33 +74,32 @@ class Reader:
         return self._verb_phrase()
 
     def _verb_phrase(self) -> VerbPhrase:
-        opener = self._folded[self._at]
+        opener = self._folded[self._position]
         if opener not in CONJUNCTIONS:
             return Action(self._term(self._verbs, "a verb"), self._noun_phrase())
         # Each of these needs a further phrase, so a long run of them is refused before it exhausts the stack.
         self._coordinations += 1
         if self._coordinations > MAX_PHRASES:
             raise self._past_the_limit()
-        self._at += 1
+        self._position += 1
         left, conjunction = self._verb_phrase(), CONJUNCTIONS[opener]
-        if self._folded[self._at] != conjunction:
-            raise self._words.expected(self._at, f"the {conjunction!r} that goes with {opener!r}", [conjunction])
-        self._at += 1
+        if self._folded[self._position] != conjunction:
+            raise self._words.expected(self._position, f"the {conjunction!r} that goes with {opener!r}", [conjunction])
+        self._position += 1
         return Coordination(opener, left, self._verb_phrase())
 
     def _term(self, terms: Terms, what: str) -> SignedWord:
-        negated = self._folded[self._at] == "not"
-        at = self._at + 1 if negated else self._at
-        found = terms.get(self._folded[at])
+        negated = self._folded[self._position] == "not"
+        position = self._position + 1 if negated else self._position
+        found = terms.get(self._folded[position])
         if found is None:
-            raise self._words.expected(at, what, _spelt(terms))
-        self._at = at + 1
+            raise self._words.expected(position, what, _spelt(terms))
+        self._position = position + 1
         return found[negated]
 
     def _past_the_limit(self) -> Exception:
-        return self._words.fault(
-            f"Here the sentence passes the limit of {MAX_PHRASES} quantified phrases a pair.", self._at
-        )
+        problem = f"Here the sentence passes the limit of {MAX_PHRASES} quantified phrases a pair."
+        return self._words.fault(problem, self._position)
 
 
 def _spelt(terms: Terms) -> list[str]:

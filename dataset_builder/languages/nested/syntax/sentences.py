@@ -23,17 +23,19 @@ CONJUNCTIONS = {"both": "and", "either": "or"}
 class NounPhrase(NamedTuple):
     quantifier: SignedWord
     noun: SignedWord
-    clause: "Clause | None" = None
+    clause: "RelativeClause | None" = None
 
 
 class Action(NamedTuple):
-    """`love all Germans`"""
+    """A verb with its object, such as `love all Germans`."""
 
     verb: SignedWord
     object: NounPhrase
 
 
 class Coordination(NamedTuple):
+    """Two verb phrases after `both` or `either`, which is the `opener`."""
+
     opener: str
     left: "VerbPhrase"
     right: "VerbPhrase"
@@ -47,13 +49,15 @@ class ObjectRelative(NamedTuple):
 
 
 class Statement(NamedTuple):
+    """A whole sentence."""
+
     subject: NounPhrase
     predicate: "VerbPhrase"
 
 
 VerbPhrase = Union[Action, Coordination]  # noqa: UP007 (mypy cannot follow `|` in a recursive alias.)
-Clause = Union[Action, Coordination, ObjectRelative]  # noqa: UP007
-Node = Union[Statement, NounPhrase, Clause]  # noqa: UP007
+RelativeClause = Union[Action, Coordination, ObjectRelative]  # noqa: UP007
+SyntaxNode = Union[Statement, NounPhrase, RelativeClause]  # noqa: UP007
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +119,7 @@ def statement_of(sentence: Sentence) -> Statement:
     return sentence.statement
 
 
-def children(node: Node) -> tuple[Node, ...]:
+def children(node: SyntaxNode) -> tuple[SyntaxNode, ...]:
     if type(node) is NounPhrase:
         return (node.clause,) if node.clause else ()
     if type(node) is Action:
@@ -129,13 +133,13 @@ def children(node: Node) -> tuple[Node, ...]:
     raise TypeError(f"{node!r} is no part of a nested sentence.")
 
 
-def depth_of(node: Node) -> int:
+def depth_of(node: SyntaxNode) -> int:
     if type(node) is NounPhrase:
         return 1 + depth_of(node.clause) if node.clause else 0
     return max(map(depth_of, children(node)))
 
 
-def phrase_count(node: Node | None) -> int:
+def phrase_count(node: SyntaxNode | None) -> int:
     if node is None:
         return 0
     if type(node) is NounPhrase:
@@ -143,7 +147,9 @@ def phrase_count(node: Node | None) -> int:
     return phrase_count(node.object) if type(node) is Action else sum(map(phrase_count, children(node)))
 
 
-def _phrases(clause: Statement | Clause, depth: int, coordinators: tuple[str, ...] = ()) -> Iterator[PhraseInfo]:
+def _phrases(
+    clause: Statement | RelativeClause, depth: int, coordinators: tuple[str, ...] = ()
+) -> Iterator[PhraseInfo]:
     if isinstance(clause, Coordination):
         for part in (clause.left, clause.right):
             yield from _phrases(part, depth, (*coordinators, clause.opener))
@@ -157,7 +163,7 @@ def _phrases(clause: Statement | Clause, depth: int, coordinators: tuple[str, ..
         yield from _phrases(clause.predicate, depth)
 
 
-def _text(node: Node) -> str:
+def _text(node: SyntaxNode) -> str:
     if type(node) is NounPhrase:
         head = f"{node.quantifier} {node.noun}"
         return f"{head} that {_text(node.clause)}" if node.clause else head
@@ -170,7 +176,7 @@ def _text(node: Node) -> str:
     return " ".join(map(_text, children(node)))
 
 
-def _tree(node: Node) -> Tree:
+def _tree(node: SyntaxNode) -> Tree:
     """Every node has two branches, as tree models need."""
     if type(node) is NounPhrase:
         noun = term_tree(node.noun)
@@ -190,20 +196,19 @@ def _quantify(phrase: NounPhrase, variable: str, scope: Formula) -> Formula:
     return quantified(phrase.quantifier, variable, restriction, scope)
 
 
-def _said_of(variable: str, clause: Clause) -> Formula:
+def _said_of(variable: str, clause: RelativeClause) -> Formula:
     """The clause as a formula about `variable`. Two variables are enough, as a clause has only one free."""
     other = "y" if variable == "x" else "x"
     if isinstance(clause, Coordination):
-        return (And if clause.opener == "both" else Or)(
-            _said_of(variable, clause.left), _said_of(variable, clause.right)
-        )
+        connective = And if clause.opener == "both" else Or
+        return connective(_said_of(variable, clause.left), _said_of(variable, clause.right))
     if isinstance(clause, ObjectRelative):
         return _quantify(clause.subject, other, literal(clause.verb, other, variable))
     # The `not` before a verb takes scope over its object's quantifier.
     return negated_if(clause.verb.negated, _quantify(clause.object, other, Atom(clause.verb.word, (variable, other))))
 
 
-def _bracketed(node: Node) -> str:
+def _bracketed(node: SyntaxNode) -> str:
     if type(node) is NounPhrase:
         noun = _bracketed_term(node.noun)
         kind = f"( {noun} ( that {_bracketed(node.clause)} ) )" if node.clause else noun
@@ -231,11 +236,11 @@ def _quantified_text(phrase: NounPhrase, variable: str, scope: str) -> str:
     return f"{'¬' * (denied + (quantifier == 'no'))}∃{variable}({restriction} ∧ {scope})"
 
 
-def _clause_text(own: str, other: str, clause: Clause) -> str:
+def _clause_text(variable: str, other: str, clause: RelativeClause) -> str:
     if isinstance(clause, Coordination):
-        left, right = _clause_text(own, other, clause.left), _clause_text(own, other, clause.right)
+        left, right = _clause_text(variable, other, clause.left), _clause_text(variable, other, clause.right)
         return f"({left} {'∧' if clause.opener == 'both' else '∨'} {right})"
     verb, negated = clause.verb
     if isinstance(clause, ObjectRelative):
-        return _quantified_text(clause.subject, other, f"{'¬' * negated}{verb}({other},{own})")
-    return "¬" * negated + _quantified_text(clause.object, other, f"{verb}({own},{other})")
+        return _quantified_text(clause.subject, other, f"{'¬' * negated}{verb}({other},{variable})")
+    return "¬" * negated + _quantified_text(clause.object, other, f"{verb}({variable},{other})")
