@@ -55,9 +55,8 @@ def z3_pairs_per_second(pairs: int = 100, timeout: float = 0.25) -> float:
     started = time.perf_counter()
     answers = [prover.ask(problem.formulas(case), timeout) for problem in problems for case in CASES]
     rate = pairs / (time.perf_counter() - started)
-    print(
-        f"{prover.version}: {rate:.1f} pairs/s, {answers.count(ProverAnswer.UNKNOWN)} of {len(answers)} cases left open\n"
-    )
+    left_open = answers.count(ProverAnswer.UNKNOWN)
+    print(f"{prover.version}: {rate:.1f} pairs/s, {left_open} of {len(answers)} cases left open\n")
     return rate
 
 

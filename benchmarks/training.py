@@ -22,7 +22,7 @@ from fol_nli.experiments.definitions import EXPERIMENTS
 from fol_nli.loading import SHIPPED
 from fol_nli.training.preparation import fresh_model
 from fol_nli.training.runs import Run
-from fol_nli.training.stacked import StackTrainer
+from fol_nli.training.stacked.trainer import StackTrainer
 from fol_nli.training.trainer import make_trainer
 
 ROWS = pq.read_table(SHIPPED / "data/fol-random/train.parquet").to_pydict()

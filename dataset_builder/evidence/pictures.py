@@ -110,10 +110,10 @@ def _arrow(start: complex, first_bend: complex, second_bend: complex, end: compl
 
 def _text(lines: Sequence[str], place: complex, anchor: str) -> _Figure:
     top = place.imag - _LINE_HEIGHT * (len(lines) - 1) / 2
-    svg = "".join(
-        f'<text x="{place.real:.0f}" y="{top + _LINE_HEIGHT * number + 4:.0f}" text-anchor="{anchor}">{escape(line)}</text>'
-        for number, line in enumerate(lines)
-    )
+    svg = ""
+    for number, line in enumerate(lines):
+        baseline = top + _LINE_HEIGHT * number + 4
+        svg += f'<text x="{place.real:.0f}" y="{baseline:.0f}" text-anchor="{anchor}">{escape(line)}</text>'
     width = _LETTER_WIDTH * max(map(len, lines), default=0)
     left = place.real - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
     return _Figure(

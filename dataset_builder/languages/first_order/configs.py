@@ -15,9 +15,9 @@ from dataset_builder.languages.first_order.population import population_of
 from dataset_builder.languages.first_order.sampling import (
     INDEPENDENT_PER_MILLE,
     Lengths,
+    PairSource,
     SentencePool,
     Share,
-    Source,
     Stream,
 )
 from dataset_builder.languages.first_order.sentences import NAME
@@ -124,7 +124,7 @@ class _SplitDrawer:
 
         self._streams = {
             (name, related): Stream(
-                Source(language, config.agreed, pool, related, derive_key(*self._purpose, name, related)),
+                PairSource(language, config.agreed, pool, related, derive_key(*self._purpose, name, related)),
                 request.workers,
                 report,
             )

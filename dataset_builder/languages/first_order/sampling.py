@@ -68,7 +68,7 @@ class Lengths:
 
 
 @dataclass(frozen=True)
-class Source:
+class PairSource:
     """One shuffle of a pool's related or independent pairs. It is cut into blocks, which any process can compute."""
 
     language: SlotLanguage
@@ -118,9 +118,9 @@ class Source:
 
 
 class Stream:
-    """Reads a `Source` block by block, and keeps the pairs read so far."""
+    """Reads a `PairSource` block by block, and keeps the pairs read so far."""
 
-    def __init__(self, source: Source, workers: Workers, report: Callable[[int], None]) -> None:
+    def __init__(self, source: PairSource, workers: Workers, report: Callable[[int], None]) -> None:
         self.source = source
         self._workers = workers
         self._report = report
@@ -144,7 +144,7 @@ class Stream:
 
 def fresh_pairs(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pairs]:
     related, independent = (
-        Source(language, agreed=False, pool=_EVERY_SENTENCE, related=is_related, key=derive_key(key, is_related))
+        PairSource(language, agreed=False, pool=_EVERY_SENTENCE, related=is_related, key=derive_key(key, is_related))
         for is_related in (True, False)
     )
     for start in range(0, related.size, _BLOCK):
@@ -155,7 +155,7 @@ def fresh_pairs(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pa
 
 
 def fresh_twins(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pairs]:
-    source = Source(language, agreed=False, pool=_EVERY_SENTENCE, related=True, key=key)
+    source = PairSource(language, agreed=False, pool=_EVERY_SENTENCE, related=True, key=key)
     for start in range(0, source.size, _BLOCK):
         related = source.block(start)
         twins = source.twins(related)
@@ -166,7 +166,7 @@ def fresh_twins(language: SlotLanguage, key: int, depths: Depths) -> Iterator[Pa
 
 def prompt_candidates(language: SlotLanguage, request: Request) -> Candidates:
     key = derive_key(request.seed, "prompts", "fol")
-    source = Source(language, agreed=True, pool=_EVERY_SENTENCE, related=True, key=key)
+    source = PairSource(language, agreed=True, pool=_EVERY_SENTENCE, related=True, key=key)
     related = Stream(source, request.workers, lambda count: None).first(_PROMPT_CANDIDATES)
     # The near misses are made from other pairs than those that end up as rows.
     return Candidates(related[:-_PROMPT_NEAR_MISSES], source.twins(related[-_PROMPT_NEAR_MISSES:]), source.key)

@@ -44,7 +44,7 @@ def read_answer(text: str, read: Callable[[str], A | None]) -> A | None:
 
     `read` gives the answer with which a text begins, if it begins with one.
 
-    >>> read_answer("it is not cover. answer: negation. i am not sure.", Names(["cover", "negation"]))
+    >>> read_answer("it is not cover. answer: negation. i am not sure.", NameReader(["cover", "negation"]))
     'negation'
     """
     if isinstance(read, NameReader) and not _MARKER.search(text):

@@ -15,7 +15,7 @@ from dataset_builder.languages.columns import Pairs
 from dataset_builder.languages.finite.codes import pair_codes
 from dataset_builder.languages.first_order.language import FirstOrder
 from dataset_builder.languages.first_order.population import Population
-from dataset_builder.languages.first_order.sampling import Source
+from dataset_builder.languages.first_order.sampling import PairSource
 from dataset_builder.lexicon.lexicon import Lexicon
 from dataset_builder.logic.relations import NO_RELATION
 from dataset_builder.release.manifest import Manifest
@@ -178,8 +178,8 @@ def test_a_size_past_the_limit_is_refused_before_anything_is_drawn():
 def test_a_lexicon_of_synonyms_is_refused_after_one_search_for_each_twin(monkeypatch):
     nouns = {"words": ["a", "b", "c"], "relations": ["a = b", "b = c"]}
     lexicon = Lexicon.from_dict({"nouns": nouns, "verbs": {"words": ["p", "q"], "relations": ["p = q"]}})
-    asked, twins = [], Source.twins
-    monkeypatch.setattr(Source, "twins", lambda source, pairs: asked.extend(pairs) or twins(source, pairs))
+    asked, twins = [], PairSource.twins
+    monkeypatch.setattr(PairSource, "twins", lambda source, pairs: asked.extend(pairs) or twins(source, pairs))
     with pytest.raises(fol_nli.InputError, match="too small"):
         draw("fol-random", size=500, lexicon=lexicon)
     assert len(asked) == len(set(asked)) > 0

@@ -89,8 +89,8 @@ def test_a_fact_goes_to_its_own_subject_or_is_not_read(entries, facts):
 
 
 def test_a_huge_world_is_refused_at_its_first_individual_too_many(monkeypatch):
-    lines, take = [], worlds._Reading.take
-    monkeypatch.setattr(worlds._Reading, "take", lambda reading, line: lines.append(line) or take(reading, line))
+    lines, take = [], worlds._FactsSoFar.take
+    monkeypatch.setattr(worlds._FactsSoFar, "take", lambda reading, line: lines.append(line) or take(reading, line))
     entries = "\n".join(f"n{number}: poet; trusts n{number}" for number in range(28_000))
     assert "more than 50 individuals" in llm.judge(f"Answer: invalid\n{entries}", INVALID).reason
     assert len(lines) == 51
