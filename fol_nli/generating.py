@@ -90,26 +90,30 @@ def overlap(
     from fol_nli.support.arrow_rows import as_dataset, as_table
     from fol_nli.support.progress import progress_display
 
-    table, finder = as_table(rows, SIDES), LeakFinder(data_folder(data), config, when)
+    table = as_table(rows, SIDES)
+    finder = LeakFinder(data_folder(data), config, when)
     if finder.caveat:
         warnings.warn(finder.caveat, stacklevel=3)
     with progress_display() as progress:
-        found = finder.find(table, progress=progress)
-    first = np.full(len(table), -1)
-    for position, numbers in reversed(list(enumerate(found.values()))):
-        first[numbers] = position
-    leaking = table.drop_columns([name for name in ("split", "reason") if name in table.column_names]).filter(
-        first >= 0
-    )
-    for place, name in enumerate(("split", "reason")):
-        leaking = leaking.append_column(
-            name, pa.array([key[place] for key in found], pa.string()).take(first[first >= 0])
-        )
+        leaks = finder.find(table, progress=progress)
+
+    # For each row, the index of its most direct leak, or -1. The most direct come first, so they are written last.
+    leak_of_row = np.full(len(table), -1)
+    for index, row_numbers in reversed(list(enumerate(leaks.values()))):
+        leak_of_row[row_numbers] = index
+    is_leak = leak_of_row >= 0
+
+    added = {"split": [split for split, _ in leaks], "reason": [reason for _, reason in leaks]}
+    leaking = table.drop_columns([name for name in added if name in table.column_names]).filter(is_leak)
+    for name, values in added.items():
+        leaking = leaking.append_column(name, pa.array(values, pa.string()).take(leak_of_row[is_leak]))
     return as_dataset(leaking)
 
 
 def _depths(depth: int | Sequence[int] | None) -> list[int] | None:
-    return None if depth is None else [depth] if isinstance(depth, int) else sorted(set(depth))
+    if depth is None:
+        return None
+    return [depth] if isinstance(depth, int) else sorted(set(depth))
 
 
 def _dataset(split: "Split") -> Any:

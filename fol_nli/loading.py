@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from dataset_builder.support.errors import InputError, look_up
+from dataset_builder.support.errors import InputError, first_line, look_up
 from dataset_builder.support.threads import LIBRARIES
 from dataset_builder.support.typechecks import typechecked
 
@@ -22,7 +22,7 @@ def data_folder(data: Folder) -> Path:
 
 
 def only_config(folder: Path) -> str | None:
-    """A build that has a single config leaves no doubt about which is meant."""
+    """The name of a build's config if it has just one, in which case there is no doubt about which is meant."""
     from dataset_builder.release.manifest import Manifest
 
     names = list(Manifest.load(folder).configs)
@@ -36,6 +36,7 @@ def is_hub_name(data: Folder) -> bool:
 
 
 def _downloaded(repository: str) -> Path:
+    """The folder in the Hub's cache that holds a pushed dataset."""
     from huggingface_hub import hf_hub_download, snapshot_download
 
     try:
@@ -43,7 +44,7 @@ def _downloaded(repository: str) -> Path:
         commit = Path(hf_hub_download(repository, "manifest.json", repo_type="dataset")).parent.name
         return Path(snapshot_download(repository, repo_type="dataset", revision=commit))
     except Exception as error:  # The client wraps some failures and lets those of its HTTP library through.
-        cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        cause = first_line(error)
         raise InputError(
             f"There is no folder {repository}, and no pushed dataset could be fetched by that name: {cause}"
         ) from None
@@ -60,7 +61,8 @@ def load(config: str | None = None, split: Any = None, *, data: Folder = None, *
     from dataset_builder.release.parquet import checked_config
 
     folder = data_folder(data)
-    checked_config(folder, next(iter(Manifest.load(folder).configs)) if config is None else config)
+    default_config = next(iter(Manifest.load(folder).configs))
+    checked_config(folder, default_config if config is None else config)
     with LIBRARIES:
         from datasets import load_dataset
 
@@ -71,11 +73,12 @@ def load(config: str | None = None, split: Any = None, *, data: Folder = None, *
 
 
 def baselines() -> dict[str, Path]:
-    """A wheel carries model_cards/ inside the package, and a checkout has it beside it."""
-    folder = next(
-        (path for path in (SHIPPED / "model_cards", SHIPPED.parent / "model_cards") if path.is_dir()), SHIPPED
-    )
-    return {config.parent.name: config.parent for config in sorted(folder.glob("*/config.json"))}
+    """The folder of each shipped model, by name."""
+    # A wheel carries model_cards/ inside the package, and a checkout has it beside it.
+    for folder in (SHIPPED / "model_cards", SHIPPED.parent / "model_cards"):
+        if folder.is_dir():
+            return {config.parent.name: config.parent for config in sorted(folder.glob("*/config.json"))}
+    return {}
 
 
 @typechecked
@@ -85,7 +88,7 @@ def baseline(name: str) -> str:
 
 
 def model_location(name: str | Path) -> str:
-    """A path that exists wins over a baseline of that name. Any other name is left for the Hub."""
+    """What to give to `from_pretrained`: a path that exists, or else a baseline's folder, or else a name on the Hub."""
     return str(name if Path(name).exists() else baselines().get(str(name), name))
 
 

@@ -1,4 +1,4 @@
-"""`train`: makes a run of what it was given, and trains it. The command is a thin call of it."""
+"""`train`: turns its arguments into a `Run`, and carries that out. `fol-nli train` only calls it."""
 
 import os
 import sys
@@ -50,20 +50,20 @@ def train(
     from fol_nli.training.runs import Run, is_finished
 
     require_models_extra("torch", "transformers", "accelerate")
-    chosen = None if labels is None else look_up(SCHEMES, labels, "label scheme")
-    scheme = chosen or SEVEN_WAY
+    named_scheme = None if labels is None else look_up(SCHEMES, labels, "label scheme")
+    scheme = named_scheme or SEVEN_WAY
     with LIBRARIES:
-        own = None
+        own_model = None
         if not isinstance(model, str | os.PathLike):
             from fol_nli.training.own_models import OwnModel
 
-            own = OwnModel(model, tokenizer, scheme)
+            own_model = OwnModel(model, tokenizer, scheme)
         elif tokenizer is not None:
             raise InputError("A model that is given by name brings its own tokenizer.")
-        name = own.name if own else os.fspath(model)
+        name = own_model.name if own_model else os.fspath(model)
         build = data_folder(data)
         config = config or only_config(build) or default_config(name)
-        own_rows = None if rows is None else OwnRows.of(rows, chosen)
+        own_rows = None if rows is None else OwnRows.of(rows, named_scheme)
         run = Run(
             name,
             config,
@@ -73,7 +73,7 @@ def train(
             data=build,
             vectors=None if vectors is None else Path(vectors),
             train_size=train_size,
-            own=own,
+            own_model=own_model,
             device=device,
             trust_remote_code=trust_remote_code,
             rows=own_rows,
@@ -84,7 +84,7 @@ def train(
         if own_rows and run.leak_finder.caveat:
             warnings.warn(run.leak_finder.caveat, stacklevel=3)
         folder = Path("runs", run.name) if out is None else Path(out)
-        if not own and is_finished(run, folder):
+        if not own_model and is_finished(run, folder):
             print(f"The run in {folder} is already finished.", file=sys.stderr)
             return folder
 
@@ -93,10 +93,10 @@ def train(
         _ = run.ancestors  # They are read now, since the run may write into the folder that holds their record.
 
         with without_library_bars(), progress_display() as progress:
-            if own and out is None:
+            if own_model and out is None:
                 folder = trainer.train_beside_earlier_runs(run, folder, progress)
             else:
                 trainer.train(run, folder, progress)
-        if own and not own.is_class:
+        if own_model and not own_model.is_class:
             setattr(model, TRAINED_INTO, folder.resolve())
         return folder

@@ -74,7 +74,9 @@ def labeller(semantics: str, lexicon: LexiconSource) -> "Labeller":
 
 
 def _problem(premise: str, hypothesis: str, semantics: str, lexicon: LexiconSource) -> "Problem":
-    """One pair needs no arrays, and so does not wait for numpy to load."""
+    """The logical problem that a pair poses. This avoids `labeller`, so that one pair need not wait
+    for numpy to load.
+    """
     from dataset_builder.languages.parser import parser_for
 
     return parser_for(as_lexicon(lexicon)).problem(premise, hypothesis, Semantics.parse(semantics))

@@ -1,7 +1,7 @@
 """The `fol-nli` command. Each command imports what it needs when it runs, so that start-up stays quick.
 
-The commands are in data.py, pairs.py, arguments.py, verify.py, models.py, scoring.py and hub.py. The others hold their
-options and output.
+The table below says which file has each command. options.py has the options that they share, and the files whose names
+end in `output` print their results.
 """
 
 import os
@@ -65,7 +65,11 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     try:
-        if len(arguments) == 3 and arguments[0] == "label" and not any(one.startswith("-") for one in arguments):
+        if (
+            len(arguments) == 3
+            and arguments[0] == "label"
+            and not any(argument.startswith("-") for argument in arguments)
+        ):
             # Scripts label single pairs in loops, and Typer takes longer to set up its parser than the pair takes.
             pairs.label(arguments[1:])
             raise SystemExit(0)

@@ -1,4 +1,4 @@
-"""argument."""
+"""The command that checks one argument."""
 
 from pathlib import Path
 from typing import Annotated
@@ -31,10 +31,7 @@ def argument(
     json: options.Json = False,
 ) -> None:
     """Check an argument in English or in formulas, and show a proof or a counterexample."""
-    from dataset_builder.english.reading.sentences import THEREFORE
-    from dataset_builder.english.reading.statements import premises_and_conclusions
     from dataset_builder.evidence.prover_input import EXPORTS
-    from fol_nli.files.argument_files import argument_text
 
     look_up(dict.fromkeys(("text", "json", *EXPORTS)), format, "format")
     refuse_unused("--json sets the format", format=json and format in EXPORTS)
@@ -43,20 +40,34 @@ def argument(
     else:
         refuse_unused("it goes with --format tptp, ladr or smt2", case=case)
 
-    divided = [premises_and_conclusions(argument_text(path)) for path in file or ()]
-    divided += [([], [one]) if THEREFORE.match(one) else ([one], []) for one in premises or ()]
-    conclusions = [one for _, own in divided for one in own] + ([] if therefore is None else [therefore])
-    if len(conclusions) > 1:
-        first, second, *_ = conclusions
-        raise InputError(f"An argument has one conclusion, but here are {first!r:.80} and {second!r:.80}.")
-    all_premises = [one for own, _ in divided for one in own]
+    all_premises, conclusion = _gathered(file or [], premises or [], therefore)
     # An export needs only the reading, so its search is given no room.
-    result = arguments.argument(
-        all_premises, next(iter(conclusions), None), lexicon, nonempty, 1 if format in EXPORTS else steps
-    )
+    result = arguments.argument(all_premises, conclusion, lexicon, nonempty, 1 if format in EXPORTS else steps)
     if format in EXPORTS:
         print(result.export(format, case), end="")
     elif json or format == "json":
         print_json(result.to_dict())
     else:
         print(result)
+
+
+def _gathered(files: list[Path], sentences: list[str], therefore: str | None) -> tuple[list[str], str | None]:
+    """The premises and the conclusion, from the files and the command line together."""
+    from dataset_builder.english.reading.sentences import THEREFORE
+    from dataset_builder.english.reading.statements import premises_and_conclusions
+    from fol_nli.files.argument_files import argument_text
+
+    premises: list[str] = []
+    conclusions: list[str] = []
+    for path in files:
+        file_premises, file_conclusions = premises_and_conclusions(argument_text(path))
+        premises += file_premises
+        conclusions += file_conclusions
+    for sentence in sentences:
+        (conclusions if THEREFORE.match(sentence) else premises).append(sentence)
+    if therefore is not None:
+        conclusions.append(therefore)
+    if len(conclusions) > 1:
+        first, second, *_ = conclusions
+        raise InputError(f"An argument has one conclusion, but here are {first!r:.80} and {second!r:.80}.")
+    return premises, conclusions[0] if conclusions else None

@@ -1,4 +1,4 @@
-"""build, tasks, list, link and audit."""
+"""The commands that make and show data: `build`, `tasks`, `list`, `link` and `audit`."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -57,15 +57,16 @@ def tasks(
     from fol_nli.llm import verl
     from fol_nli.llm.drawing import task_tables
 
-    series, for_verl = (
-        TaskSeries(tuple(level or [2]), kind, seed),
-        look_up({"plain": False, "verl": True}, format, "format"),
-    )
+    series = TaskSeries(tuple(level or [2]), kind, seed)
+    for_verl = look_up({"plain": False, "verl": True}, format, "format")
     if for_verl and out.suffix not in verl.SUFFIXES:
         raise InputError(f"verl reads only files that end with one of: {', '.join(verl.SUFFIXES)}.")
     with Workers(workers or (core_count() if size > _FEW_BATCHES * series.batch_size else 1)) as pool:
         tables = task_tables(series, size, pool)
-        write_rows(out, *((verl.SCHEMA, verl.converted(tables)) if for_verl else (question_schema(kind), tables)))
+        if for_verl:
+            write_rows(out, verl.SCHEMA, verl.converted(tables))
+        else:
+            write_rows(out, question_schema(kind), tables)
     note(f"Wrote {size:,} tasks to {out}.")
 
 

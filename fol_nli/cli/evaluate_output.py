@@ -41,7 +41,7 @@ def _print_replies(report: dict[str, Any]) -> None:
 
 
 def _headline_cells(scores: dict[str, Any]) -> dict[str, str | None]:
-    """Of the pass@k, only that for the most replies. The JSON has them all."""
+    """The cells of a split's row, by column. Of the pass@k there is only the highest, since the JSON has them all."""
     passes = [key for key in scores if key.startswith("pass@")]
     return {
         **{title: _with_interval(scores, key) for key, title in _SUMMARY_COLUMNS.items() if key in scores},
@@ -54,20 +54,7 @@ def _print_labels(report: dict[str, Any]) -> None:
     splits = report["splits"]
     for name, scores in splits.items():
         print(f"== {name} ==")
-        rows = [
-            (label, s["rows"], *(_with_interval(s, key) for key in ("precision", "recall", "f1")))
-            for label, s in scores["per_relation"].items()
-        ]
-        print_table(("relation", "rows", "precision", "recall", "F1"), rows)
-        if scores["by_depth"]:
-            _print_breakdown("depth", list(scores["by_depth"].items()))
-        else:
-            _print_breakdown("longer sentence's length", list(scores["by_length"].items()))
-        patterns = sorted(scores["by_pattern"].items(), key=lambda item: item[1]["accuracy"])
-        cut = f" ({_WORST_PATTERNS_SHOWN} worst of {len(patterns)}; --json has all)" * (
-            len(patterns) > _WORST_PATTERNS_SHOWN
-        )
-        _print_breakdown(f"pattern{cut}", patterns[:_WORST_PATTERNS_SHOWN])
+        _print_split(scores)
         print()
     shown = [key for key in _SUMMARY_COLUMNS if any(key in scores for scores in splits.values())]
     source = f"the column {report['prediction_column']!r} " if report["prediction_column"] else ""
@@ -80,6 +67,24 @@ def _print_labels(report: dict[str, Any]) -> None:
         print(f"This model {warning}")
 
 
+def _print_split(scores: dict[str, Any]) -> None:
+    """The scores of each relation, then those by depth or length, then those of the worst patterns."""
+    rows = [
+        (label, figures["rows"], *(_with_interval(figures, key) for key in ("precision", "recall", "f1")))
+        for label, figures in scores["per_relation"].items()
+    ]
+    print_table(("relation", "rows", "precision", "recall", "F1"), rows)
+    if scores["by_depth"]:
+        _print_breakdown("depth", list(scores["by_depth"].items()))
+    else:
+        _print_breakdown("longer sentence's length", list(scores["by_length"].items()))
+    patterns = sorted(scores["by_pattern"].items(), key=lambda item: item[1]["accuracy"])
+    title = "pattern"
+    if len(patterns) > _WORST_PATTERNS_SHOWN:
+        title += f" ({_WORST_PATTERNS_SHOWN} worst of {len(patterns)}; --json has all)"
+    _print_breakdown(title, patterns[:_WORST_PATTERNS_SHOWN])
+
+
 def print_whole_language(report: dict[str, Any]) -> None:
     print(f"All {report['pairs']:,} pairs of {report['sentences']:,} sentences, in %\n")
     complete, paper = report["complete"], report["paper"]
@@ -88,7 +93,8 @@ def print_whole_language(report: dict[str, Any]) -> None:
     print_table(("recall", "complete", "paper"), [*recalls, overall])
     print()
     laws = (
-        (law, found["broken"], found["checked"], 100 * found["rate"]) for law, found in report["inconsistency"].items()
+        (law, figures["broken"], figures["checked"], 100 * figures["rate"])
+        for law, figures in report["inconsistency"].items()
     )
     print_table(("law", "broken", "checked", "%"), laws)
 

@@ -1,4 +1,4 @@
-"""push dataset, push model and push all."""
+"""The commands that upload to the Hub: `push dataset`, `push model` and `push all`."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -23,7 +23,7 @@ Overwrite = Annotated[bool, Option("--overwrite", help="Also replace or delete f
 
 
 Staging = tuple[str, str, "AbstractContextManager[Path]"]
-"""A repository, its kind, and what gives its files."""
+"""A repository, its kind, and the context manager that stages its files."""
 
 
 @app.command(cls=Command)
@@ -76,19 +76,22 @@ def everything(
 
     data = f"{owner}/{DATASET_NAME}"
     folders = {f"{data}-{name}": folder for name, folder in baselines().items()}
-    models: list[Staging] = [(name, "model", staged_model(own, name, note, data)) for name, own in folders.items()]
+    models: list[Staging] = [
+        (name, "model", staged_model(folder, name, note, data)) for name, folder in folders.items()
+    ]
     _push([(data, "dataset", staged_dataset(SHIPPED, data, list(folders))), *models], private, dry_run, overwrite)
 
 
 def _push(stagings: list[Staging], private: bool, dry_run: bool, overwrite: bool) -> None:
-    """All are staged and checked before the first is sent."""
+    """Stages and checks them all, and only then sends the first."""
     from fol_nli.hub.pushing import check_name, upload
     from fol_nli.hub.staging import listing
 
     for repository, _, _ in stagings:
         check_name(repository)
     with ExitStack() as stack:
-        for repository, kind, stage in [(name, kind, stack.enter_context(one)) for name, kind, one in stagings]:
+        stages = [stack.enter_context(staging) for _, _, staging in stagings]
+        for (repository, kind, _), stage in zip(stagings, stages, strict=True):
             if dry_run:
                 print_table(("file", "bytes"), ((name, path.stat().st_size) for name, path in listing(stage).items()))
                 note(f"Dry run: nothing was sent to {repository}.")

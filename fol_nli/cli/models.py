@@ -1,4 +1,4 @@
-"""train and reproduce."""
+"""The commands that train models: `train` and `reproduce`."""
 
 import inspect
 import os
@@ -55,14 +55,7 @@ def train(
     ] = None,
 ) -> None:
     """Train a model with the Trainer. Run the same command again to resume."""
-    named = {"epochs": epochs, "batch_size": batch_size, "learning_rate": learning_rate}
-    given = [*map(_setting, changes or ()), *((name, value) for name, value in named.items() if value is not None)]
-    for name, times in Counter(name for name, _ in given).items():
-        if times > 1:
-            raise InputError(f"The setting {name!r} is given {times} times. Give it once.")
-    settings = dict(given)
-    for name in settings.keys() & inspect.signature(modelling.train).parameters.keys():
-        raise InputError(f"Unknown setting {name!r}. It is no part of a recipe or of an architecture.")
+    settings = _settings(changes or [], epochs=epochs, batch_size=batch_size, learning_rate=learning_rate)
     shared: dict[str, Any] = {
         "recipe": recipe,
         "train_size": train_size,
@@ -72,9 +65,9 @@ def train(
         "labels": labels,
         **settings,
     }
-    for own in range(seed, seed + seeds):
-        where = out / f"seed{own}" if out and seeds > 1 else out
-        folder = modelling.train(model, config, own, out=where, trust_remote_code=trust_remote_code, **shared)
+    for this_seed in range(seed, seed + seeds):
+        target = out / f"seed{this_seed}" if out and seeds > 1 else out
+        folder = modelling.train(model, config, this_seed, out=target, trust_remote_code=trust_remote_code, **shared)
         if os.environ.get("RANK", "0") == "0":
             print(folder)
 
@@ -109,10 +102,8 @@ def reproduce(
     names = dict.fromkeys(experiments or (name for name, row in EXPERIMENTS.items() if row.by_default))
     chosen = [look_up(EXPERIMENTS, name, "experiment") for name in names]
     stacked = look_up({"stack": True, "trainer": False}, engine, "engine")
-    plan, folder = (
-        runner.Plan(seeds, quick, data_folder(data), vectors, device, stacked),
-        out / "quick" if quick else out,
-    )
+    plan = runner.Plan(seeds, quick, data_folder(data), vectors, device, stacked)
+    folder = out / "quick" if quick else out
     path = results or folder / "results.json"
     try:
         runner.reproduce(chosen, plan, folder, path, workers or core_count(), note, LogProgress(30))
@@ -123,11 +114,28 @@ def reproduce(
     note(f"Every run is recorded in {path}.")
 
 
+def _settings(changes: list[str], **named: Any) -> dict[str, Any]:
+    """The settings of `--set`, with those that have options of their own."""
+    given = [*map(_setting, changes), *((name, value) for name, value in named.items() if value is not None)]
+    for name, times in Counter(name for name, _ in given).items():
+        if times > 1:
+            raise InputError(f"The setting {name!r} is given {times} times. Give it once.")
+    for name, _ in given:
+        if name in inspect.signature(modelling.train).parameters:
+            raise InputError(f"Unknown setting {name!r}. It is no part of a recipe or of an architecture.")
+    return dict(given)
+
+
 def _setting(text: str) -> tuple[str, Any]:
+    """The name and the value of one `--set`.
+
+    >>> _setting("hidden-size=64"), _setting("mirror=true")
+    (('hidden_size', 64), ('mirror', True))
+    """
     name, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
         raise InputError(f"--set takes NAME=VALUE, such as hidden_size=64, not {text!r}.")
-    for kind in (int, float):
+    for number_type in (int, float):
         with suppress(ValueError):
-            return name.replace("-", "_"), kind(value)
+            return name.replace("-", "_"), number_type(value)
     return name.replace("-", "_"), {"true": True, "false": False}.get(value.lower(), value)

@@ -1,4 +1,4 @@
-"""label and explain."""
+"""The commands for a user's own pairs: `label` and `explain`."""
 
 import os
 import sys
@@ -45,11 +45,18 @@ def label(
             "it goes with a FILE", premise_column=premise_column, hypothesis_column=hypothesis_column, **for_files
         )
         refuse_unused("it goes with a file of arguments", nonempty=nonempty, steps=steps, workers=workers)
-        found = pairs.relation(inputs[0], inputs[1], semantics, lexicon)
+        relation = pairs.relation(inputs[0], inputs[1], semantics, lexicon)
         if json:
-            print_json({"label": found.label, "symbol": found.symbol, "id": found.value, "nli_label": found.nli_label})
+            print_json(
+                {
+                    "label": relation.label,
+                    "symbol": relation.symbol,
+                    "id": relation.value,
+                    "nli_label": relation.nli_label,
+                }
+            )
         else:
-            print(found.spelt_out)
+            print(relation.spelt_out)
         return
 
     from dataset_builder.lexicon.lexicon import as_lexicon
@@ -106,5 +113,6 @@ def explain(
         return print(("(reset)\n\n" if format == "smt2" else "\n").join(problems.values()), end="")
     out.mkdir(parents=True, exist_ok=True)
     for name, text in problems.items():
-        write_text(path := out / f"{name}.{_EXTENSIONS[format]}", text)
+        path = out / f"{name}.{_EXTENSIONS[format]}"
+        write_text(path, text)
         print(path)

@@ -17,6 +17,6 @@ def print_experiments(experiments: Sequence[Experiment], plan: Plan, results_pat
         rows = {name: [dict(zip(HEADER, row, strict=True)) for row in table] for name, table in tables.items()}
         return print_json({"quick": plan.quick, "experiments": rows})
     for experiment in experiments:
-        print(experiment.title + " [QUICK: one epoch, not comparable with the paper]" * plan.quick)
+        print(experiment.title + (" [QUICK: one epoch, not comparable with the paper]" if plan.quick else ""))
         print_table(HEADER, tables[experiment.name])
         print()

@@ -1,8 +1,8 @@
-"""evaluate and compare."""
+"""The commands that score models: `evaluate` and `compare`."""
 
 import json as json_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,10 +11,14 @@ from fol_nli import comparing
 from fol_nli.cli import options
 from fol_nli.cli.evaluate_output import print_report, print_whole_language
 from fol_nli.cli.output import note, print_json
+from fol_nli.dispatch.options import FileOptions, LoadOptions, ScoringOptions
 from fol_nli.loading import data_folder
-from fol_nli.scoring import FileOptions, LoadOptions, Scoring, classifier_for, kind_of
 from fol_nli.support.extras import require_models_extra
 from fol_nli.support.progress import progress_display
+
+if TYPE_CHECKING:
+    from fol_nli.dispatch.sources import Source
+    from fol_nli.evaluation.report import Report
 
 
 def evaluate(
@@ -49,6 +53,9 @@ def evaluate(
 ) -> None:
     """Score a model, your own predictions or a language model's replies, with 95% intervals."""
     from dataset_builder.support.atomic import write_text
+    from fol_nli.dispatch.checks import settled
+    from fol_nli.dispatch.reports import report_of
+    from fol_nli.dispatch.sources import Model, open_source
 
     if (model is None) == (predictions is None):
         raise InputError("Give a model or --predictions FILE, and not both.")
@@ -57,19 +64,21 @@ def evaluate(
     _check_outputs(out, rows, plot, inputs={"the predictions": predictions, "the pairs": data})
     files = FileOptions(labels, encoding, id_column, prediction_column, premise_column, hypothesis_column, label_column)
     loading = LoadOptions(None, vectors, device, trust_remote_code)
-    scoring = Scoring(config, split or [], data, sample, files, loading, reasoning_delimiters or None, workers, note)
-    source = scoring.the_only_source(model or predictions)
-    if predictions and kind_of(source) == "model":
+    delimiters = reasoning_delimiters or None
+    scoring = ScoringOptions(config, split or [], data, sample, files, loading, delimiters, workers, note)
+    source = open_source(model or predictions, scoring)
+    if predictions and isinstance(source, Model):
         fault = "holds no log of lm-eval or Inspect" if predictions.is_dir() else "does not exist"
         raise InputError(f"{predictions} {fault}.")
-    scoring = scoring.for_sources([source])
+    scoring = settled(scoring, [source])
 
     if exhaustive:
         content = _whole_language(source, scoring)
     else:
-        report = scoring.report(source)
+        report = report_of(source, scoring)
         content = report.to_dict()
-    (print_json if json else print_whole_language if exhaustive else print_report)(content)
+    print_text = print_whole_language if exhaustive else print_report
+    (print_json if json else print_text)(content)
     if out:
         write_text(out, json_module.dumps(content, indent=1) + "\n")
     if plot:
@@ -138,7 +147,7 @@ def compare(
 
 
 def _check_outputs(out: Path | None, rows: Path | None, plot: Path | None, inputs: dict[str, Path | None]) -> None:
-    """Before the work, so that none of it is lost to a mistyped name."""
+    """Refuses a file that cannot be written. This comes before the work, so that none is lost to a mistyped name."""
     from dataset_builder.support.atomic import check_writable
     from fol_nli.files.writing import format_named_by
 
@@ -158,20 +167,24 @@ def _check_outputs(out: Path | None, rows: Path | None, plot: Path | None, input
         image_format(plot)
 
 
-def _plot(report: Any, source: Any, path: Path) -> None:
+def _plot(report: "Report", source: "Source", path: Path) -> None:
     from fol_nli.evaluation.comparison import Comparison
     from fol_nli.evaluation.plots import plot_confusion
+    from fol_nli.evaluation.report import REPLIES
 
-    if kind_of(source) == "replies":
+    if report.column == REPLIES:
         Comparison({source.name: [report]}).plot(path)
     else:
         plot_confusion(report.to_dict(), path)
 
 
-def _whole_language(model: str, scoring: Scoring) -> dict[str, Any]:
+def _whole_language(source: "Source", scoring: ScoringOptions) -> dict[str, Any]:
     from dataset_builder.release.manifest import Manifest
+    from fol_nli.dispatch.sources import Model
 
-    classifier = classifier_for(model, scoring.loading)
+    if not isinstance(source, Model):
+        raise InputError(f"--exhaustive needs a model, and {source.name} holds predictions or replies.")
+    classifier = source.load(scoring.loading)
     from fol_nli.evaluation.exhaustive import score_whole_language
 
     record = Manifest.load(data_folder(scoring.data)).config(str(scoring.config))

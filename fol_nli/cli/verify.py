@@ -1,9 +1,9 @@
-"""verify."""
+"""The command that checks labels: `verify`."""
 
 import os
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
@@ -61,7 +61,8 @@ def verify(
 
     if record and is_hub_name(data):
         raise InputError(f"--record writes into a build's folder, and {data} is no folder here.")
-    folder, reading = data_folder(data), Semantics.parse(semantics) if semantics else None
+    folder = data_folder(data)
+    reading = Semantics.parse(semantics) if semantics else None
     configs = Manifest.load(folder).configs
     names = targets or list(configs)
     verifier = Verifier(as_lexicon(lexicon), reading or Semantics.COMPLETE, prover or "z3", timeout, prover is None)
@@ -70,15 +71,20 @@ def verify(
             raise InputError(f"{name!r} is neither a file nor a config. The configs are: {', '.join(configs)}.")
         if name in configs and lexicon and configs[name].load_lexicon() != verifier.lexicon:
             raise InputError(f"{name} was built with another lexicon. A config needs no --lexicon: it records its own.")
-    if set(names) <= set(configs):
-        named: dict[str, Any] = {
-            "premise_column": premise_column,
-            "hypothesis_column": hypothesis_column,
-            "label_column": label_column,
-        }
-        refuse_unused("it goes with a FILE", encoding=encoding, labels=labels, nonempty=nonempty, steps=steps, **named)
+    has_only_configs = set(names) <= set(configs)
+    if has_only_configs:
+        refuse_unused(
+            "it goes with a FILE",
+            encoding=encoding,
+            labels=labels,
+            nonempty=nonempty,
+            steps=steps,
+            premise_column=premise_column,
+            hypothesis_column=hypothesis_column,
+            label_column=label_column,
+        )
     refuse_unused("it goes with --sample", seed=bool(seed) and not sample)
-    if record and (sample or reading or not set(names) <= set(configs)):
+    if record and (sample or reading or not has_only_configs):
         raise InputError("--record is for whole configs, so it cannot go with --sample, --semantics or a file.")
 
     prover_version = prover_named(verifier.prover).version

@@ -27,13 +27,9 @@ def print_findings(targets: list["Findings"]) -> None:
     for kind, heading in _FAULT_HEADINGS.items():
         if any(findings.counts[kind] for findings in targets):
             print(f"{heading}:")
-            for fault in (fault for findings in targets if findings.counts[kind] for fault in findings.listed(kind)):
-                if "exact_label" in fault:
-                    given, exact = (_spelt_out(fault[key]) for key in ("label", "exact_label"))
-                    pair = " / ".join(" ".join(fault[side].split()) for side in ("premise", "hypothesis"))
-                    print(f"{fault['place']}: {given} should be {exact}: {pair}")
-                else:
-                    print(f"{fault['place']}: {fault['reason']}")
+            for findings in targets:
+                for fault in findings.listed(kind) if findings.counts[kind] else ():
+                    print(f"{fault['place']}: {_described(fault)}")
             print()
     for number, noted in enumerate(noted for findings in targets for noted in findings.listed(NOTES)):
         print(f"{'' if number else _NOTES_HEADING}{noted['place']}: {' '.join(noted[NOTES])}")
@@ -45,10 +41,18 @@ def print_findings(targets: list["Findings"]) -> None:
                 f"{findings.target}: the column {findings.label_column!r} was checked against {findings.scheme.column}."
             )
     for outcomes in dict.fromkeys(tuple(findings.counts) for findings in targets):
-        own = [findings for findings in targets if tuple(findings.counts) == outcomes]
-        rows = ((findings.target, findings.counts.total(), *findings.counts.values()) for findings in own)
-        means = checkers_named({one for findings in own for one in findings.means})
+        # Pairs and arguments have different outcomes, so each get a table of their own.
+        alike = [findings for findings in targets if tuple(findings.counts) == outcomes]
+        rows = ((findings.target, findings.counts.total(), *findings.counts.values()) for findings in alike)
+        means = checkers_named({checker for findings in alike for checker in findings.means})
         print_table((f"checked with {means}", "rows", *outcomes), rows)
+
+
+def _described(fault: dict[str, str]) -> str:
+    if "exact_label" not in fault:
+        return fault["reason"]
+    pair = " / ".join(" ".join(fault[side].split()) for side in ("premise", "hypothesis"))
+    return f"{_spelt_out(fault['label'])} should be {_spelt_out(fault['exact_label'])}: {pair}"
 
 
 def _spelt_out(label: str) -> str:
@@ -56,7 +60,7 @@ def _spelt_out(label: str) -> str:
 
 
 def print_findings_as_json(targets: list["Findings"], prover: str | None) -> None:
-    """Written piece by piece, as the faults need not fit in memory."""
+    """Prints the JSON piece by piece, since the faults need not fit in memory."""
     from fol_nli.verifying.findings import NOTES
 
     print(f'{{"prover": {dumps(prover)}, "targets": [', end="")
@@ -68,7 +72,7 @@ def print_findings_as_json(targets: list["Findings"], prover: str | None) -> Non
         for kind in (*findings.kinds_of_fault, NOTES):
             print(f', "{kind}": [', end="")
             sys.stdout.writelines(
-                f"{',' if n else ''}\n {dumps(fault)}" for n, fault in enumerate(findings.listed(kind))
+                f"{',' if index else ''}\n {dumps(fault)}" for index, fault in enumerate(findings.listed(kind))
             )
             print("]", end="")
         print("}", end="")

@@ -8,7 +8,7 @@ import transformers
 from transformers import AutoModelForSequenceClassification, AutoTokenizer, PreTrainedConfig, PreTrainedModel
 from transformers.dynamic_module_utils import get_class_from_dynamic_module
 
-from dataset_builder.support.errors import InputError
+from dataset_builder.support.errors import InputError, first_line
 from fol_nli.models import SiameseConfig, SiameseForSequenceClassification, SiameseModel, SiameseTokenizer
 
 _AUTO_CLASS = "AutoModelForSequenceClassification"
@@ -37,9 +37,9 @@ def load_pretrained(
     """
     try:
         config = PreTrainedConfig.get_config_dict(name)[0]
-        kind, runs_its_code = _model_class(name, config, trust_remote_code)
+        model_class, runs_its_code = _model_class(name, config, trust_remote_code)
         options |= new_labels({int(index): label for index, label in (config.get("id2label") or {}).items()})
-        model, loaded = kind.from_pretrained(
+        model, loading_info = model_class.from_pretrained(
             name, trust_remote_code=runs_its_code, output_loading_info=True, ignore_mismatched_sizes=to_train, **options
         )
         tokenizer = _tokenizer(name, model.config, trust_remote_code)
@@ -47,11 +47,11 @@ def load_pretrained(
         raise
     except Exception as error:  # Missing files, damaged files and the network each raise their own kinds.
         where = "that folder" if Path(name).is_dir() else "a folder or the Hub"
-        cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
+        cause = first_line(error)
         raise InputError(f"Cannot load {name!r} as a classifier from {where}: {cause} {hint}".strip()) from None
-    if loaded["missing_keys"] and not to_train:
+    if loading_info["missing_keys"] and not to_train:
         raise MissingWeightsError(
-            f"{name} has no weights for {min(loaded['missing_keys'])}, so its answers would be random. "
+            f"{name} has no weights for {min(loading_info['missing_keys'])}, so its answers would be random. "
             "Fine-tune it first, with `fol-nli train`."
         )
     if tokenizer.pad_token is None:  # GPT-2 and its kin have none.
@@ -61,25 +61,29 @@ def load_pretrained(
 
 
 def _model_class(name: str, config: dict[str, Any], trusted: bool) -> tuple[Any, bool]:
-    """What loads it, and whether that is to run the folder's code.
+    """The class that loads the checkpoint, and whether it is to be given `trust_remote_code`.
 
     Left to itself, the Auto class would take a user's subclass of a known model for that model, and say nothing.
     """
     saved_as = (config.get("architectures") or [""])[0]
-    own_code = config.get("auto_map", {}).get(_AUTO_CLASS, "")
+    class_in_folder = config.get("auto_map", {}).get(_AUTO_CLASS, "")
+    has_custom_code = bool(class_in_folder) and not class_in_folder.endswith(_OUR_CLASSES)
     is_siamese = config.get("model_type") == SiameseConfig.model_type
+
     if saved_as in _OUR_CLASSES or (is_siamese and not saved_as):
         return AutoModelForSequenceClassification, False
-    if trusted and own_code and not own_code.endswith(_OUR_CLASSES):
+    if trusted and has_custom_code:
         if is_siamese:
-            return get_class_from_dynamic_module(own_code, name), False
+            return get_class_from_dynamic_module(class_in_folder, name), False
         return AutoModelForSequenceClassification, True
     if not saved_as or hasattr(transformers, saved_as):
         return AutoModelForSequenceClassification, False
-    defined = {kind.__module__: kind for kind in _imported_models(PreTrainedModel) if kind.__name__ == saved_as}
+
+    # A notebook may define its class many times. The latest one in each module counts.
+    defined = {cls.__module__: cls for cls in _imported_models(PreTrainedModel) if cls.__name__ == saved_as}
     if len(defined) == 1:
         return next(iter(defined.values())), False
-    if own_code and not own_code.endswith(_OUR_CLASSES):
+    if has_custom_code:
         raise UntrustedCodeError(
             f"{name} is a {saved_as}, whose code is in the folder. To run it, pass --trust-remote-code."
         )
@@ -92,11 +96,11 @@ def _model_class(name: str, config: dict[str, Any], trusted: bool) -> tuple[Any,
 
 
 def _imported_models(base: Any) -> Iterator[Any]:
-    """Those that the user's program has defined, oldest first."""
-    for kind in base.__subclasses__():
-        if not kind.__module__.startswith(("transformers.", "transformers_modules.")):
-            yield kind
-        yield from _imported_models(kind)
+    """The subclasses of `base` that the user's program has defined, oldest first."""
+    for subclass in base.__subclasses__():
+        if not subclass.__module__.startswith(("transformers.", "transformers_modules.")):
+            yield subclass
+        yield from _imported_models(subclass)
 
 
 def _tokenizer(name: str, config: Any, trusted: bool) -> Any:

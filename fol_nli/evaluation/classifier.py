@@ -19,7 +19,7 @@ from fol_nli.support.devices import choose_device
 
 
 def require_numbers(outputs: torch.Tensor) -> None:
-    """The largest of several NaNs is the first, which would be scored as an answer."""
+    """Refuses outputs with NaN in them. Their argmax would be the first label, and be scored as an answer."""
     if outputs.isnan().any():
         raise InputError(
             "This model's outputs are not numbers (NaN), so it cannot be scored. Did its training diverge?"
@@ -27,6 +27,8 @@ def require_numbers(outputs: torch.Tensor) -> None:
 
 
 class Classifier:
+    """A model and its tokenizer, as a `Predictor`."""
+
     source_column = None
 
     def __init__(self, model: Any, tokenizer: Any, vectors: VectorSource = None, device: str | None = None) -> None:
@@ -39,7 +41,7 @@ class Classifier:
     def load(
         cls, name: str | Path, vectors: VectorSource = None, device: str | None = None, trust_remote_code: bool = False
     ) -> "Classifier":
-        """`name` is a folder, a shipped baseline, or a model on the Hub."""
+        """Loads a folder, a shipped baseline, or a model on the Hub."""
         hint = f"The shipped baselines are: {', '.join(baselines())}."
         model, tokenizer = load_pretrained(model_location(name), hint, trust_remote_code=trust_remote_code)
         return cls(model, tokenizer, vectors, device)
@@ -66,9 +68,10 @@ class Classifier:
     def predict(self, rows: Rows, progress: Progress = silent, task: str = "") -> Ints:
         """Ids of the dataset's `column`, whatever order the model has its labels in."""
         premises, hypotheses = rows["premise"], rows["hypothesis"]
-        size, outputs = 1024 if self.is_siamese else 32, []
-        for start in range(0, len(premises), size):
-            batch = premises[start : start + size], hypotheses[start : start + size]
+        batch_size = 1024 if self.is_siamese else 32
+        outputs = []
+        for start in range(0, len(premises), batch_size):
+            batch = premises[start : start + batch_size], hypotheses[start : start + batch_size]
             try:
                 encoded = self.tokenizer(*batch, padding=True, return_tensors="np")
                 inputs = {name: torch.from_numpy(array).to(self.model.device) for name, array in encoded.items()}

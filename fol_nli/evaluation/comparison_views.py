@@ -26,13 +26,15 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Views:
+    """The tables and the plot of one comparison."""
+
     content: Mapping[str, Any]
     """What `Comparison.to_dict` returns."""
     parts: Sequence[Part]
     depths: Mapping[str, Sequence[int]]
-    """Those that the rows of each split have."""
+    """The depths that the rows of each split have."""
     scores: Callable[[Part, str], list[float]]
-    """Gives a model's score on any part, for each seed."""
+    """A function that gives a model's score on a part, for each seed."""
 
     def tables(self) -> list[PrintedTable]:
         scores = self._table_of_replies() if self._is_of_replies else self._table_of_labels()
@@ -80,7 +82,7 @@ class Views:
 
     @property
     def _length_unit(self) -> str:
-        """Tokens include any hidden reasoning, so they are preferred where they are known for every model."""
+        """The unit for the lengths of replies: tokens, which include hidden reasoning, if every model has them."""
         lengths = [split["right_length"] for model in self._models.values() for split in model["splits"].values()]
         lacks_tokens = any(length["characters"] and length["tokens"] is None for length in lengths)
         return "characters" if lacks_tokens else "tokens"
@@ -93,6 +95,7 @@ class Views:
         }
 
     def _caveats(self) -> list[str]:
+        """What a reader of the table must know, such as that a split was not held out."""
         caveats = [note.rstrip(".") for note in self.content["notes"]]
         for model, figures in self._models.items():
             if self._is_of_replies or not figures["warnings"]:
@@ -104,7 +107,7 @@ class Views:
 
     def _table_of_labels(self) -> PrintedTable:
         def cell(values: list[float]) -> str:
-            return f"{mean(values):.1f}" + (f" ± {stdev(values):.1f}" if values[1:] else "")
+            return f"{mean(values):.1f}" + (f" ± {stdev(values):.1f}" if len(values) > 1 else "")
 
         series = self._series({part.title: part for part in self.parts})
         return PrintedTable(
@@ -120,7 +123,9 @@ class Views:
             return f"{100 * score['mean']:.1f} ({100 * low:.0f}–{100 * high:.0f})"
 
         scores = list(dict.fromkeys(part.score for part in self.parts))
-        unit, levels, rows = self._length_unit, self._levels, []
+        unit = self._length_unit
+        levels = self._levels
+        rows = []
         for model, figures in self._models.items():
             for name, split in figures["splits"].items():
                 cells = [cell(split[score]) if score in split else None for score in scores]
@@ -156,7 +161,11 @@ class Views:
 
 
 def _panels(depths: Mapping[str, Sequence[int]]) -> list[list[str]]:
-    """Splits that continue each other's depths make one curve. Failing that, each of several depths has a panel."""
+    """The splits in each panel of a plot by depth.
+
+    Splits that continue each other's depths, such as 0 to 2, then 3, then 4, make one curve in one panel. Failing that,
+    each split that has several depths gets a panel.
+    """
     chain: list[str] = []
     for name, its_depths in depths.items():
         if its_depths and (not chain or its_depths[0] > depths[chain[-1]][-1]):

@@ -21,18 +21,17 @@ from fol_nli.evaluation.report import FORMAT_VERSION
 
 MAX_SENTENCES = 16_000
 _BLOCK = 256
+"""How many premises are dealt with at once, so that no copy is made of the whole matrix of answers."""
 
 Answers = NDArray[np.uint8]
 """A label id for each premise (row) and hypothesis (column)."""
 
 
 def score_whole_language(classifier: Classifier, lexicon: Lexicon, progress: Progress = silent) -> dict[str, Any]:
+    """The report of `evaluate --exhaustive`: accuracy under each semantics, and the laws that are broken."""
     if not classifier.is_siamese or classifier.column != "label":
         raise InputError("--exhaustive needs one of our Siamese models, which encode each sentence on its own.")
-    listed = (whole(one, MAX_SENTENCES) for one in languages_of(lexicon) if (whole := GENERATORS[one.name].whole))
-    language = next(listed, None)
-    if language is None:
-        raise InputError("--exhaustive covers the first-order language, and this lexicon has no words for it.")
+    language = _whole_language(lexicon)
     texts = language.sentences
     if unknown := classifier.tokenizer.unknown_words(texts):
         raise InputError(f"--exhaustive covers the first-order language, and this model does not know {unknown[0]!r}.")
@@ -47,14 +46,24 @@ def score_whole_language(classifier: Classifier, lexicon: Lexicon, progress: Pro
     }
 
 
+def _whole_language(lexicon: Lexicon) -> WholeLanguage:
+    """The first of the lexicon's languages whose sentences can all be listed."""
+    for language in languages_of(lexicon):
+        if list_whole := GENERATORS[language.name].whole:
+            return list_whole(language, MAX_SENTENCES)
+    raise InputError("--exhaustive covers the first-order language, and this lexicon has no words for it.")
+
+
 @torch.inference_mode()
 def answer_all_pairs(classifier: Classifier, texts: list[str], progress: Progress = silent) -> Answers:
+    """The model's answer for every pair of these sentences. Each sentence is encoded once."""
     model = classifier.model
     encoded = classifier.tokenizer(texts, padding=True, return_tensors="pt").to(model.device)
     vectors = model.siamese(**encoded).pooler_output
     compare = _against_all(model.head.comparison, vectors)
     require_numbers(model.head(vectors, vectors))
-    answers, label_ids = np.empty((len(texts), len(texts)), np.uint8), classifier.label_ids.astype(np.uint8)
+    answers = np.empty((len(texts), len(texts)), np.uint8)
+    label_ids = classifier.label_ids.astype(np.uint8)
     for row, vector in enumerate(vectors):
         answers[row] = label_ids[model.head.classify(compare(vector)).cpu().numpy().argmax(1)]
         progress("Scoring every pair", row + 1, len(texts))
@@ -62,7 +71,10 @@ def answer_all_pairs(classifier: Classifier, texts: list[str], progress: Progres
 
 
 def _against_all(layer: Any, hypotheses: Tensor) -> Callable[[Tensor], Tensor]:
-    """`layer(premise, each hypothesis)`. With the premise fixed, every term is linear in the hypothesis."""
+    """A fast form of the comparison layer: a function that compares one premise with all the hypotheses.
+
+    With the premise fixed, every term of the layer is linear in the hypothesis, and the largest is computed only once.
+    """
     size = hypotheses.shape[1]
     on_premise, on_hypothesis, *on_product = layer.linear.weight.split(size, dim=1)
     from_hypotheses = hypotheses @ on_hypothesis.T + layer.linear.bias
@@ -87,6 +99,7 @@ def _blocks(count: int, size: int = _BLOCK) -> Iterator[slice]:
 
 
 def _against_truth(answers: Answers, language: WholeLanguage, semantics: Semantics) -> dict[str, Any]:
+    """The accuracy and each label's recall, over the pairs that have a relation."""
     count = len(LABELS)
     confusion = np.zeros((NO_RELATION + 1) * count, np.int64)
     for rows in _blocks(len(answers), 32):
@@ -104,37 +117,43 @@ def inconsistencies(answers: Answers, language: WholeLanguage) -> dict[str, dict
     of the language, so the checks counted are those in which at least one answer is another relation.
     """
     negation, paraphrase = language.negations, language.paraphrases
+    # Each form of a law says what a pair's relation implies for a related pair, and fetches that pair's answer.
     laws: dict[str, list[tuple[Callable[[Relation], Relation], Callable[[slice], Answers]]]] = {
-        "converse": [(lambda r: r.converse, lambda rows: answers[:, rows].T)],
+        "converse": [(lambda relation: relation.converse, lambda rows: answers[:, rows].T)],
         "negation": [
-            (lambda r: r.negating(premise=True), lambda rows: answers[negation[rows]]),
-            (lambda r: r.negating(hypothesis=True), lambda rows: answers[rows][:, negation]),
+            (lambda relation: relation.negating(premise=True), lambda rows: answers[negation[rows]]),
+            (lambda relation: relation.negating(hypothesis=True), lambda rows: answers[rows][:, negation]),
         ],
         "paraphrase": [
-            (lambda r: r, lambda rows: answers[paraphrase[rows]]),
-            (lambda r: r, lambda rows: answers[rows][:, paraphrase]),
+            (lambda relation: relation, lambda rows: answers[paraphrase[rows]]),
+            (lambda relation: relation, lambda rows: answers[rows][:, paraphrase]),
         ],
     }
-    found = {}
+    rates = {}
     for law, forms in laws.items():
         broken = checked = 0
-        for consequence, partners in forms:
-            expected = np.array([consequence(relation) for relation in Relation], np.uint8)
+        for consequence, related_answers in forms:
+            implied = np.array([consequence(relation) for relation in Relation], np.uint8)
             for rows in _blocks(len(answers)):
-                own, other = answers[rows], partners(rows)
-                broken += int(np.count_nonzero(expected[own] != other))
-                checked += int(np.count_nonzero(np.minimum(own, other) != Relation.INDEPENDENCE.value))
-        found[law] = _rate(broken, checked)
-    return found | {"transitivity": _intransitive(answers)}
+                given, related = answers[rows], related_answers(rows)
+                broken += int(np.count_nonzero(implied[given] != related))
+                # Independence has the highest id, so the smaller id is that only if both are.
+                checked += int(np.count_nonzero(np.minimum(given, related) != Relation.INDEPENDENCE.value))
+        rates[law] = _rate(broken, checked)
+    return rates | {"transitivity": _intransitive(answers)}
 
 
 def _intransitive(answers: Answers) -> dict[str, Any]:
     """Of the triples in which a entails b and b entails c, those in which a does not entail c."""
     entails = (answers == Relation.FORWARD_ENTAILMENT.value) | (answers == Relation.EQUIVALENCE.value)
     bits = np.packbits(entails, axis=1)
-    missed = (bits[row] & ~own for row, own in zip(entails, bits, strict=True))
-    broken = sum(int(np.count_nonzero(np.unpackbits(one))) for one in missed)
-    return _rate(broken, int(entails.sum(0) @ entails.sum(1)))
+    broken = 0
+    for entailed, entailed_bits in zip(entails, bits, strict=True):
+        # For one a: a row for each b that it entails, with a bit for each c that b entails and a does not.
+        missed = bits[entailed] & ~entailed_bits
+        broken += int(np.count_nonzero(np.unpackbits(missed)))
+    triples = int(entails.sum(0) @ entails.sum(1))
+    return _rate(broken, triples)
 
 
 def _rate(broken: int, checked: int) -> dict[str, Any]:

@@ -16,7 +16,7 @@ Function = Callable[[list[str], list[str]], Iterable[Any]]
 
 
 class FunctionPredictor:
-    """Asks once for each split. The answers are relations, or names, symbols or ids, as in a file of predictions."""
+    """A function as a `Predictor`. It may answer with relations, or with names, symbols or ids of labels."""
 
     source_column = None
 
@@ -27,7 +27,7 @@ class FunctionPredictor:
         self.column = SEVEN_WAY.column
 
     def prepare(self, splits: dict[str, Rows]) -> None:
-        """Which labels the function speaks in shows only in its answers."""
+        """Calls the function once for each split. Only its answers show whether it is three-way or seven-way."""
         self._answers = [(rows, self._ask(rows)) for rows in splits.values()]
         given = (answer for _, answers in self._answers for answer in answers)
         self._scheme = self._scheme or scheme_shown(given, None, "The function's answer")
@@ -38,7 +38,7 @@ class FunctionPredictor:
 
     def predict(self, rows: Rows, progress: Progress, task: str) -> Ints:
         assert self._scheme, "`prepare` comes first."
-        answers = next((own for asked, own in self._answers if asked is rows), None) or self._ask(rows)
+        answers = next((answered for asked, answered in self._answers if asked is rows), None) or self._ask(rows)
         ids = []
         for premise, hypothesis, answer in zip(rows["premise"], rows["hypothesis"], answers, strict=True):
             try:

@@ -22,16 +22,24 @@ Floats = NDArray[np.float64]
 
 CONFIDENCE = 0.95
 _TAILS = (1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2
-_RESAMPLES, _RESAMPLES_OF_FEW_KINDS, _FEW_KINDS = 2_000, 40_000, 50
+_RESAMPLES = 2_000
+_RESAMPLES_WHEN_CHEAP = 40_000
+_CHEAP_SIZE = 50
+"""A resample is cheap if the different groups, times the columns, are no more than this."""
 
 
 def numbered(keys: Iterable[Hashable]) -> Ints:
+    """The keys as numbers, in the order in which they first occur.
+
+    >>> numbered(["b", "a", "b"]).tolist()
+    [0, 1, 0]
+    """
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int64)
 
 
 def share_interval(hits: Any, groups: Ints) -> list[float] | None:
-    """For the share of rows that are hits. None if there are no rows."""
+    """The interval for the share of rows that are hits. None if there are no rows."""
     if not len(hits):
         return None
     if len(np.unique(groups)) == len(groups):
@@ -41,49 +49,60 @@ def share_interval(hits: Any, groups: Ints) -> list[float] | None:
 
 
 def mean_interval(values: Floats, groups: Ints) -> list[float] | None:
-    """For the mean of values between 0 and 1, such as each row's share of right replies. None if there are no rows."""
+    """The interval for the mean of values between 0 and 1, such as each row's share of right replies."""
     if len(np.unique(groups)) == len(groups) and np.isin(values, (0, 1)).all():
         return share_interval(values, groups)
     return _bootstrap(_with_count(values), groups, _mean, [[0, 1], [1, 1]])
 
 
 def confusion_interval(truth: Ints, predicted: Ints, groups: Ints, score: Callable[[Floats], Floats]) -> list[float]:
-    """For a score of confusion matrices, such as macro-F1.
+    """The interval for a score that is computed from the confusion matrix, such as macro-F1.
 
     The added group is spread evenly over the labels. Each label's share of it would then be too small for an average
     over labels, which a rare one can sway, so it is scaled by the square root of their number.
     """
     labels, ids = np.unique([truth, predicted], return_inverse=True)
-    count, (rows, columns) = max(len(labels), 2), ids.reshape(2, -1)
-    worst, best = (1 - np.eye(count)) / (count - 1) / np.sqrt(count), np.eye(count) / np.sqrt(count)
-    cells = np.eye(count**2, dtype=np.int8)[rows * count + columns]
+    true_ids, predicted_ids = ids.reshape(2, -1)
+    count = max(len(labels), 2)
+    worst = (1 - np.eye(count)) / (count - 1) / np.sqrt(count)
+    best = np.eye(count) / np.sqrt(count)
+    # Each row as a flattened confusion matrix that has a single 1.
+    cells = np.eye(count**2, dtype=np.int8)[true_ids * count + predicted_ids]
     return _bootstrap(cells, groups, lambda totals: score(totals.reshape(-1, count, count)), (worst, best), mid_p=False)
 
 
 def difference_interval(first: Floats, second: Floats, groups: Ints) -> list[float]:
-    """For the mean of `first` less that of `second`. Each is (seeds, rows), and both are of the same rows.
+    """The interval for the mean of `first` less that of `second`. Both are (seeds, rows), and of the same rows.
 
     For one seed each and independent rows, this excludes zero just when McNemar's mid-p test rejects. Seeds are a
     second source of chance, whose variance is added on each side (MOVER), with Welch's degrees of freedom.
     """
     by_row = first.mean(0) - second.mean(0)
-    difference, ends = by_row.mean(), _bootstrap(_with_count(by_row), groups, _mean, [[-1, 1], [1, 1]])
-    seeds = [(np.var(one.mean(1), ddof=1) / len(one), len(one) - 1) for one in (first, second) if len(one) > 1]
-    if not any(variance for variance, _ in seeds):
-        return ends
-    variances = ((np.array(ends) - difference) / special.ndtri(_TAILS)) ** 2 + sum(variance for variance, _ in seeds)
-    freedom = variances**2 / sum(variance**2 / own for variance, own in seeds)
+    difference = by_row.mean()
+    over_rows = _bootstrap(_with_count(by_row), groups, _mean, [[-1, 1], [1, 1]])
+
+    # For each model that has several seeds: the variance of their mean, and its degrees of freedom.
+    over_seeds = [
+        (np.var(hits.mean(1), ddof=1) / len(hits), len(hits) - 1) for hits in (first, second) if len(hits) > 1
+    ]
+    seed_variance = sum(variance for variance, _ in over_seeds)
+    if not seed_variance:
+        return over_rows
+    row_variances = ((np.array(over_rows) - difference) / special.ndtri(_TAILS)) ** 2  # One for each end.
+    variances = row_variances + seed_variance
+    freedom = variances**2 / sum(variance**2 / degrees for variance, degrees in over_seeds)
     return np.clip(difference + special.stdtrit(freedom, _TAILS) * np.sqrt(variances), -1, 1).tolist()
 
 
 def _clopper_pearson(hits: int, rows: int) -> list[float]:
-    """As quantiles of beta distributions. `scipy.stats.binomtest` searches for the same bounds, and is far slower."""
+    """The exact binomial interval, from beta quantiles. `scipy.stats.binomtest` finds it far more slowly."""
     low = special.betaincinv(hits, rows - hits + 1, _TAILS[0]) if hits else 0
     high = special.betaincinv(hits + 1, rows - hits, _TAILS[1]) if hits < rows else 1
     return [float(low), float(high)]
 
 
 def _with_count(values: Any) -> Floats:
+    """Each value beside a 1, so that the totals of the two columns are a sum and a count."""
     return np.stack([values, np.ones(len(values))], 1)
 
 
@@ -99,20 +118,30 @@ def _bootstrap(
     mid_p: bool = True,
     merge_equal_groups: bool = True,
 ) -> list[float]:
-    """`values` are (rows, columns), and `score` takes their weighted totals. `extremes`: the worst row and the best."""
+    """The interval for a score, by a Bayesian bootstrap over the groups.
+
+    `values` are (rows, columns), and `score` takes the weighted totals of the columns, for many resamples at once.
+    `extremes` are the worst row that there could be, and the best.
+    """
     _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     sums = np.stack([np.bincount(groups, column) for column in values.T], 1)
     random = np.random.default_rng(0)
     if merge_equal_groups:  # There are few outcomes, and the weights of equal groups add up to one gamma variate.
-        outcomes = Counter(map(tuple, sums.tolist()))
-        sums, counts = np.array(sorted(outcomes)), [outcomes[one] for one in sorted(outcomes)]
-        resamples = _RESAMPLES_OF_FEW_KINDS if sums.size <= _FEW_KINDS else _RESAMPLES
-        weights = random.standard_gamma(counts, (resamples, len(counts)))
+        groups_with = Counter(map(tuple, sums.tolist()))
+        outcomes = sorted(groups_with)
+        sums = np.array(outcomes)
+        resamples = _RESAMPLES_WHEN_CHEAP if sums.size <= _CHEAP_SIZE else _RESAMPLES
+        weights = random.standard_gamma([groups_with[outcome] for outcome in outcomes], (resamples, len(outcomes)))
     else:
         weights = random.standard_exponential((_RESAMPLES, len(sums)))
+    totals = weights @ sums
+
     # The added group has as many rows as the group of an average row.
-    totals, added = weights @ sums, random.standard_exponential((len(weights), 1)) * (sizes @ sizes / sizes.sum())
-    worst, best = (score(totals + added * np.ravel(row)) for row in extremes)
-    low, high = np.quantile([worst, best], _TAILS) if mid_p else map(np.quantile, (worst, best), _TAILS)
-    found = score(values.sum(0, keepdims=True, dtype=float))[0]
-    return [float(min(low, found)), float(max(high, found))]
+    added_weight = random.standard_exponential((len(weights), 1)) * (sizes @ sizes / sizes.sum())
+    with_worst, with_best = (score(totals + added_weight * np.ravel(row)) for row in extremes)
+    if mid_p:
+        low, high = np.quantile([with_worst, with_best], _TAILS)
+    else:
+        low, high = np.quantile(with_worst, _TAILS[0]), np.quantile(with_best, _TAILS[1])
+    observed = score(values.sum(0, keepdims=True, dtype=float))[0]
+    return [float(min(low, observed)), float(max(high, observed))]

@@ -19,7 +19,7 @@ SPLIT = "test"
 
 
 class OwnPairs:
-    """The pairs may be in any words, and their labels are taken as the file has them."""
+    """The rows of a user's file. The pairs may be in any words, and their labels are taken as the file has them."""
 
     def __init__(self, file: PairFile, labels: Scheme | None, warn: Callable[[str], None]) -> None:
         """`labels` says what the ids 0, 1 and 2 mean, if the file has no other labels."""
@@ -45,14 +45,14 @@ class OwnPairs:
 
     @property
     def ids(self) -> set[str]:
-        """By which a file of predictions names the rows: the file's own ids, or else the rows' indices from 0."""
+        """The ids by which a file of predictions names the rows: the file's own, or else the rows' indices from 0."""
         ids = set(self._table["id"].to_pylist())
         if len(ids) < len(self._table):
             raise InputError(f"{self._path} has an id more than once, so predictions cannot be matched with its rows.")
         return ids
 
     def report(self, predictor: Predictor, sample: int | None, progress: Progress, source: str) -> Report:
-        """It is on the seven relations if both the file and the model have those, and otherwise on the three labels."""
+        """The predictor's report. It is on the seven relations if the file and the model both have those."""
         table = sampled(self._table, sample)
         rows = table.to_pydict()
         predictor.prepare({SPLIT: rows})

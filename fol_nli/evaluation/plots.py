@@ -1,6 +1,7 @@
 """The plots of reports and comparisons. Each has a figure of its own, and leaves matplotlib's global state alone."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +16,8 @@ Series = Mapping[str, Mapping[str, Sequence[float]]]
 """For each model and each group, such as a split or a depth, the value of every seed."""
 
 _COLOURS = ("#1f5f99", "#e08a1e", "#8c8c8c", "#111111", "#2a9d6f", "#c2457e", "#56b4e9", "#8a5a2b")
-_MARKERS, _HATCHES = "os^Dv", ("", "//", "..", "xx", "--")
+_MARKERS = "os^Dv"
+_HATCHES = ("", "//", "..", "xx", "--")
 
 
 def image_format(path: Path) -> str:
@@ -25,13 +27,14 @@ def image_format(path: Path) -> str:
 
 
 def plot_confusion(report: Mapping[str, Any], path: Path) -> None:
-    """One panel a split. The colour is the share of the row, and the number the count."""
+    """Saves a confusion matrix for each split. A cell's colour is its share of the row, and its number the count."""
     names, splits = NAMES[report["column"]], report["splits"]
     across = min(len(splits), 4)
-    down = -(-len(splits) // across)
+    down = ceil(len(splits) / across)
     figure = Figure(figsize=(5.6 * across, 5.2 * down), layout="constrained")
     for number, (split, scores) in enumerate(splits.items(), 1):
-        axes, counts = figure.add_subplot(down, across, number), np.array(scores["confusion_matrix"])
+        axes = figure.add_subplot(down, across, number)
+        counts = np.array(scores["confusion_matrix"])
         shares = counts / np.maximum(counts.sum(1, keepdims=True), 1)
         axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
         for (row, column), count in np.ndenumerate(counts):
@@ -47,11 +50,14 @@ def bar_figure(title: str, bars: Series, axis: str = "accuracy (%)") -> Figure:
     """A bar for each mean, and a dot for each seed."""
     groups = list(dict.fromkeys(group for series in bars.values() for group in series))
     figure = Figure(figsize=(8, 1.2 + 0.26 * (len(groups) * (len(bars) + 0.6) + len(bars) // 3)), layout="constrained")
-    axes, height, handles = figure.add_subplot(), 0.84 / len(bars), []
+    axes = figure.add_subplot()
+    height = 0.84 / len(bars)
+    handles = []
     for index, series in enumerate(bars.values()):
         places = [groups.index(group) + (index - (len(bars) - 1) / 2) * height for group in series]
-        means, (rounds, turn) = [np.mean(values) for values in series.values()], divmod(index, len(_COLOURS))
-        handles.append(axes.barh(places, means, height, color=_COLOURS[turn], hatch=_HATCHES[rounds % len(_HATCHES)]))
+        means = [np.mean(values) for values in series.values()]
+        colour, hatch = _style(index, _HATCHES)
+        handles.append(axes.barh(places, means, height, color=colour, hatch=hatch))
         for place, values in zip(places, series.values(), strict=True):
             axes.text(101.5, place, f"{np.mean(values):.1f}", va="center", fontsize=8)
             if len(values) > 1:
@@ -73,11 +79,12 @@ def depth_figure(panels: Mapping[str, Series], axis: str = "both twins right (%)
     for axes, (title, lines) in zip(row, panels.items(), strict=True):
         handles = []
         for index, series in enumerate(lines.values()):
-            depths, values = list(map(int, series)), np.array(list(series.values()))
-            rounds, turn = divmod(index, len(_COLOURS))
-            style = _MARKERS[rounds % len(_MARKERS)] + ("-" if values.shape[1] > 1 else "--")
-            handles += axes.plot(depths, values.mean(1), style, color=_COLOURS[turn], markersize=4, clip_on=False)
-            axes.fill_between(depths, values.min(1), values.max(1), color=_COLOURS[turn], alpha=0.2, linewidth=0)
+            depths = list(map(int, series))
+            values = np.array(list(series.values()))  # (depths, seeds)
+            colour, marker = _style(index, _MARKERS)
+            line = "-" if values.shape[1] > 1 else "--"
+            handles += axes.plot(depths, values.mean(1), marker + line, color=colour, markersize=4, clip_on=False)
+            axes.fill_between(depths, values.min(1), values.max(1), color=colour, alpha=0.2, linewidth=0)
         axes.set(ylim=(0, 100), xticks=depths, xlabel="depth of the test pairs", title=title)
         axes.spines[["top", "right"]].set_visible(False)
     row[0].set_ylabel(axis)
@@ -93,13 +100,13 @@ class LevelPoint(NamedTuple):
     low: float
     high: float
     length: float
-    """Of its right replies. NaN if it has none."""
+    """The mean length of its right replies. NaN if it has none."""
 
     @classmethod
     def of(cls, split: Mapping[str, Any], unit: str) -> "LevelPoint":
-        """From the figures that a comparison has of a split."""
-        scores = (100 * share for share in (split["accuracy"]["mean"], *split["accuracy"]["interval"]))
-        accuracy, low, high = scores
+        """The point for the figures that a comparison has of a split."""
+        accuracy = 100 * split["accuracy"]["mean"]
+        low, high = (100 * end for end in split["accuracy"]["interval"])
         return cls(split["level"], accuracy, low, high, split["right_length"][unit] or np.nan)
 
 
@@ -107,7 +114,8 @@ def level_figure(title: str, curves: Mapping[str, Sequence[LevelPoint]], length_
     """Accuracy against level, with its intervals, and beside it the length of the right replies."""
     columns = max(min(100 // _widest(curves), 4), 1)
     figure = Figure(figsize=(9, 3.6 + 0.22 * (len(curves) // columns)), layout="constrained")
-    (left, right), handles = figure.subplots(1, 2, sharex=True), []
+    left, right = figure.subplots(1, 2, sharex=True)
+    handles = []
     for index, points in enumerate(curves.values()):
         levels, accuracy, low, high, lengths = np.array(sorted(points)).T
         places = levels + (index - (len(curves) - 1) / 2) * 0.2 / len(curves)  # So that no bar hides another.
@@ -133,12 +141,18 @@ def level_figure(title: str, curves: Mapping[str, Sequence[LevelPoint]], length_
     return figure
 
 
+def _style(index: int, patterns: Sequence[str]) -> tuple[str, str]:
+    """The colour and the pattern of a series. The pattern changes each time that the colours run out."""
+    rounds, place = divmod(index, len(_COLOURS))
+    return _COLOURS[place], patterns[rounds % len(patterns)]
+
+
 def _widest(names: Iterable[str]) -> int:
     return max(map(len, names)) + 1
 
 
 def _add_legend(figure: Figure, handles: list[Any], names: list[str], **options: Any) -> None:
-    """Left to itself, matplotlib would drop a name that opens with `_`, and read one with `$` as a formula."""
+    """Adds a legend with the names as they are. matplotlib would drop `_name`, and read `$` as a formula."""
     legend = figure.legend(handles, ["name"] * len(names), frameon=False, **options)
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=name, parse_math=False)

@@ -16,7 +16,7 @@ from fol_nli.files.schemes import read_label, scheme_of
 
 
 class PredictionFile:
-    """Names, symbols or ids of the seven relations; or else those of the three NLI labels throughout."""
+    """A file as a `Predictor`. It has names, symbols or ids: all of the seven relations, or all of the NLI labels."""
 
     def __init__(
         self,
@@ -29,26 +29,26 @@ class PredictionFile:
         labels: str | None = None,
     ) -> None:
         self._path = path
-        table, (ids, predictions) = open_table(
-            path, [ID.named(id_column), PREDICTION.named(prediction_column)], warn, encoding
-        )
-        scheme = scheme_of(table, predictions, labels)
-        self.column, self.source_column = scheme.column, table.columns[predictions]
+        wanted = [ID.named(id_column), PREDICTION.named(prediction_column)]
+        table, (id_position, label_position) = open_table(path, wanted, warn, encoding)
+        scheme = scheme_of(table, label_position, labels)
+        self.column = scheme.column
+        self.source_column = table.columns[label_position]
         self._labels: dict[str, int] = {}
         lines: dict[str, int] = {}
         for batch in table.batches():
-            for line, given, value in zip(
-                batch.lines, batch.column(ids), table.labels(batch, predictions), strict=True
-            ):
-                row_id = str(given).strip().lower()
+            rows = zip(batch.lines, batch.column(id_position), table.labels(batch, label_position), strict=True)
+            for line, given_id, label in rows:
+                row_id = str(given_id).strip().lower()
                 try:
                     if row_id in lines:
                         raise InputError(f"The id {row_id} is repeated. It was first at {table.place(lines[row_id])}.")
                     if row_id not in known_ids:
                         raise InputError(f"No row to be scored has the id {row_id[:40]!r}. Is --config right?")
-                    lines[row_id], self._labels[row_id] = line, scheme.names.index(read_label(value, scheme))
+                    self._labels[row_id] = scheme.names.index(read_label(label, scheme))
                 except InputError as error:
                     raise InputError(f"{table.place(line)}: {error}") from None
+                lines[row_id] = line
 
     def prepare(self, splits: dict[str, Rows]) -> None:
         for name, rows in splits.items():

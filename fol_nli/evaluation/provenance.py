@@ -33,7 +33,7 @@ class HoldOutDoubt(NamedTuple):
 
 
 def status_of(split: str, doubts: Sequence[HoldOutDoubt], was_checked: bool) -> Status:
-    """A hold-out is said to hold only if the model's training was checked against it, and left no doubt."""
+    """Whether a split was held out. It `holds` only if the model's training was checked, and left no doubt."""
     statuses = {doubt.status for doubt in doubts if split in doubt.splits}
     if "broken" in statuses:
         return "broken"

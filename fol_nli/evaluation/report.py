@@ -35,6 +35,8 @@ _COLUMNS = ("id", "premise", "hypothesis", "label", "related_id", "pattern", "de
 
 
 class Predictor(Protocol):
+    """Anything that gives a label id for each pair: a classifier, a function or a file of predictions."""
+
     column: str
     """`label` or `nli_label`: what its ids mean."""
 
@@ -48,7 +50,8 @@ class Predictor(Protocol):
     def covers(self, rows: Rows) -> bool:
         """Whether it can also predict rows that `prepare` did not announce."""
 
-    def predict(self, rows: Rows, progress: Progress, task: str) -> Ints: ...
+    def predict(self, rows: Rows, progress: Progress, task: str) -> Ints:
+        """The label id of each row. `task` is the title of the progress bar."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,16 +113,18 @@ class Report:
         return as_dataset(table.cast(features.arrow_schema))
 
     def table(self, split: str) -> pa.Table:
+        """The split's rows as an Arrow table, with `prediction` and `correct`."""
         scored = look_up(self.splits, split, "split")
         table = self._tables[split].append_column("prediction", pa.array(scored.predicted, pa.int64()))
         return table.append_column("correct", pa.array(scored.hits["accuracy"]))
 
     def write_rows(self, path: Path) -> None:
         """Writes every split's rows to a file, with `split` first and the labels by name."""
-        table = pa.concat_tables(
-            (own := self.table(name)).add_column(0, "split", pa.array([name] * len(own))).replace_schema_metadata()
-            for name in self.splits
-        )
+        parts = []
+        for name in self.splits:
+            part = self.table(name)
+            parts.append(part.add_column(0, "split", pa.array([name] * len(part))).replace_schema_metadata())
+        table = pa.concat_tables(parts)
         for column, names in (*NAMES.items(), ("prediction", NAMES[self.column])):
             if column in table.column_names:
                 table = table.set_column(table.column_names.index(column), column, pa.array(names).take(table[column]))
@@ -152,7 +157,7 @@ def evaluate_config(
     progress: Progress = silent,
     source: str | None = None,
 ) -> Report:
-    """Without `splits`, every test split."""
+    """The predictor's report on these splits of a config, or else on all its test splits."""
     record = checked_config(folder, config)
     names = splits or [name for name, split in record.splits.items() if split.role == "test"]
     tables = {name: sampled(read_split(folder, record.split(name)), sample) for name in names}
@@ -162,7 +167,7 @@ def evaluate_config(
             "function from prompts to replies."
         )
     loaded = {
-        name: table.select([one for one in _COLUMNS if one in table.column_names]).to_pydict()
+        name: table.select([column for column in _COLUMNS if column in table.column_names]).to_pydict()
         for name, table in tables.items()
     }
     predictor.prepare(loaded)
@@ -171,35 +176,33 @@ def evaluate_config(
     by_pattern = record.load_language().patterns_are_families
     scored, scores = {}, {}
     for name, rows in loaded.items():
-        split, truth = record.splits[name], as_column(rows["label"], "label", predictor.column)
-        predicted, groups = (
-            predictor.predict(rows, progress, f"Scoring {name}"),
-            groups_of(rows, split.twins, by_pattern),
-        )
+        split = record.splits[name]
+        truth = as_column(rows["label"], "label", predictor.column)
+        predicted = predictor.predict(rows, progress, f"Scoring {name}")
+        groups = groups_of(rows, split.twins, by_pattern)
         scored[name] = ScoredSplit(rows, predictor.column, truth, predicted, split.twins, groups)
-        counts = [(training or split).audit["labels"][label] for label in LABELS]
-        commonest = np.bincount(as_column(list(Relation), "label", predictor.column), weights=counts).argmax()
-        hits = {"majority": truth == commonest}
+
+        reference_hits = {"majority": truth == _commonest_label(training or split, predictor.column)}
         unknown = {}
         if split.substitution and "related_id" in rows:
-            if predictor.covers(before := _before_substitution(rows, split)):
-                hits["accuracy_before"] = predictor.predict(before, silent, "") == truth
+            before = _before_substitution(rows, split)
+            if predictor.covers(before):
+                reference_hits["accuracy_before"] = predictor.predict(before, silent, "") == truth
             else:
                 unknown = {"accuracy_before": None}
-        scores[name] = scored[name].scores(hits) | unknown
+        scores[name] = scored[name].scores(reference_hits) | unknown
     content = heading(config, record.rows_hash, predictor.column, predictor.source_column, sample) | {"splits": scores}
     return Report(config, record.rows_hash, predictor.column, scored, content, tables, source or uuid.uuid4().hex)
 
 
 def sampled(table: pa.Table, sample: int | None) -> pa.Table:
-    """Twins are sampled together."""
+    """About `sample` of the table's rows, always the same ones. Twins are taken or left together."""
     if sample is None:
         return table
-    ids = table["id"].to_pylist()
-    related = table["related_id"].to_pylist() if "related_id" in table.column_names else ids
-    groups = [min(row_id, other or row_id) for row_id, other in zip(ids, related, strict=True)]
-    groups = table["pair_id"].to_pylist() if "pair_id" in table.column_names else groups
-    sizes, chosen, taken = Counter(groups), set(), 0
+    groups = _twin_groups(table)
+    sizes = Counter(groups)
+    chosen = set()
+    taken = 0
     for group in shuffled(list(sizes), derive_key("sample")):
         if taken < sample:
             chosen.add(group)
@@ -207,6 +210,21 @@ def sampled(table: pa.Table, sample: int | None) -> pa.Table:
     return table.filter([group in chosen for group in groups])
 
 
+def _twin_groups(table: pa.Table) -> list[str]:
+    """For each row, a key that it shares with its twin alone."""
+    if "pair_id" in table.column_names:
+        return list(table["pair_id"].to_pylist())
+    ids = table["id"].to_pylist()
+    related = table["related_id"].to_pylist() if "related_id" in table.column_names else ids
+    return [min(row_id, other or row_id) for row_id, other in zip(ids, related, strict=True)]
+
+
+def _commonest_label(split: SplitRecord, column: str) -> int:
+    counts = [split.audit["labels"][label] for label in LABELS]
+    return int(np.bincount(as_column(list(Relation), "label", column), weights=counts).argmax())
+
+
 def _before_substitution(rows: Rows, split: SplitRecord) -> Rows:
+    """The rows as they were before the split's new words replaced the words of training."""
     restored = {side: [restore(text, split) for text in rows[side]] for side in ("premise", "hypothesis")}
     return {"id": rows["related_id"], **restored}

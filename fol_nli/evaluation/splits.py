@@ -18,6 +18,8 @@ Rows = dict[str, list[Any]]
 
 @dataclass(frozen=True)
 class ScoredSplit:
+    """The rows of one split, each with its true label and the predicted one."""
+
     rows: Rows
     column: str
     """`label` or `nli_label`: what the ids of `truth` and `predicted` stand for."""
@@ -38,44 +40,58 @@ class ScoredSplit:
         return {"accuracy": right, "twins_both_right": right & twin_right}
 
     def on_column(self, column: str) -> "ScoredSplit":
+        """The split with its labels turned into those of another column."""
         truth, predicted = (as_column(ids, self.column, column) for ids in (self.truth, self.predicted))
         return replace(self, column=column, truth=truth, predicted=predicted)
 
     def scores(self, more_hits: dict[str, Bools]) -> dict[str, Any]:
-        """Beside each score, or table of scores, `intervals` has the same names."""
+        """The split's part of the report. `more_hits` has further shares to report, such as the majority's.
+
+        Beside each score, or table of scores, `intervals` has the same names.
+        """
         report = {"rows": len(self.truth), **classification_scores(self.predicted, self.truth, NAMES[self.column])}
         report |= self._shares(self.hits | more_hits, slice(None))
         for name in ("macro_f1", "mcc"):
-            report["intervals"][name] = confusion_interval(
-                self.truth, self.predicted, self.groups, partial(_score, name)
-            )
-        right = self.hits["accuracy"]
-        for label, own in enumerate(report["per_relation"].values()):
-            given, true = self.predicted == label, self.truth == label
-            precision, recall, jaccard = (
-                share_interval(right[rows], self.groups[rows]) for rows in (given, true, given | true)
-            )
-            # F1 rises with the Jaccard index, which is a share of rows like the other two.
-            f1 = [2 * end / (1 + end) for end in jaccard] if jaccard and own["rows"] else None
-            own["intervals"] = {"precision": precision, "recall": recall, "f1": f1}
-        sides = zip(self.rows["premise"], self.rows["hypothesis"], strict=True)
+            score = partial(_score, name)
+            report["intervals"][name] = confusion_interval(self.truth, self.predicted, self.groups, score)
+        for label, scores in enumerate(report["per_relation"].values()):
+            scores["intervals"] = self._label_intervals(label)
+
+        pairs = zip(self.rows["premise"], self.rows["hypothesis"], strict=True)
+        lengths = [max(len(premise.split()), len(hypothesis.split())) for premise, hypothesis in pairs]
+        accuracy = {"accuracy": self.hits["accuracy"]}
         return report | {
-            "by_length": self._breakdown([max(len(p.split()), len(h.split())) for p, h in sides], {"accuracy": right}),
-            "by_pattern": self._breakdown(self.rows.get("pattern", []), {"accuracy": right}),
+            "by_length": self._breakdown(lengths, accuracy),
+            "by_pattern": self._breakdown(self.rows.get("pattern", []), accuracy),
             "by_depth": self._breakdown(self.rows.get("depth", []), self.hits),
         }
 
+    def _label_intervals(self, label: int) -> dict[str, list[float] | None]:
+        """The intervals of one label's precision, recall and F1."""
+
+        def right_among(rows: Bools) -> list[float] | None:
+            return share_interval(self.hits["accuracy"][rows], self.groups[rows])
+
+        is_predicted = self.predicted == label
+        is_true = self.truth == label
+        # F1 rises with the Jaccard index, which is a share of rows like the other two.
+        jaccard = right_among(is_predicted | is_true)
+        f1 = [2 * end / (1 + end) for end in jaccard] if jaccard and is_true.any() else None
+        return {"precision": right_among(is_predicted), "recall": right_among(is_true), "f1": f1}
+
     def _breakdown(self, keys: list[Any], hits: dict[str, Bools]) -> dict[str, dict[str, Any]]:
-        places: dict[Any, list[int]] = {}
-        for place, key in enumerate(keys):
-            places.setdefault(key, []).append(place)
-        return {str(key): {"rows": len(own), **self._shares(hits, own)} for key, own in sorted(places.items())}
+        """The shares among the rows of each key. `keys` has one for each row, such as its depth."""
+        rows_with: dict[Any, list[int]] = {}
+        for row, key in enumerate(keys):
+            rows_with.setdefault(key, []).append(row)
+        return {str(key): {"rows": len(rows), **self._shares(hits, rows)} for key, rows in sorted(rows_with.items())}
 
     def _shares(self, hits: dict[str, Bools], chosen: list[int] | slice) -> dict[str, Any]:
+        """Each score among the chosen rows, with its interval."""
         groups = self.groups[chosen] if self.has_twins else _sampled_units(self.groups[chosen])
         return {
-            **{name: float(own[chosen].mean()) for name, own in hits.items()},
-            "intervals": {name: share_interval(own[chosen], groups) for name, own in hits.items()},
+            **{name: float(is_hit[chosen].mean()) for name, is_hit in hits.items()},
+            "intervals": {name: share_interval(is_hit[chosen], groups) for name, is_hit in hits.items()},
         }
 
 
@@ -86,13 +102,16 @@ def as_column(ids: Any, given: str, wanted: str) -> Ints:
 
 
 def groups_of(rows: Rows, has_twins: bool, by_pattern: bool) -> Ints:
+    """The `groups` of a `ScoredSplit`: twins go together, and with `by_pattern` so do the rows of a pattern."""
     if has_twins:
         return numbered(map(min, rows["id"], rows["related_id"]))
-    return _sampled_units(numbered(rows["pattern"])) if by_pattern and "pattern" in rows else np.arange(len(rows["id"]))
+    if by_pattern and "pattern" in rows:
+        return _sampled_units(numbered(rows["pattern"]))
+    return np.arange(len(rows["id"]))
 
 
 def _sampled_units(patterns: Ints) -> Ints:
-    """Rows of several patterns are a sample of patterns. Rows of one pattern are a sample of its rows."""
+    """What is resampled: the patterns, or if all the rows have the same one, the rows themselves."""
     return np.arange(len(patterns)) if (patterns == patterns[0]).all() else patterns
 
 

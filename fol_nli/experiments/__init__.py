@@ -1,4 +1,5 @@
 """The papers' experiments and ours.
 
-definitions.py lists them, reproduce.py runs them, results.py stores their scores, and summary.py tabulates those.
+Start at definitions.py, which lists them. reproduce.py runs them, scores.py scores each run, results.py stores the
+scores, and summary.py makes tables of them.
 """

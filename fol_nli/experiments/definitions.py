@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 
 
 class Figure(NamedTuple):
+    """One row of an entry's table."""
+
     score: str
     """A key of a run's scores."""
     paper: str = ""
+    """The figure that the paper reports, if it has one."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +30,14 @@ class Entry:
 
 @dataclass(frozen=True)
 class Experiment:
+    """Some entries that are reported as one table."""
+
     name: str
     title: str
     remark: str
     entries: tuple[Entry, ...]
     by_default: bool = True
+    """Whether `reproduce` runs it when no experiment is named."""
 
 
 _CONTRAST = Figure("test_contrast"), Figure("twins_both_right")

@@ -21,7 +21,10 @@ from fol_nli.training.recipes import MODELS, recipe_for
 from fol_nli.training.records import read_record
 from fol_nli.training.runs import DivergedError, Run, describe_hardware, is_finished
 
-QUICK_EPOCHS, QUICK_SEEDS, QUICK_SAMPLE = 1, 2, 20
+QUICK_EPOCHS = 1
+QUICK_SEEDS = 2
+QUICK_SAMPLE = 20
+_NOT_IN_RESULTS = ("format_version", "finished", "epoch_losses")
 
 
 class IncompleteError(InputError):
@@ -49,7 +52,9 @@ class Plan:
         return [replace(first, seed=seed) for seed in seeds]
 
     def stacks(self, run: Run) -> bool:
-        """A stack needs one of our models and fixed rows. Its trees must all have one shape, and plain layers."""
+        """Whether the run can be trained in a stack: one of our models on fixed rows, and if a tree, of one plain
+        shape.
+        """
         if not self.stacked or run.model not in MODELS or run.recipe.varies_pairs or run.recipe.is_stock:
             return False
         architecture = run.recipe.architecture
@@ -57,19 +62,23 @@ class Plan:
         return is_plain or architecture.get("encoder") != "tree"
 
     def sample(self, entry: Entry) -> int | None:
+        """On how many rows of each split an untrained model is scored. None for one that is trained."""
         return QUICK_SAMPLE if self.quick and entry.untrained_sample else entry.untrained_sample
 
     def identity(self, entry: Entry, run: Run) -> dict[str, Any]:
+        """What tells the run from all others in the results file."""
         untrained = {"recipe": {"sample": self.sample(entry)}, "recipe_name": "no training"}
         return run.identity() | (untrained if entry.untrained_sample else {})
 
     def records(self, entry: Entry, results: Results) -> list[dict[str, Any]]:
-        """Those of the entry's runs that are done."""
+        """The records of those of the entry's runs that are done."""
         return [record for run in self.runs(entry) if (record := results.find(self.identity(entry, run)))]
 
 
 @dataclass(frozen=True)
 class _Job:
+    """The runs that one worker trains together."""
+
     entry: Entry
     runs: list[Run]
 
@@ -87,7 +96,10 @@ def reproduce(
     announce: Callable[[str], None] = lambda message: None,
     progress: Progress = silent,
 ) -> None:
-    """`progress` is called in the worker processes, so it must be picklable. On a GPU there is one worker."""
+    """Does the runs that the results file lacks, in folders under `out`, and adds their scores to that file.
+
+    `progress` is called in the worker processes, so it must be picklable. On a GPU there is one worker.
+    """
     workers = workers if choose_device(plan.device) == "cpu" else 1
     jobs = _enough_for(workers, list(_jobs(experiments, plan, Results.load(results_path))))
     to_go = sum(len(job.runs) for job in jobs)
@@ -101,26 +113,33 @@ def reproduce(
             announce(f"Skipped {failures[-1]}")
         if len(errors) == len(outcome):
             continue
-        with lock_for(results_path):
-            results = Results.load(results_path)
-            for run, record in zip(job.runs, outcome, strict=True):
-                # Another process may have been quicker.
-                if isinstance(record, dict) and not results.find(plan.identity(job.entry, run)):
-                    results.runs.append(record)
-            results.save(results_path)
+        _save(job, outcome, plan, results_path)
         announce(f"Finished {job.entry.model} on {job.entry.config} ({number} of {len(jobs)}).")
     if failures:
         heading = f"The other runs are in {results_path}, but these could not be done:"
         raise IncompleteError("\n".join([heading, *failures]))
 
 
+def _save(job: _Job, outcome: _Outcome, plan: Plan, results_path: Path) -> None:
+    with lock_for(results_path):
+        results = Results.load(results_path)
+        for run, record in zip(job.runs, outcome, strict=True):
+            # Another process may have been quicker.
+            if isinstance(record, dict) and not results.find(plan.identity(job.entry, run)):
+                results.runs.append(record)
+        results.save(results_path)
+
+
 def _jobs(experiments: Sequence[Experiment], plan: Plan, done: Results) -> Iterator[_Job]:
-    """A run that two experiments share is planned once, or two workers would train it into one folder."""
+    """The work that is left. A run that two experiments share comes once, or two workers would
+    train into one folder.
+    """
     planned: list[dict[str, Any]] = []
     for entry in (entry for experiment in experiments for entry in experiment.entries):
         runs = []
         for run in plan.runs(entry):
-            if not done.find(identity := plan.identity(entry, run)) and identity not in planned:
+            identity = plan.identity(entry, run)
+            if not done.find(identity) and identity not in planned:
                 planned.append(identity)
                 runs.append(run)
         if runs and plan.stacks(runs[0]):
@@ -130,8 +149,11 @@ def _jobs(experiments: Sequence[Experiment], plan: Plan, done: Results) -> Itera
 
 
 def _enough_for(workers: int, jobs: list[_Job]) -> list[_Job]:
-    """Halve the largest stacks until no core would be idle."""
-    while 0 < len(jobs) < workers and len((largest := max(jobs, key=lambda job: len(job.runs))).runs) > 1:
+    """The jobs, with the largest stacks halved until no worker would be idle."""
+    while 0 < len(jobs) < workers:
+        largest = max(jobs, key=lambda job: len(job.runs))
+        if len(largest.runs) == 1:
+            break
         halves = [replace(largest, runs=largest.runs[start::2]) for start in (0, 1)]
         jobs = [job for job in jobs if job is not largest] + halves
     return jobs
@@ -140,6 +162,7 @@ def _enough_for(workers: int, jobs: list[_Job]) -> list[_Job]:
 def _carry_out(
     jobs: list[_Job], work: Callable[[_Job, bool], _Outcome], workers: int
 ) -> Iterator[tuple[_Job, _Outcome]]:
+    """Each job with its outcome, as it ends. `work` is also told whether it shares the cores with other workers."""
     if workers == 1 or len(jobs) <= 1:
         yield from ((job, work(job, False)) for job in jobs)
         return
@@ -162,8 +185,7 @@ def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool
     import torch
     from transformers.utils.logging import disable_progress_bar
 
-    from fol_nli.training.stacked_runs import train_stack
-    from fol_nli.training.trainer import CHECKPOINTS, train
+    from fol_nli.experiments.scores import scores_of
 
     disable_progress_bar()
     if one_thread:
@@ -171,59 +193,33 @@ def _work(plan: Plan, out: Path, progress: Progress, job: _Job, one_thread: bool
     if sample := plan.sample(job.entry):
         run = job.runs[0]
         facts = {"version": __version__, "hardware": describe_hardware(plan.device), "quick": plan.quick}
-        return [plan.identity(job.entry, run) | facts | {"scores": _scores(run, run.model, sample, progress)}]
+        return [plan.identity(job.entry, run) | facts | {"scores": scores_of(run, run.model, sample, progress)}]
 
-    diverged: dict[int, InputError] = {}
-    for run in job.runs:
-        # The Trainer takes the models that cannot be stacked, and the runs that `fol-nli train` began.
-        if not plan.stacks(run) or (out / run.name / CHECKPOINTS).is_dir():
-            try:
-                train(run, out / run.name, progress)
-            except DivergedError as error:
-                diverged[run.seed] = error
-    if pending := [run for run in job.runs if run.seed not in diverged and not is_finished(run, out / run.name)]:
-        diverged |= train_stack(pending, [out / run.name for run in pending], progress)
+    diverged = _train(job.runs, plan, out, progress)
     records: _Outcome = []
     for run in job.runs:
         if run.seed in diverged:
             records.append(diverged[run.seed])
             continue
         record = read_record(out / run.name) or {}
-        kept = {
-            key: value for key, value in record.items() if key not in ("format_version", "finished", "epoch_losses")
-        }
-        records.append(kept | {"quick": plan.quick, "scores": _scores(run, out / run.name, None, progress)})
+        kept = {key: value for key, value in record.items() if key not in _NOT_IN_RESULTS}
+        records.append(kept | {"quick": plan.quick, "scores": scores_of(run, out / run.name, None, progress)})
     return records
 
 
-def _scores(run: Run, model: str | Path, sample: int | None, progress: Progress) -> dict[str, float]:
-    from dataset_builder.release.manifest import Manifest
-    from fol_nli.evaluation.classifier import Classifier
-    from fol_nli.evaluation.report import evaluate_config
+def _train(runs: list[Run], plan: Plan, out: Path, progress: Progress) -> dict[int, InputError]:
+    """Trains the runs that are not finished. Returns the errors of those that diverge, by seed."""
+    from fol_nli.training.stacked.runs import train_stack
+    from fol_nli.training.trainer import CHECKPOINTS, train
 
-    classifier = Classifier.load(model, run.vectors, run.device)
-    manifest = Manifest.load(run.data)
-    record = manifest.config(run.config)
-    splits = list(record.splits) if run.is_built_here else []
-    several_twins = sum(split.twins for split in record.splits.values()) > 1
-    scores = {}
-
-    def named(task: str, done: int, total: int | None) -> None:
-        progress(f"{run.name}: {task}", done, total)
-
-    for split, report in (
-        evaluate_config(classifier, run.data, run.config, splits, sample, named).to_dict()["splits"].items()
-    ):
-        scores[split] = report["accuracy"]
-        if split == "test":
-            scores |= {f"test {name}": report[name] for name in ("majority", "macro_f1", "mcc")}
-        if "twins_both_right" in report:
-            scores[f"{split} twins" if several_twins else "twins_both_right"] = report["twins_both_right"]
-        for depth, own in report["by_depth"].items() if split == "test" else ():
-            scores |= {f"test depth{depth}": own["accuracy"], f"test depth{depth} twins": own["twins_both_right"]}
-    # Only a model over frozen vectors can read the words that a derived config puts in.
-    derived = [name for name, config in manifest.configs.items() if config.source == run.config]
-    for name in derived if run.recipe.frozen_embeddings else ():
-        for split, report in evaluate_config(classifier, run.data, name).to_dict()["splits"].items():
-            scores |= {f"{split} before": report["accuracy_before"], f"{split} after": report["accuracy"]}
-    return {name: round(100 * share, 2) for name, share in scores.items()}
+    diverged: dict[int, InputError] = {}
+    for run in runs:
+        # The Trainer takes the models that cannot be stacked, and the runs that `fol-nli train` began.
+        if not plan.stacks(run) or (out / run.name / CHECKPOINTS).is_dir():
+            try:
+                train(run, out / run.name, progress)
+            except DivergedError as error:
+                diverged[run.seed] = error
+    if pending := [run for run in runs if run.seed not in diverged and not is_finished(run, out / run.name)]:
+        diverged |= train_stack(pending, [out / run.name for run in pending], progress)
+    return diverged

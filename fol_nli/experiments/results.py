@@ -49,7 +49,7 @@ class Results:
         return cls(list(map(dict, content["runs"])), content["whole_language"])
 
     def save(self, path: Path) -> None:
-        """One run a line, so that a new run is a one-line change."""
+        """Writes the file, with one run a line, so that a new run is a one-line change."""
         runs = sorted(self.runs, key=lambda run: (run["config"], run["model"], run["recipe_name"], run["seed"]))
         lines = ",\n".join(f"  {json.dumps(run)}" for run in runs)
         heading = f'"format": "{FORMAT}", "format_version": {FORMAT_VERSION}'
@@ -57,4 +57,5 @@ class Results:
         write_text(path, f'{{{heading},\n"runs": [\n{lines}\n],\n"whole_language": {whole_language}}}\n')
 
     def find(self, identity: dict[str, Any]) -> dict[str, Any] | None:
+        """The record of the run with this identity, if there is one."""
         return next((run for run in self.runs if not differences(run, identity)), None)

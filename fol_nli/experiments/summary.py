@@ -16,6 +16,7 @@ def entry_name(entry: Entry) -> str:
 
 
 def values(entry: Entry, score: str, results: Results, plan: Plan | None = None) -> list[float]:
+    """One score of each of the entry's runs that is done."""
     return _scores((plan or Plan()).records(entry, results), score)
 
 
@@ -24,28 +25,20 @@ def _scores(records: Sequence[dict[str, Any]], score: str) -> list[float]:
 
 
 def mean_and_spread(scores: Sequence[float]) -> str:
-    """The spread is the sample standard deviation."""
+    """The mean, and for several scores the sample standard deviation."""
     if len(scores) > 1:
         return f"{mean(scores):.1f} ± {stdev(scores):.1f}"
     return f"{scores[0]:.1f}" if scores else "not run"
 
 
 def summarise(experiment: Experiment, results: Results, plan: Plan | None = None) -> list[tuple[object, ...]]:
+    """The rows of the experiment's table, whose columns are `HEADER`."""
     rows: list[tuple[object, ...]] = []
     for entry in experiment.entries:
         records = (plan or Plan()).records(entry, results)
         for figure in entry.figures:
             scores = _scores(records, figure.score)
             extent = f"{min(scores):.1f} to {max(scores):.1f}" if len(scores) > 1 else ""
-            rows.append(
-                (
-                    entry_name(entry),
-                    entry.config,
-                    figure.score,
-                    mean_and_spread(scores),
-                    extent,
-                    len(scores),
-                    figure.paper,
-                )
-            )
+            ours = mean_and_spread(scores)
+            rows.append((entry_name(entry), entry.config, figure.score, ours, extent, len(scores), figure.paper))
     return rows

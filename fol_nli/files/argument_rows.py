@@ -15,7 +15,9 @@ from dataset_builder.support.workers import Workers
 from fol_nli.files.column_names import name_key
 
 _ROWS_IN_A_JOB = 20
-_FOLLOWS, _DENIED, _OPEN = ("entailment",), ("contradiction",), ("neutral",)
+_FOLLOWS = ("entailment",)
+_DENIED = ("contradiction",)
+_OPEN = ("neutral",)
 _DOES_NOT_FOLLOW = _DENIED + _OPEN
 _WORDS = {
     _FOLLOWS: "true yes entailment entails entailed valid follows proved",
@@ -37,7 +39,14 @@ R = TypeVar("R")
 
 
 def verdicts_meant_by(label: Any, scheme: str | None) -> tuple[str, ...]:
-    if (word := name_key(spelling := label_spelling(label))) not in LABEL_WORDS[scheme] or spelling.startswith("-"):
+    """The verdicts that agree with a dataset's label.
+
+    >>> verdicts_meant_by("Uncertain", None), verdicts_meant_by(False, "two-way")
+    (('neutral',), ('contradiction', 'neutral'))
+    """
+    spelling = label_spelling(label)
+    word = name_key(spelling)
+    if word not in LABEL_WORDS[scheme] or spelling.startswith("-"):  # `name_key` would make -1 into 1.
         advice = "For the ids 0, 1 and 2 of entailment, neutral and contradiction, pass --labels three-way."
         raise InputError(
             f"Unknown label {str(label)[:60]!r}. {advice if word.isdigit() else 'Use True, False or Uncertain.'}"
@@ -47,7 +56,7 @@ def verdicts_meant_by(label: Any, scheme: str | None) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class ArgumentChecker:
-    """It can be sent to a worker process."""
+    """Checks the argument in a row, with the user's options. It can be sent to a worker process."""
 
     lexicon: Lexicon | None = None
     nonempty: bool = False
@@ -65,7 +74,7 @@ class ArgumentChecker:
         return check_argument(premises, conclusion, self.lexicon, self.nonempty, self.steps)
 
     def verdict_and_notes(self, cells: tuple[Any, Any]) -> tuple[str | None, list[str]]:
-        """For a bad row there is no verdict, and the one note says why."""
+        """The verdict, and the notes on how the row was read. A bad row has no verdict, and a note that says why."""
         try:
             checked = self.check(*cells)
         except InputError as error:
@@ -76,5 +85,5 @@ class ArgumentChecker:
 
 
 def spread(function: Callable[[T], R], rows: Sequence[T], workers: Workers) -> Iterator[R]:
-    """A few rows are done sooner than a process starts."""
+    """`function` of each row, in order. A few rows are done here, which is sooner than a worker process starts."""
     return workers.map(function, rows, _ROWS_IN_A_JOB) if len(rows) > 2 * _ROWS_IN_A_JOB else map(function, rows)

@@ -1,4 +1,4 @@
-"""What every reader gives."""
+"""The `Table` that every reader gives, and the batches of rows in which it is read."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,7 +11,9 @@ from simplejson import RawJSON
 from dataset_builder.support.errors import InputError
 
 FORMATS = {".csv": "csv", ".tsv": "tsv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
-BATCH_ROWS, FEWEST_BATCH_ROWS, BATCH_CHARACTERS = 10_000, 50, 8_000_000
+BATCH_ROWS = 10_000
+FEWEST_BATCH_ROWS = 50
+BATCH_CHARACTERS = 8_000_000
 MAX_ROW_LENGTH = 1 << 22
 
 ABSENT: Any = type("Absent", (), {"__repr__": lambda self: "nothing"})()
@@ -39,10 +41,13 @@ class Batch:
 
 @dataclass
 class Table:
+    """A file's columns, and a way to read its rows. The rows themselves are not held in memory."""
+
     path: Path
     format: str
     columns: list[str]
     batches: Callable[[], Iterator[Batch]]
+    """A function that reads the rows from the start, each time that it is called."""
     delimiter: str = ","
     schema: Any = None
     class_names: dict[str, list[str]] = field(default_factory=dict)
@@ -50,11 +55,12 @@ class Table:
     notes: list[str] = field(default_factory=list)
     """What was passed over, for the user to see."""
     asides: Callable[[], Iterable[str]] = tuple
-    """Gives the lines that are neither header nor row: titles and comments."""
+    """A function that gives the lines which are neither header nor row: titles and comments."""
     fault_of: Callable[[list[Any]], str | None] = lambda row: None
-    """Why a row could not be read, if the table was opened so as to keep such rows."""
+    """A function that says why a row could not be read, if the table was opened so as to keep such rows."""
 
     def place(self, line: int) -> str:
+        """Where a row stands, for a message."""
         return f"{self.path}, {'row' if self.format == 'parquet' else 'line'} {line}"
 
     def first_rows(self, count: int) -> list[list[Any]]:
@@ -68,14 +74,17 @@ class Table:
 
 def batched(rows: Iterable[tuple[int, list[Any]]]) -> Iterator[Batch]:
     """Batches of at most BATCH_ROWS rows. Long rows, such as a language model's replies, make shorter batches."""
-    source, batch, characters = iter(rows), Batch([], []), 0
+    source = iter(rows)
+    batch = Batch([], [])
+    characters = 0
     while chunk := list(islice(source, FEWEST_BATCH_ROWS)):
         batch.lines += [line for line, _ in chunk]
         batch.rows += [row for _, row in chunk]
         characters += len(chunk) * len(str(batch.rows[-1]))  # One row stands for its chunk, as measuring all is slow.
         if len(batch.rows) >= BATCH_ROWS or characters >= BATCH_CHARACTERS:
             yield batch
-            batch, characters = Batch([], []), 0
+            batch = Batch([], [])
+            characters = 0
     if batch.rows:
         yield batch
 

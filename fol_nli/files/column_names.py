@@ -8,29 +8,34 @@ from dataset_builder.support.errors import InputError
 
 
 @dataclass(frozen=True)
-class Wanted:
+class WantedColumn:
+    """A column that a command needs, with the names under which a file may have it."""
+
     role: str
+    """What a message calls it. The option that names it is `--ROLE-column`."""
     names: tuple[str, ...]
     fallbacks: tuple[tuple[str, ...], ...] = ()
-    """Groups of names. Each counts only when no earlier name is there."""
+    """Further groups of names. Each group counts only if the file has no name from an earlier one."""
     only_alone: tuple[str, ...] = ()
     """Names that count only in a file of two columns, because they usually stand for something else."""
 
-    def named(self, name: str | None) -> "Wanted":
-        """The user's choice of a column replaces the usual names."""
+    def named(self, name: str | None) -> "WantedColumn":
+        """The same column under the name that the user chose, if any. That replaces the usual names."""
         return self if name is None else replace(self, names=(name,), fallbacks=(), only_alone=())
 
     def candidates(self, columns: Sequence[str]) -> list[int]:
+        """The positions of the columns that could be this one."""
         if len(self.names) == 1 and self.names[0] in columns:
             return [index for index, column in enumerate(columns) if column == self.names[0]]
-        named = sum(bool(name_key(column)) for column in columns)  # pandas writes its index without a name.
-        for names in (self.names, *self.fallbacks, self.only_alone if named == 2 else ()):
+        named_columns = sum(bool(name_key(column)) for column in columns)  # pandas writes its index without a name.
+        for names in (self.names, *self.fallbacks, self.only_alone if named_columns == 2 else ()):
             keys = set(map(name_key, names))
             if found := [index for index, column in enumerate(columns) if name_key(column) in keys]:
                 return found
         return []
 
     def find(self, columns: Sequence[str]) -> int:
+        """The position of this column. If there is none, or more than one, the error says what to do."""
         found = self.candidates(columns)
         if len(found) == 1:
             return found[0]
@@ -54,26 +59,26 @@ class Wanted:
 
 
 def name_key(name: str) -> str:
-    """`Sentence 1`, `sentence_1` and `sentence1` are one name."""
+    """The form in which names are compared: `Sentence 1`, `sentence_1` and `sentence1` are one name."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-PREMISE = Wanted(
+PREMISE = WantedColumn(
     "premise",
     ("premise", "sentence1", "sentence_a", "sent1", "text1", "text_a"),
     (("left", "s1", "text"), ("premises",)),
 )
-HYPOTHESIS = Wanted(
+HYPOTHESIS = WantedColumn(
     "hypothesis",
     ("hypothesis", "sentence2", "sentence_b", "sent2", "text2", "text_b"),
     (("right", "s2", "text_pair"), ("conclusion",)),
 )
-LABEL = Wanted(
+LABEL = WantedColumn(
     "label",
     ("label", "labels", "gold_label"),
     (("relation", "symbol", "gold", "class", "exact_label"), ("nli_label",), ("verdict",), ("answer",)),
 )
-ID = Wanted("id", ("id",))
-PREDICTION = Wanted(
+ID = WantedColumn("id", ("id",))
+PREDICTION = WantedColumn(
     "prediction", ("prediction", "predictions", "pred", "predicted", "predicted_label"), only_alone=("label",)
 )

@@ -23,15 +23,18 @@ class Contents(Enum):
 
 
 def contents_of(opened: OpenFile, labeller: Callable[[], Labeller]) -> Contents:
-    """It has arguments if its columns are named so, or its premises are lists or formulas, and no row is a pair."""
+    """What the file holds. It is arguments if the columns' names or the premises suggest that, and no row is a pair."""
     table, (premise, hypothesis, *_) = opened
     rows = [row for row in table.first_rows(_ROWS_TO_TELL_BY) if not table.fault_of(row)]
     if rows and states_an_argument(dict(zip(table.columns, rows[0], strict=False))):
         return Contents.TASKS
-    premises, hypotheses = [row[premise] for row in rows], [row[hypothesis] for row in rows]
-    is_named_so = table.columns[premise].casefold().startswith("premises")
-    is_named_so |= "conclusion" in table.columns[hypothesis].casefold()
-    if not is_named_so and 2 * sum(map(_is_more_than_a_sentence, premises)) <= len(rows):
+    premises = [row[premise] for row in rows]
+    hypotheses = [row[hypothesis] for row in rows]
+    names_suggest_arguments = (
+        table.columns[premise].casefold().startswith("premises") or "conclusion" in table.columns[hypothesis].casefold()
+    )
+    most_premises_suggest_arguments = sum(map(_is_more_than_a_sentence, premises)) > len(rows) / 2
+    if not names_suggest_arguments and not most_premises_suggest_arguments:
         return Contents.PAIRS
     texts = [[cell if isinstance(cell, str) else None for cell in side] for side in (premises, hypotheses)]
     has_a_pair = (labeller().label_where_possible(*texts) != NO_RELATION).any()
@@ -45,6 +48,7 @@ def states_an_argument(row: Mapping[str, Any]) -> bool:
 
 
 def _is_more_than_a_sentence(cell: Any) -> bool:
+    """Whether the cell is a list, a formula or several sentences."""
     if listed_in(cell) is not None:
         return True
     is_text = isinstance(cell, str) and not cell.strip().isalnum()

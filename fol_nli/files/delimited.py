@@ -13,7 +13,7 @@ from dataset_builder.lexicon.lexicon import RESERVED_WORDS
 from dataset_builder.logic.relations import LABELS, NLI_LABELS, Relation
 from dataset_builder.support.errors import InputError
 from fol_nli.files.batches import MAX_ROW_LENGTH, Table, batched, bounded_lines
-from fol_nli.files.column_names import Wanted
+from fol_nli.files.column_names import WantedColumn
 
 Opener = Callable[[], AbstractContextManager[TextIO]]
 
@@ -30,18 +30,22 @@ class _StrayQuoteError(InputError):
 
 @dataclass(frozen=True)
 class _Layout:
+    """How one file is laid out, and the reading of its rows."""
+
     path: Path
     open_text: Opener
     delimiter: str
     columns: list[str]
     titles: list[tuple[int, str]]
+    """The lines above the header or the first row, with their numbers."""
     first_row: int
-    """Lines are counted from 0 here."""
+    """The number of the line on which the rows begin. Here and in `titles`, lines are counted from 0."""
     has_header: bool
     quoting: Any = csv.QUOTE_MINIMAL
 
     def rows(self) -> Iterator[tuple[int, list[Any]]]:
-        width, start = len(self.columns), self.first_row + 1
+        """Each row that is not blank, with the line on which it starts, counted from 1."""
+        start = self.first_row + 1
         with self.open_text() as file:
             lines: Iterator[str] = islice(bounded_lines(file, self.path), self.first_row, None)
             if not self.has_header:
@@ -55,13 +59,8 @@ class _Layout:
                     end = self.first_row + reader.line_num
                     if end > start:
                         self._refuse_swallowed_rows(cells, start, end)
-                    if len(cells) != width:
-                        if any(cell.strip() for cell in cells[width:]):
-                            raise InputError(
-                                f"{self.path}, line {start}: it has {len(cells)} fields, but there are {width} "
-                                f"columns. A field that holds {self.delimiter!r} must be in double quotes."
-                            )
-                        cells = cells[:width] + [""] * (width - len(cells))
+                    if len(cells) != len(self.columns):
+                        cells = self._fitted(cells, start)
                     if any(map(str.strip, cells)):
                         yield start, cells
                     start = end + 1
@@ -70,8 +69,18 @@ class _Layout:
                     f"{self.path}, line {start}: its double quotes do not pair up ({error})."
                 ) from None
 
+    def _fitted(self, cells: list[str], line: int) -> list[str]:
+        """The row with one cell for each column. Missing cells are empty, and only empty ones may be dropped."""
+        width = len(self.columns)
+        if any(cell.strip() for cell in cells[width:]):
+            raise InputError(
+                f"{self.path}, line {line}: it has {len(cells)} fields, but there are {width} "
+                f"columns. A field that holds {self.delimiter!r} must be in double quotes."
+            )
+        return cells[:width] + [""] * (width - len(cells))
+
     def _refuse_swallowed_rows(self, cells: list[str], start: int, end: int) -> None:
-        """Two stray quotes pair up like proper ones. A line between them that reads as a row gives them away."""
+        """Refuses a field of several lines if one of them reads as a row. Two stray quotes pair up like proper ones."""
         for line in (line for cell in cells for line in cell.splitlines() if line != cell):
             parts = line.split(self.delimiter)
             as_wide_as_a_row = self.delimiter == "\t" and len(parts) == len(self.columns)
@@ -90,35 +99,61 @@ class _Layout:
                     yield line
 
 
-def read_delimited(path: Path, open_text: Opener, wanted: Sequence[Wanted]) -> Table:
-    """The header is the first line that has the wanted columns, which also settles the delimiter."""
+def read_delimited(path: Path, open_text: Opener, wanted: Sequence[WantedColumn]) -> Table:
+    """The file's table. It begins at the first line that has the wanted columns, which also settles the delimiter.
+
+    A line has them if it names them, and is then the header, or if it is a row whose cells show what they are.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_LENGTH))
-    with open_text() as file:
-        filled = ((number, line) for number, line in enumerate(bounded_lines(file, path)) if line.strip(" \r\n\t,;"))
-        opening = list(islice((entry for entry in filled if not _is_comment(entry[1])), _LINES_ABOVE_THE_HEADER))
+    opening = _opening_lines(path, open_text)
     if not opening:
         raise InputError(f"{path} is empty.")
-
-    best: tuple[int, int, list[str]] = (-1, 0, [])
     for position, (number, line) in enumerate(opening):
         for delimiter in DELIMITERS:
             cells = _cells(line, delimiter)
-            found = sum(bool(column.candidates(cells)) for column in wanted)
-            if found == len(wanted):
-                return _table(_Layout(path, open_text, delimiter, cells, opening[:position], number + 1, True))
+            if _count_found(wanted, cells) == len(wanted):
+                titles = opening[:position]
+                return _table(_Layout(path, open_text, delimiter, cells, titles, number + 1, has_header=True))
             columns = _columns_by_content(cells)
-            if columns and all(column.candidates(columns) for column in wanted):
-                # An earlier line with as many fields is a bad row or a header that we do not know, and no title.
-                widths = [sum(map(bool, _cells(text, delimiter))) for _, text in opening[: position + 1]]
-                first = next(index for index, width in enumerate(widths) if width >= min(widths[-1], 3))
-                if first == position or any(map(_is_sentence, _cells(opening[first][1], delimiter))):
-                    return _table(
-                        _Layout(path, open_text, delimiter, columns, opening[:first], opening[first][0], False)
-                    )
-            if (found, len(cells)) > best[:2] and (found or not position):
-                best = found, len(cells), cells
-    # No line will do. Finding the columns in the likeliest one gives the message that says what is missing.
-    return Table(path, "csv", best[2], lambda: iter(()))
+            if not columns or _count_found(wanted, columns) < len(wanted):
+                continue
+            first = _first_row([text for _, text in opening[: position + 1]], delimiter)
+            if first is not None:
+                titles, first_number = opening[:first], opening[first][0]
+                return _table(_Layout(path, open_text, delimiter, columns, titles, first_number, has_header=False))
+    # No line will do. Looking for the columns in the likeliest one gives the message that says what is missing.
+    return Table(path, "csv", _likeliest_header([line for _, line in opening], wanted), lambda: iter(()))
+
+
+def _opening_lines(path: Path, open_text: Opener) -> list[tuple[int, str]]:
+    """The first lines that are neither blank nor comments, with their numbers."""
+    with open_text() as file:
+        lines = enumerate(bounded_lines(file, path))
+        filled = ((number, line) for number, line in lines if line.strip(" \r\n\t,;") and not _is_comment(line))
+        return list(islice(filled, _LINES_ABOVE_THE_HEADER))
+
+
+def _count_found(wanted: Sequence[WantedColumn], names: Sequence[str]) -> int:
+    return sum(bool(column.candidates(names)) for column in wanted)
+
+
+def _first_row(lines: Sequence[str], delimiter: str) -> int | None:
+    """Where the rows begin in a file without a header, given that the last of these lines is a row.
+
+    An earlier line with as many fields is no title. If it has a sentence, it is a bad row, which is to be reported.
+    Otherwise it is a header that we do not know, and the answer is None.
+    """
+    widths = [sum(map(bool, _cells(line, delimiter))) for line in lines]
+    first = next(index for index, width in enumerate(widths) if width >= min(widths[-1], 3))
+    is_a_row = first == len(lines) - 1 or any(map(_is_sentence, _cells(lines[first], delimiter)))
+    return first if is_a_row else None
+
+
+def _likeliest_header(lines: Sequence[str], wanted: Sequence[WantedColumn]) -> list[str]:
+    """The cells of the line that has most of the wanted columns, or else of the first line."""
+    readings = [_cells(line, delimiter) for line in lines for delimiter in DELIMITERS]
+    candidates = [cells for cells in readings if _count_found(wanted, cells)] or readings[: len(DELIMITERS)]
+    return max(candidates, key=lambda cells: (_count_found(wanted, cells), len(cells)))
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -130,27 +165,33 @@ def _is_comment(line: str) -> bool:
 
 
 def _is_sentence(cell: str) -> bool:
-    """By its look alone: a quantifier or `not`, and at least two more words."""
+    """Whether the cell looks like one of our sentences: a quantifier or `not`, and at least two more words."""
     return bool(_SENTENCE.match(cell))
 
 
 def _columns_by_content(cells: Sequence[str]) -> list[str] | None:
-    """Names for the cells of a row that has just two sentences, or that is a label and two more cells."""
-    cells = cells[: max((index + 1 for index, cell in enumerate(cells) if cell), default=0)]
+    """Names for the cells of a row that has just two sentences, or that is a label and two more cells.
+
+    >>> _columns_by_content(["17", "all cats bark", "some cats bark", "<"])
+    ['column1', 'premise', 'hypothesis', 'label']
+    """
+    last_filled = max((index for index, cell in enumerate(cells) if cell), default=-1)
+    cells = cells[: last_filled + 1]
     is_label = [cell.lstrip("'").lower() in _LABELS for cell in cells]
     if len(cells) == 3 and is_label[0] and all(cells):
         return ["label", "premise", "hypothesis"]
     if sum(map(_is_sentence, cells)) != 2:
         return None
     sides = iter(["premise", "hypothesis"])
-    return [
-        next(sides)
-        if _is_sentence(cell)
-        else "label"
-        if is_label[index] and sum(is_label) == 1
-        else f"column{index + 1}"
-        for index, cell in enumerate(cells)
-    ]
+    names = []
+    for index, cell in enumerate(cells):
+        if _is_sentence(cell):
+            names.append(next(sides))
+        elif is_label[index] and sum(is_label) == 1:
+            names.append("label")
+        else:
+            names.append(f"column{index + 1}")
+    return names
 
 
 def _table(layout: _Layout) -> Table:
@@ -166,7 +207,13 @@ def _table(layout: _Layout) -> Table:
         except _StrayQuoteError:
             layout = replace(layout, quoting=csv.QUOTE_NONE)
             notes.append(f"{path}: its double quotes do not enclose fields, so they are read as ordinary text.")
-    kind = "tsv" if layout.delimiter == "\t" else "csv"
+    file_format = "tsv" if layout.delimiter == "\t" else "csv"
     return Table(
-        path, kind, layout.columns, lambda: batched(layout.rows()), layout.delimiter, notes=notes, asides=layout.asides
+        path,
+        file_format,
+        layout.columns,
+        lambda: batched(layout.rows()),
+        layout.delimiter,
+        notes=notes,
+        asides=layout.asides,
     )

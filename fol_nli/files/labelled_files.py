@@ -33,7 +33,7 @@ _BAD_ROWS_SHOWN = 10
 
 @dataclass
 class Labelling:
-    """It counts the `rows`, and the `bad` ones that are reported through `warn` and keep an empty label."""
+    """The labelling of one file. It counts the `rows`, and the `bad` ones, which get a warning and an empty label."""
 
     source: OpenFile
     out: Path | BinaryIO
@@ -44,7 +44,7 @@ class Labelling:
     bad: int = 0
 
     def of_pairs(self, labeller: Labeller, style: str = "name", keep_going: bool = False) -> None:
-        """Without `keep_going`, a bad row is an error."""
+        """Adds each pair's relation. Without `keep_going`, a bad row is an error."""
         table, (premise, hypothesis) = self.source
         spellings = [*look_up(LABEL_STYLES, style, "label style"), None]
 
@@ -52,8 +52,12 @@ class Labelling:
             premises, hypotheses = batch.column(premise), batch.column(hypothesis)
             labels = labeller.label_where_possible(premises, hypotheses)
             faulty = np.flatnonzero(labels == NO_RELATION).tolist()
-            causes = (table.fault_of(batch.rows[i]) or labeller.refusal(premises[i], hypotheses[i]) for i in faulty)
-            faults = (f"{table.place(batch.lines[i])}: {cause}" for i, cause in zip(faulty, causes, strict=True))
+
+            def fault_at(index: int) -> str:
+                cause = table.fault_of(batch.rows[index]) or labeller.refusal(premises[index], hypotheses[index])
+                return f"{table.place(batch.lines[index])}: {cause}"
+
+            faults = map(fault_at, faulty)
             if faulty and not keep_going:
                 shown = list(islice(faults, _BAD_ROWS_SHOWN))
                 if len(faulty) > _BAD_ROWS_SHOWN:
@@ -68,12 +72,12 @@ class Labelling:
         self._write([pa.field(self._name_of_the_labels(), pa.int64() if style == "id" else pa.string())], labels_of)
 
     def of_arguments(self, checker: ArgumentChecker, workers: Workers) -> None:
-        """Adds the notes on each reading too. A bad row has its fault there."""
+        """Adds each argument's verdict, and the notes on how it was read. A bad row has its fault among the notes."""
         table, positions = self.source
 
         def verdicts_and_notes(batch: Batch) -> list[list[Any]]:
             premises, conclusions = (
-                [None if cell is ABSENT else cell for cell in batch.column(one)] for one in positions
+                [None if cell is ABSENT else cell for cell in batch.column(position)] for position in positions
             )
             results = spread(checker.verdict_and_notes, list(zip(premises, conclusions, strict=True)), workers)
             verdicts, all_notes = [], []
@@ -90,30 +94,33 @@ class Labelling:
         self._write([pa.field(name, pa.string()), pa.field(notes_name, pa.string())], verdicts_and_notes)
 
     def _count(self, rows: int, bad: int) -> None:
-        self.rows, self.bad = self.rows + rows, self.bad + bad
+        self.rows += rows
+        self.bad += bad
         self.progress("Labelling", self.rows, None)
 
     def _name_of_the_labels(self) -> str:
         return self._unused(self.column or ("exact_label" if _label_columns(self.source.table) else "label"))
 
     def _unused(self, name: str) -> str:
+        """The name, which the file must not have already."""
         table = self.source.table
         if name_key(name) in map(name_key, table.columns):
             raise InputError(f"{table.path} already has a column {name!r}. Name the new one with --out-column.")
         return name
 
     def _write(self, fields: list[pa.Field], values_of: Callable[[Batch], list[list[Any]]]) -> None:
+        """Writes the file with these further columns, which come after any labels that it has."""
         table, out = self.source.table, self.out
-        kind = output_format(table, out if isinstance(out, Path) else None)
+        file_format = output_format(table, out if isinstance(out, Path) else None)
         position = max(_label_columns(table), default=len(table.columns) - 1) + 1
-        labelled = with_columns(table, position, fields, values_of, kind)
+        labelled = with_columns(table, position, fields, values_of, file_format)
         if isinstance(out, Path):
             # A file that is replaced by its labelled form must keep its titles and comments.
             is_in_place = out.exists() and table.path.exists() and out.samefile(table.path)
-            write_file(out, kind, labelled, self.warn, table.asides() if is_in_place else ())
+            write_file(out, file_format, labelled, self.warn, table.asides() if is_in_place else ())
             return
         with writing_to(tempfile.gettempdir()), tempfile.TemporaryFile() as whole:
-            write_table(whole, kind, labelled, self.warn)
+            write_table(whole, file_format, labelled, self.warn)
             whole.seek(0)
             with writing_to("standard output"):
                 shutil.copyfileobj(whole, out)

@@ -11,9 +11,11 @@ from fol_nli.files.reading import open_table
 
 
 class OpenFile(NamedTuple):
+    """A file of pairs, with its columns found."""
+
     table: Table
     positions: list[int]
-    """Of the premise, the hypothesis and perhaps the label."""
+    """The positions of the premise, the hypothesis and perhaps the label."""
 
 
 @dataclass(frozen=True)

@@ -23,10 +23,11 @@ from fol_nli.files.batches import (
     arrow_batches,
     bounded_lines,
 )
-from fol_nli.files.column_names import Wanted
+from fol_nli.files.column_names import WantedColumn
 from fol_nli.files.delimited import read_delimited
 from fol_nli.files.json_rows import read_json
 from fol_nli.files.sources import ByteSource, byte_source, format_suffix
+from fol_nli.support.arrow_rows import class_names
 
 _NOT_GZIP = "compressed, and not with gzip"
 _PACKED = {
@@ -40,51 +41,58 @@ _PACKED = {
 
 def open_table(
     path: Path,
-    wanted: Sequence[Wanted],
+    wanted: Sequence[WantedColumn],
     warn: Callable[[str], None],
     encoding: str | None = None,
     keep_bad_lines: bool = False,
 ) -> tuple[Table, list[int]]:
-    """The table, and the position of each wanted column in it. `warn` hears what was passed over."""
+    """The table, and the position of each wanted column in it."""
     table = read_table(path, wanted, encoding, keep_bad_lines)
+    return table, find_columns(table, wanted, warn)
+
+
+def find_columns(table: Table, wanted: Sequence[WantedColumn], warn: Callable[[str], None]) -> list[int]:
+    """The position of each wanted column. If they are all there, `warn` is told what the reader passed over."""
     try:
         positions = [column.find(table.columns) for column in wanted]
         if len(set(positions)) < len(positions):
-            raise InputError(f"One column cannot serve as more than one of: {', '.join(w.role for w in wanted)}.")
+            roles = ", ".join(column.role for column in wanted)
+            raise InputError(f"One column cannot serve as more than one of: {roles}.")
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{table.path}: {error}") from None
     for note in table.notes:
         warn(note)
-    return table, positions
+    return positions
 
 
-def read_table(path: Path, wanted: Sequence[Wanted], encoding: str | None, keep_bad_lines: bool = False) -> Table:
+def read_table(path: Path, wanted: Sequence[WantedColumn], encoding: str | None, keep_bad_lines: bool = False) -> Table:
     """The table, whether or not it has the wanted columns. These help to tell its header from a title."""
     open_bytes = byte_source(path)
     with open_bytes() as file:
         start = file.read(1 << 12)
-    named = FORMATS.get(format_suffix(path), "")
-    if start.startswith(b"PAR1") or named == "parquet":
+    format_by_name = FORMATS.get(format_suffix(path), "")
+    if start.startswith(b"PAR1") or format_by_name == "parquet":
         return _read_parquet(path, open_bytes)
-    for magic, kind in _PACKED.items():
+    for magic, description in _PACKED.items():
         if start.startswith(magic):
-            raise InputError(f"{path} is {kind}. Give CSV, TSV, JSON, JSON Lines or parquet.")
+            raise InputError(f"{path} is {description}. Give CSV, TSV, JSON, JSON Lines or parquet.")
 
     encoding = encoding or json.detect_encoding(start)
     try:
-        first = start.decode(encoding, "replace").lstrip("\ufeff").lstrip()[:1]
+        first_character = start.decode(encoding, "replace").lstrip("\ufeff").lstrip()[:1]
     except (LookupError, UnicodeError):
         raise InputError(f"Unknown encoding {encoding!r}. Common ones are utf-8, utf-16 and cp1252.") from None
-    open_text = partial(
-        _open_text, path, open_bytes, "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    )
-    if first and (named.startswith("json") or (not named and first in "[{")):
-        return read_json(path, open_text, wanted, first == "[", keep_bad_lines)
+    if codecs.lookup(encoding).name == "utf-8":
+        encoding = "utf-8-sig"
+    open_text = partial(_open_text, path, open_bytes, encoding)
+    if first_character and (format_by_name.startswith("json") or (not format_by_name and first_character in "[{")):
+        return read_json(path, open_text, wanted, first_character == "[", keep_bad_lines)
     return read_delimited(path, open_text, wanted)
 
 
 @contextmanager
 def _open_text(path: Path, open_bytes: ByteSource, encoding: str) -> Iterator[TextIO]:
+    """The file as text. Bytes that do not fit the encoding give a message that names their line."""
     try:
         with open_bytes() as file:
             yield io.TextIOWrapper(file, encoding, newline="")
@@ -118,6 +126,4 @@ def _read_parquet(path: Path, open_bytes: ByteSource) -> Table:
 
     with opened() as file:
         schema = file.schema_arrow
-    features = json.loads((schema.metadata or {}).get(b"huggingface", "{}")).get("info", {}).get("features", {})
-    names = {name: feature["names"] for name, feature in features.items() if "names" in feature}
-    return Table(path, "parquet", schema.names, batches, schema=schema, class_names=names)
+    return Table(path, "parquet", schema.names, batches, schema=schema, class_names=class_names(schema))

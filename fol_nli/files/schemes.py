@@ -10,15 +10,19 @@ from fol_nli.files.column_names import name_key
 
 
 class Scheme(NamedTuple):
+    """One of the two sets of labels: the seven relations, or the three of NLI."""
+
     column: str
     """The dataset's column that has these labels."""
     names: tuple[str, ...]
 
     def of(self, relation: Relation) -> str:
+        """The label that a relation has in this scheme."""
         return relation.label if self.column == "label" else relation.nli_label
 
 
-SEVEN_WAY, THREE_WAY = Scheme("label", LABELS), Scheme("nli_label", NLI_LABELS)
+SEVEN_WAY = Scheme("label", LABELS)
+THREE_WAY = Scheme("nli_label", NLI_LABELS)
 SCHEMES = {"seven-way": SEVEN_WAY, "three-way": THREE_WAY}
 
 
@@ -38,6 +42,7 @@ def read_label(value: Any, scheme: Scheme) -> str:
 
 
 def scheme_of(table: Table, index: int, chosen: str | None, usual: Scheme | None = None) -> Scheme:
+    """The scheme of a table's column, as `scheme_shown` tells it. One named `nli_label` is usually three-way."""
     name = table.columns[index]
     values = (value for batch in table.batches() for value in table.labels(batch, index))
     usual = THREE_WAY if name_key(name) == name_key(THREE_WAY.column) else usual
@@ -51,7 +56,8 @@ def scheme_shown(values: Iterable[Any], chosen: str | None, source: str, usual: 
     """
     if chosen is not None:
         return look_up(SCHEMES, chosen, "label scheme")
-    shown, fits_both = dict.fromkeys(SCHEMES.values(), 0), False
+    shown = dict.fromkeys(SCHEMES.values(), 0)
+    fits_both = False
     for readings in map(_readings, values):
         fits_both |= len(readings) > 1
         if len(readings) == 1:
@@ -68,11 +74,16 @@ def scheme_shown(values: Iterable[Any], chosen: str | None, source: str, usual: 
 
 
 def _readings(value: Any) -> dict[Scheme, str]:
+    """The label that the value stands for in each scheme that has it."""
     return _READINGS.get(label_spelling(value), {})
 
 
 _READINGS: dict[str, dict[Scheme, str]] = {
-    **{spelling: {SEVEN_WAY: one.label} for one in Relation for spelling in (one.label, one.symbol, str(one.value))},
+    **{
+        spelling: {SEVEN_WAY: relation.label}
+        for relation in Relation
+        for spelling in (relation.label, relation.symbol, str(relation.value))
+    },
     **{name: {THREE_WAY: name} for name in NLI_LABELS},
     **{str(number): {SEVEN_WAY: LABELS[number], THREE_WAY: name} for number, name in enumerate(NLI_LABELS)},
 }

@@ -45,7 +45,7 @@ def byte_source(path: Path) -> ByteSource:
 
 
 def _spooled(stream: IO[bytes]) -> Path:
-    """A table is read more than once, which a stream does not allow."""
+    """A temporary copy of the stream. A table is read more than once, which a stream does not allow."""
     folder = tempfile.mkdtemp(prefix="fol-nli-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     with writing_to(folder), Path(folder, "input").open("wb") as file:

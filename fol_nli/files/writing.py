@@ -28,6 +28,7 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[-+](?!(\d+[.,]?\d*|[.,]\d+)([eE][-+]?
 
 
 def output_format(table: Table, out: Path | None) -> str:
+    """The format that the name `out` asks for, or else the table's own."""
     if out is None and table.format == "parquet":
         raise InputError("Parquet cannot go to the terminal. Name a file with --out.")
     if out is None or format_suffix(out) in ("", ".txt"):
@@ -35,40 +36,45 @@ def output_format(table: Table, out: Path | None) -> str:
     return format_named_by(out)
 
 
-def write_file(path: Path, kind: str, table: Table, warn: Callable[[str], None], above: Iterable[str] = ()) -> None:
-    """Whole or not at all."""
+def write_file(
+    path: Path, file_format: str, table: Table, warn: Callable[[str], None], above: Iterable[str] = ()
+) -> None:
+    """Writes the table to a file, whole or not at all."""
     with (
         replacing(path) as partial_file,
         partial_file.open("wb") as stored,
         gzip.GzipFile(path.name, "wb", fileobj=stored) if is_gzip_name(path) else stored as file,
     ):
-        write_table(file, kind, table, warn, above)
+        write_table(file, file_format, table, warn, above)
 
 
 def write_rows(path: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> None:
-    """Rows of our own, an Arrow table at a time."""
+    """Writes rows of our own, an Arrow table at a time, in the format that the file's name asks for."""
     batches = partial(arrow_batches, (batch for table in tables for batch in table.to_batches(BATCH_ROWS)))
     write_file(path, format_named_by(path), Table(path, "parquet", schema.names, batches, schema=schema), warnings.warn)
 
 
-def write_table(file: Any, kind: str, table: Table, warn: Callable[[str], None], above: Iterable[str] = ()) -> None:
-    """To a binary file. `above` are lines for the top of a CSV or TSV file."""
+def write_table(
+    file: Any, file_format: str, table: Table, warn: Callable[[str], None], above: Iterable[str] = ()
+) -> None:
+    """Writes the table to an open binary file. `above` are lines for the top of a CSV or TSV file."""
     repeated = [name for name, count in Counter(table.columns).items() if count > 1]
-    if repeated and kind not in ("csv", "tsv"):
+    if repeated and file_format not in ("csv", "tsv"):
         raise InputError(f"{table.path} has several columns named {repeated[0]!r}, which only CSV and TSV can hold.")
-    if kind == "parquet":
+    if file_format == "parquet":
         return _write_parquet(file, table)
     text = io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="")
-    if kind in ("csv", "tsv"):
+    if file_format in ("csv", "tsv"):
         text.writelines(line.rstrip("\r\n") + "\r\n" for line in above)
-        writer = csv.writer(
-            text, delimiter="\t" if kind == "tsv" else table.delimiter if table.format == "csv" else ","
-        )
+        comma = table.delimiter if table.format == "csv" else ","
+        writer = csv.writer(text, delimiter="\t" if file_format == "tsv" else comma)
         writer.writerow(map(_cell, table.columns))
         writer.writerows(map(_cell, row) for batch in table.batches() for row in batch.rows)
-    elif kind == "json":
+    elif file_format == "json":
         text.write("[")
-        text.writelines(f"{',' if number else ''}\n{one}" for number, one in enumerate(_json_objects(table, warn)))
+        text.writelines(
+            f"{',' if number else ''}\n{encoded}" for number, encoded in enumerate(_json_objects(table, warn))
+        )
         text.write("\n]\n")
     else:
         text.writelines(encoded + "\n" for encoded in _json_objects(table, warn))
@@ -76,28 +82,35 @@ def write_table(file: Any, kind: str, table: Table, warn: Callable[[str], None],
 
 
 def with_columns(
-    table: Table, position: int, fields: Sequence[pa.Field], values_of: Callable[[Batch], list[list[Any]]], kind: str
+    table: Table,
+    position: int,
+    fields: Sequence[pa.Field],
+    values_of: Callable[[Batch], list[list[Any]]],
+    file_format: str,
 ) -> Table:
-    """The table with further columns, which `values_of` fills in for each batch. `kind` is the format to be written."""
+    """The table with further columns at `position`, which `values_of` fills in for each batch."""
 
-    def put(new: Sequence[Any], old: Sequence[Any]) -> list[Any]:
+    def inserted(new: Sequence[Any], old: Sequence[Any]) -> list[Any]:
         return [*old[:position], *new, *old[position:]]
 
     schema = None
-    if kind == "parquet":
+    if file_format == "parquet":
         given = parquet_schema(table)
         metadata = {key: value for key, value in (given.metadata or {}).items() if key != b"fol_nli"}
-        schema = pa.schema(put(fields, list(given)), metadata)
+        schema = pa.schema(inserted(fields, list(given)), metadata)
 
     def batches() -> Iterator[Batch]:
         for batch in table.batches():
-            columns, arrow = values_of(batch), None
+            columns = values_of(batch)
+            arrow = None
             if schema and batch.arrow is not None:
                 arrays = [pa.array(values, field.type) for values, field in zip(columns, fields, strict=True)]
-                arrow = pa.record_batch(put(arrays, batch.arrow.columns), schema=schema)
-            yield Batch(batch.lines, list(map(put, zip(*columns, strict=True), batch.rows)), arrow)
+                arrow = pa.record_batch(inserted(arrays, batch.arrow.columns), schema=schema)
+            yield Batch(batch.lines, list(map(inserted, zip(*columns, strict=True), batch.rows)), arrow)
 
-    return replace(table, columns=put([field.name for field in fields], table.columns), batches=batches, schema=schema)
+    return replace(
+        table, columns=inserted([field.name for field in fields], table.columns), batches=batches, schema=schema
+    )
 
 
 def parquet_schema(table: Table) -> pa.Schema:
@@ -112,6 +125,7 @@ def format_named_by(path: Path) -> str:
 
 
 def _cell(value: Any) -> str:
+    """A value as the text of a CSV cell. One that a spreadsheet would run as a formula gets an apostrophe before it."""
     if type(value) is not str:
         if value is None or value is ABSENT:
             return ""
@@ -120,12 +134,16 @@ def _cell(value: Any) -> str:
 
 
 _encoder = partial(JSONEncoder, ensure_ascii=False, default=str, encoding=None, use_decimal=False)
-_JSON, _STRICT_JSON = _encoder(allow_nan=True), _encoder(allow_nan=False)
+_JSON = _encoder(allow_nan=True)
+_STRICT_JSON = _encoder(allow_nan=False)
 
 
 def _json_objects(table: Table, warn: Callable[[str], None]) -> Iterator[str]:
-    """JSON has no NaN and no infinity. NaN stands for a missing value and becomes null; infinity is refused."""
-    columns, warned = table.columns, False
+    """Each row as JSON, which has no NaN or infinity. NaN stands for a missing value and becomes null. Infinity is
+    refused.
+    """
+    columns = table.columns
+    warned = False
     for batch in table.batches():
         for line, row in zip(batch.lines, batch.rows, strict=True):
             content = {key: value for key, value in zip(columns, row, strict=True) if value is not ABSENT}
@@ -175,6 +193,6 @@ def _infer_schema(table: Table) -> pa.Schema:
 
 def _arrays(batch: Batch, types: list[Any]) -> list[pa.Array]:
     return [
-        pa.array([None if value is ABSENT else value for value in batch.column(index)], kind)
-        for index, kind in enumerate(types)
+        pa.array([None if value is ABSENT else value for value in batch.column(index)], column_type)
+        for index, column_type in enumerate(types)
     ]

@@ -1,5 +1,6 @@
-"""Pushes to the Hugging Face Hub.
+"""Pushes datasets and models to the Hugging Face Hub.
 
-staging.py copies what belongs there, with the help of model_files.py, model_card.py and links.py. pushing.py uploads
-it.
+Start at staging.py, which copies what belongs on the Hub into a clean folder. model_files.py chooses a model's files,
+and model_card.py and links.py write its card. pushing.py uploads the folder, and ownership.py keeps it from replacing
+anyone else's files.
 """

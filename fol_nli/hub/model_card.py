@@ -30,6 +30,7 @@ _LIMITS = """\
 
 
 def training_command(record: dict[str, Any]) -> str:
+    """The command, or the Python call, that would repeat the run."""
     if _needs_python(record):
         options = {"recipe": _named_recipe(record), "train_size": record.get("train_size"), **record["settings"]}
         options |= {"labels": record.get("labels")}
@@ -59,13 +60,13 @@ def _needs_python(record: dict[str, Any]) -> bool:
 
 
 def _named_recipe(record: dict[str, Any]) -> str | None:
-    """None for the one that the model gets by default."""
+    """The name of the run's recipe, or None if it is the one that the model gets by default."""
     default = "paper" if record["model"] in MODELS or record["recipe"]["architecture"] else "fine-tuning"
     return None if record["recipe_name"] == default else str(record["recipe_name"])
 
 
 def model_card(name: str, record: dict[str, Any], location: str, whole_language: dict[str, Any] | None = None) -> str:
-    """`location` is a Python expression for the model's path. Scores are shown if the record has them."""
+    """The text of the card, with scores if the record has them. `location` is Python for the model's path."""
     config, scores = record["config"], record.get("scores", {})
     splits = {split: score for split, score in scores.items() if " " not in split and split != "twins_both_right"}
     recipe = {key: value for key, value in record["recipe"].items() if key != "architecture"}
@@ -79,15 +80,7 @@ def model_card(name: str, record: dict[str, Any], location: str, whole_language:
         f"## Use\n\n{_USAGE.format(location=location, pair=_example(record))}\n",
     ]
     if scores:
-        twins = {key.removesuffix(" twins"): score for key, score in scores.items() if key.endswith(" twins")}
-        twins |= {"test_contrast": scores["twins_both_right"]} if "twins_both_right" in scores else {}
-        header = ("split", "accuracy %", "both twins right %")[: 3 if twins else 2]
-        rows = [
-            (f"`{split}`", f"{score:.2f}", f"{twins[split]:.2f}" if split in twins else "")[: len(header)]
-            for split, score in splits.items()
-        ]
-        majority = f"Always giving the commonest training label scores {scores['test majority']:.1f}% on `test`."
-        sections.append(f"## Scores\n\n{markdown_table(header, rows)}\n\n{majority}\n")
+        sections.append(_scores_section(splits, scores))
     if whole_language:
         sections.append(_whole_language(whole_language))
     sections += [
@@ -99,10 +92,24 @@ def model_card(name: str, record: dict[str, Any], location: str, whole_language:
     return "\n".join(sections)
 
 
+def _scores_section(accuracies: dict[str, float], scores: dict[str, float]) -> str:
+    twins = {key.removesuffix(" twins"): score for key, score in scores.items() if key.endswith(" twins")}
+    if "twins_both_right" in scores:
+        twins["test_contrast"] = scores["twins_both_right"]
+    header = ["split", "accuracy %"]
+    rows = [[f"`{split}`", f"{accuracy:.2f}"] for split, accuracy in accuracies.items()]
+    if twins:
+        header.append("both twins right %")
+        for row, split in zip(rows, accuracies, strict=True):
+            row.append(f"{twins[split]:.2f}" if split in twins else "")
+    majority = f"Always giving the commonest training label scores {scores['test majority']:.1f}% on `test`."
+    return f"## Scores\n\n{markdown_table(header, rows)}\n\n{majority}\n"
+
+
 def _example(record: dict[str, Any]) -> str:
     """A pair in the model's own words, as a pipeline takes it."""
-    if own := record.get("own_data_example"):
-        premise, hypothesis = own["premise"], own["hypothesis"]
+    if example := record.get("own_data_example"):
+        premise, hypothesis = example["premise"], example["hypothesis"]
     else:  # It was trained on shipped rows.
         premise, hypothesis = Manifest.load(SHIPPED).config(record["config"]).load_language().example
     return json.dumps({"text": premise, "text_pair": hypothesis}, ensure_ascii=False)
@@ -123,12 +130,9 @@ def _provenance(record: dict[str, Any]) -> str:
             "paraphrase of a training pair, and it adds no construction."
         )
     if "rows_hash" in record:
-        leaks = (
-            f"give away its {described(record['overlap'])}" if record["overlap"] else "give away none of its test rows"
-        )
-        sentences.append(
-            f"It was trained on {record['rows']:,} other rows (hash `{record['rows_hash'][:16]}`), which {leaks}."
-        )
+        leaks = f"its {described(record['overlap'])}" if record["overlap"] else "none of its test rows"
+        rows = f"{record['rows']:,} other rows (hash `{record['rows_hash'][:16]}`)"
+        sentences.append(f"It was trained on {rows}, which give away {leaks}.")
     if "own_data_example" in record:
         sentences.append("They came from `fol-nli build` and are not the shipped rows.")
     if "vectors_hash" in record:
@@ -162,7 +166,10 @@ def _whole_language(report: dict[str, Any]) -> str:
         (f"`{label}`", f"{100 * recall:.1f}", f"{100 * report['paper']['recall'][label]:.1f}")
         for label, recall in report["complete"]["recall"].items()
     )
-    laws = ((law, f["broken"], f["checked"], f"{100 * f['rate']:.1f}") for law, f in report["inconsistency"].items())
+    laws = (
+        (law, figures["broken"], figures["checked"], f"{100 * figures['rate']:.1f}")
+        for law, figures in report["inconsistency"].items()
+    )
     return (
         f"## The whole language\n\nFrom `fol-nli evaluate --exhaustive`: all {report['pairs']:,} pairs, the training "
         "pairs among them. The model was trained only on pairs on which the two semantics agree.\n\n"

@@ -11,27 +11,29 @@ from dataset_builder.support.errors import InputError
 from fol_nli.support.progress import without_library_bars
 from fol_nli.training.records import RECORD, lost_file
 
-_USUAL = (
-    *(
-        "README.md",
-        RECORD,
-        "config.json",
-        "generation_config.json",
-        "model*.safetensors",
-        "model.safetensors.index.json",
-    ),
-    *("tokenizer*.json", "special_tokens_map.json", "added_tokens.json", "chat_template.jinja"),
-    *("tokenizer.model", "vocab.*", "merges.txt", "bpe.codes", "spiece.model", "spm.model", "sentencepiece.*"),
+_MODEL_FILES = ("config.json", "generation_config.json", "model*.safetensors", "model.safetensors.index.json")
+_TOKENIZER_FILES = ("tokenizer*.json", "special_tokens_map.json", "added_tokens.json", "chat_template.jinja")
+_VOCABULARIES = (
+    "tokenizer.model",
+    "vocab.*",
+    "merges.txt",
+    "bpe.codes",
+    "spiece.model",
+    "spm.model",
+    "sentencepiece.*",
 )
+_USUAL_FILES = ("README.md", RECORD, *_MODEL_FILES, *_TOKENIZER_FILES, *_VOCABULARIES)
 _SIBLING_IMPORT = re.compile(r"^\s*from\s+\.(\w+)\s+import\b", re.MULTILINE)
 _FILE_NAME = re.compile(r"""["']([\w-]+(?:\.\w+)+)["']""")
 
 
 def needed_files(folder: Path) -> set[str]:
-    """No checkpoints, logs or stray files."""
-    names = {path.name for pattern in _USUAL for path in folder.glob(pattern)}
+    """The names of the files to upload: the usual ones, and the model's own code. No checkpoints,
+    logs or stray files.
+    """
+    names = {path.name for pattern in _USUAL_FILES for path in folder.glob(pattern)}
     settings = [_settings(folder / name) for name in ("config.json", "tokenizer_config.json")]
-    waiting = [module for own in settings for module in _own_modules(own)]
+    waiting = [module for content in settings for module in _own_modules(content)]
     while waiting:
         name = f"{waiting.pop()}.py"
         if name not in names:
@@ -45,7 +47,7 @@ def needed_files(folder: Path) -> set[str]:
 
 
 def check_loading(stage: Path, folder: Path, trust_remote_code: bool, warn: Callable[[str], None]) -> None:
-    """`stage` is the copy of `folder` that would be uploaded."""
+    """Refuses a model that would not load from `stage`, which is the copy of `folder` that would be uploaded."""
     if lost := lost_file(stage):
         raise InputError(f"{folder / lost.name} is missing or damaged, so the model would not load.")
     if not (find_spec("torch") and find_spec("transformers")):
@@ -75,12 +77,14 @@ def _settings(path: Path) -> dict[str, Any]:
 
 
 def _own_modules(settings: dict[str, Any]) -> Iterator[str]:
-    """A reference with `--` is to the code of another repository."""
+    """The modules of the folder that `auto_map` names. A reference with `--` is to another
+    repository, and is skipped.
+    """
     return iter(re.findall(r'"(\w+)\.\w+"', json.dumps(settings.get("auto_map", {}))))
 
 
 def _vocabulary_files(config: dict[str, Any], tokenizer_config: dict[str, Any]) -> set[str]:
-    """Those that a tokenizer of `transformers` says that it reads."""
+    """The files that the model's tokenizer says that it reads, if it is one of `transformers`' own."""
     if tokenizer_config.get("auto_map") or not find_spec("transformers"):
         return set()
     from transformers.models.auto.tokenization_auto import TOKENIZER_MAPPING_NAMES, tokenizer_class_from_name

@@ -22,14 +22,18 @@ class _Pushed(TypedDict):
 
 
 def list_of_hashes(files: Mapping[str, Path]) -> bytes:
+    """The content of the list that a push leaves in the repository."""
     content = {"format_version": 1, "sha256": {name: _hash(path) for name, path in files.items()}}
     return json.dumps(content, indent=1).encode()
 
 
 def files_to_delete(api: Any, repository: str, kind: str, files: Mapping[str, Path], overwrite: bool) -> list[str]:
-    """Those that an earlier push wrote, and that `files` lack. Refuses to replace a file that someone else wrote."""
+    """The files that an earlier push wrote, and that this one lacks. With `overwrite`, all that this one lacks.
+
+    Without `overwrite`, it refuses a push that would replace a file which someone else wrote.
+    """
     entries = api.list_repo_tree(repository, repo_type=kind, recursive=True)
-    present = {one.path: one for one in entries if hasattr(one, "blob_id") and one.path != ".gitattributes"}
+    present = {entry.path: entry for entry in entries if hasattr(entry, "blob_id") and entry.path != ".gitattributes"}
     if overwrite:
         return sorted(present.keys() - files.keys() - {PUSHED})
 
@@ -41,12 +45,10 @@ def files_to_delete(api: Any, repository: str, kind: str, files: Mapping[str, Pa
 
     pushed: dict[str, str] = {}
     if PUSHED in present:
-        pushed = read_checked(downloaded(PUSHED), TypeAdapter(_Pushed), "a list of files", 1, "Pass --overwrite.")[
-            "sha256"
-        ]
-    if others := [
-        name for name in files if name in present and hash_there(name) not in (pushed.get(name), _hash(files[name]))
-    ]:
+        listed = read_checked(downloaded(PUSHED), TypeAdapter(_Pushed), "a list of files", 1, "Pass --overwrite.")
+        pushed = listed["sha256"]
+    replaced = [name for name in files if name in present]
+    if others := [name for name in replaced if hash_there(name) not in (pushed.get(name), _hash(files[name]))]:
         named = ", ".join(others[:_FILES_NAMED]) + (" and more" if others[_FILES_NAMED:] else "")
         raise InputError(
             f"{repository} has its own {named}, which no push of ours is known to have written. Nothing was sent. "

@@ -28,7 +28,8 @@ def upload(stage: Path, repository: str, kind: str, private: bool, overwrite: bo
     token = get_token()
     if not token:
         raise InputError("There is no Hugging Face token. Run `hf auth login`, or set HF_TOKEN to one that may write.")
-    api, files = HfApi(token=token), listing(stage)
+    api = HfApi(token=token)
+    files = listing(stage)
     # The client parses one reply before it looks at its status, so the status has to be noted as it passes.
     statuses: list[int] = []
 
@@ -60,6 +61,7 @@ def upload(stage: Path, repository: str, kind: str, private: bool, overwrite: bo
 
 
 def _explain(error: BaseException, repository: str, statuses: list[int]) -> str:
+    """A message for a failed push, from the first error in the chain of causes that tells what went wrong."""
     cause: BaseException | None = error
     while cause is not None:
         status = getattr(getattr(cause, "response", None), "status_code", None)
@@ -74,7 +76,7 @@ def _explain(error: BaseException, repository: str, statuses: list[int]) -> str:
             advice = {401: " The token is not valid.", 403: " The token may not write there."}.get(status, "")
             said = re.sub(r"\s+", " ", getattr(cause, "server_message", None) or "")[:300]
             return f"The Hub refused the push to {repository} (HTTP {status}).{advice} {said}".strip()
-        if isinstance(cause, OSError) or "TransportError" in (kind.__name__ for kind in type(cause).__mro__):
+        if isinstance(cause, OSError) or "TransportError" in (cls.__name__ for cls in type(cause).__mro__):
             return f"The connection to the Hub failed ({cause}). A push is one commit, so it is safe to run it again."
         cause = cause.__cause__
     return f"The push to {repository} failed: {error}"

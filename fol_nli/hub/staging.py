@@ -21,7 +21,7 @@ DATASET_NAME = "fol_nli"
 
 @contextmanager
 def staged_dataset(folder: Path, repository: str, models: Sequence[str] = ()) -> Iterator[Path]:
-    """`models` are the repositories that its card links to."""
+    """A temporary folder with the dataset's files. `models` are the repositories that its card links to."""
     manifest = Manifest.load(folder)
     for file in (file for name in manifest.configs for file in checked_config(folder, name).files()):
         if not file.path.startswith("data/"):
@@ -44,13 +44,17 @@ def staged_model(
     reports: Sequence[Path] = (),
     trust_remote_code: bool = False,
 ) -> Iterator[Path]:
-    """Without `dataset`, a model that was trained on shipped rows names the one that `push all` would make."""
-    record, owner = read_record(folder), repository.rpartition("/")[0]
+    """A temporary folder with the model's files, which have been test-loaded, and its card.
+
+    Without `dataset`, a model that was trained on shipped rows names the dataset that `push all` would make.
+    """
+    record = read_record(folder)
+    owner = repository.rpartition("/")[0]
     if not (folder / "config.json").is_file() or not any(folder.glob("model*.safetensors")):
         raise InputError(f"{folder} is not a finished model: it needs config.json and model.safetensors.")
     if record:
         require_finished(record, folder)
-    scores = [one for report in reports for one in results_in(report, shipped_only=not dataset)]
+    scores = [score for report in reports for score in results_in(report, shipped_only=not dataset)]
     if not dataset and owner and record and "own_data_example" not in record:
         dataset = f"{owner}/{DATASET_NAME}"
         warn(f"The card names the dataset {dataset}. If you pushed it under another name, pass --dataset.")
@@ -72,4 +76,5 @@ def _staged(folder: Path, names: Iterable[str]) -> Iterator[Path]:
 
 
 def listing(stage: Path) -> dict[str, Path]:
+    """Each staged file, by its name in the repository."""
     return {path.relative_to(stage).as_posix(): path for path in sorted(stage.rglob("*")) if path.is_file()}

@@ -1,7 +1,7 @@
 """Graded tasks for language models, and a reward that checks their replies. Nothing here needs torch.
 
-drawing.py makes tasks, and rewards.py judges replies, both by the table in dataset_builder/tasks. verl.py and gym.py
-serve them to other trainers.
+drawing.py makes tasks, and rewards.py judges replies, whose text messages.py finds. Both leave the logic to
+dataset_builder/tasks. verl.py and gym.py serve the tasks to other trainers.
 """
 
 from fol_nli.llm.drawing import tasks

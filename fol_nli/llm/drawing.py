@@ -30,8 +30,9 @@ def tasks(size: int, level: int | Sequence[int] = 2, kind: str = "validity", see
     """
     if num_proc < 1:
         raise InputError(f"num_proc must be at least 1, not {num_proc!r}.")
+    levels = (level,) if isinstance(level, int) else tuple(level)
     with Workers(num_proc) as workers:
-        return task_dataset(TaskSeries(tuple([level] if isinstance(level, int) else level), kind, seed), size, workers)
+        return task_dataset(TaskSeries(levels, kind, seed), size, workers)
 
 
 def task_dataset(series: TaskSeries, size: int, workers: Workers | None = None) -> Any:
@@ -43,13 +44,17 @@ def task_dataset(series: TaskSeries, size: int, workers: Workers | None = None) 
     # `datasets` maps a file into memory as it is read, so that a large set costs no more than a small one.
     folder = tempfile.mkdtemp(prefix="fol-nli-tasks-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    with pa.ipc.new_stream(path := str(Path(folder, "tasks.arrow")), question_schema(series.kind_name)) as writer:
+    path = str(Path(folder, "tasks.arrow"))
+    with pa.ipc.new_stream(path, question_schema(series.kind_name)) as writer:
         for table in tables:
             writer.write_table(table)
     return Dataset.from_file(path)
 
 
 def task_tables(series: TaskSeries, size: int, workers: Workers) -> Iterator[pa.Table]:
+    """The first `size` tasks of the series, a batch at a time. A bad size is refused at once, and not at the first
+    batch.
+    """
     if size < 1:
         raise InputError(f"The size must be at least 1, not {size!r}.")
 

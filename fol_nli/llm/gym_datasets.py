@@ -11,7 +11,8 @@ from dataset_builder.support.errors import InputError
 from dataset_builder.tasks.kind import Kind
 from dataset_builder.tasks.kinds import KINDS
 from dataset_builder.tasks.series import TaskSeries
-from fol_nli.llm.rewards import judge, text_of
+from fol_nli.llm.messages import text_of
+from fol_nli.llm.rewards import judge
 
 
 @dataclass
@@ -29,7 +30,7 @@ class TaskConfig:
 
 
 class Tasks(ProceduralDataset):
-    """Item n is row n of `tasks` with the same seed."""
+    """The tasks of one kind and level. Item n is row n of `tasks` with the same seed."""
 
     def __init__(self, config: TaskConfig) -> None:
         super().__init__(config, config.seed, config.size)
@@ -39,7 +40,8 @@ class Tasks(ProceduralDataset):
         return "logic"
 
     def __getitem__(self, position: int) -> dict[str, Any]:
-        kind, number = self.config.kind, range(self.size)[index(position)]
+        kind = self.config.kind
+        number = range(self.size)[index(position)]  # As for a list, a negative position counts from the end.
         ((row, _),) = TaskSeries((self.config.level,), kind.name, self.seed).items(range(number, number + 1))
         metadata = {name: row[name] for name in ("kind", "solution", *kind.needs)}
         origin = {
@@ -50,13 +52,15 @@ class Tasks(ProceduralDataset):
         return {"question": row["prompt"], "answer": row["answer"], "metadata": origin | metadata}
 
     def score_answer(self, answer: str | None, entry: dict[str, Any]) -> float:
-        """The default would pay a part for any reply that contains the stored answer, and nothing for another world.
+        """1.0 for a right answer, and 0.0 for any other.
 
-        reasoning-gym's callers cut the answer out of its tags, so it gets a marker back.
+        The default would pay a part for any reply that contains the stored answer, and nothing for another world.
         """
         reply = text_of(answer)
-        found = judge(reply, entry["metadata"])
-        return float((found if found.answer else judge(f"Answer: {reply}", entry["metadata"])).right)
+        judgement = judge(reply, entry["metadata"])
+        if not judgement.answer:  # reasoning-gym's callers cut the answer out of its tags, so it gets a marker back.
+            judgement = judge(f"Answer: {reply}", entry["metadata"])
+        return float(judgement.right)
 
 
 class Levels(BaseCurriculum):
@@ -69,12 +73,13 @@ class Levels(BaseCurriculum):
 
 
 def _class(name: str, base: type, **attributes: Any) -> Any:
-    """It gets a name in this module, by which a worker process finds it."""
+    """A new subclass of `base`. It gets a name in this module, by which a worker process finds it."""
     globals()[name] = type(name, (base,), {"__module__": __name__, **attributes})
     return globals()[name]
 
 
 def _classes(kind: Kind) -> tuple[Any, Any, Any]:
+    """The dataset, config and curriculum that reasoning-gym wants for a kind of task."""
     title = kind.name.title()
     config = _class(f"{title}Config", TaskConfig, kind=kind)
     return _class(f"{title}Tasks", Tasks), config, _class(f"{title}Levels", Levels, config_class=config)

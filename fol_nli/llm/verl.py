@@ -43,12 +43,15 @@ def compute_score(
 
 
 def converted(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    """Tables of our tasks in verl's columns."""
     numbers = count()
     return (pa.Table.from_pylist([_row(row, next(numbers)) for row in table.to_pylist()], SCHEMA) for table in tables)
 
 
 def _row(task: Mapping[str, Any], index: int) -> dict[str, Any]:
-    """The ground truth is JSON text, so that files of all kinds have one schema, and can be trained on together."""
+    """One task as verl's row. The ground truth is JSON text, so that all kinds of task have one schema and can be
+    mixed.
+    """
     truth = {"format_version": FORMAT_VERSION, **{name: task[name] for name in ("kind", *KINDS[task["kind"]].needs)}}
     return {
         "data_source": f"fol_nli_{task['kind']}",

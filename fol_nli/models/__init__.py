@@ -1,7 +1,17 @@
 """Both papers' models as `transformers` classes. Importing this registers them with the Auto classes.
 
-Read configuration_siamese.py, modeling_siamese.py and encoders.py, in that order.
-The modules that are saved beside a checkpoint import only their siblings, as remote code must.
+Read configuration_siamese.py, modeling_siamese.py and encoders.py, in that order. layers.py has the layers that join
+two vectors. trees.py finds the brackets for a tree model, for a whole batch at once. It takes "all not cats love some
+dogs" through these rounds, each of which is one step of the model:
+
+    all (not cats) love some dogs
+    (all (not cats)) love (some dogs)
+    (all (not cats)) (love (some dogs))
+    ((all (not cats)) (love (some dogs)))
+
+All these modules but vectors.py are saved beside a checkpoint, so they import only their siblings, as remote code must.
+The baselines have copies too, and a run that fine-tunes a baseline is known by a hash of its files. So after any edit
+here, a user's earlier run of that kind no longer counts as the same run.
 """
 
 from fol_nli.support.extras import require_models_extra

@@ -17,7 +17,8 @@ from dataset_builder.support.typechecks import typechecked
 from .modeling_siamese import SiamesePreTrainedModel
 from .tokenization_siamese import SiameseTokenizer
 
-GLOVE_REPOSITORY, GLOVE_FILE = "stanfordnlp/glove", "glove.6B.zip"
+GLOVE_REPOSITORY = "stanfordnlp/glove"
+GLOVE_FILE = "glove.6B.zip"
 
 VectorSource = str | os.PathLike[str] | None
 """A text or zip file in GloVe's format. None stands for GloVe 6B on the Hub."""
@@ -67,6 +68,7 @@ def _download() -> Path:
 
 @contextmanager
 def _open(path: Path, size: int) -> Iterator[TextIO]:
+    """The text of the file, or of the member of a zip archive that has vectors of this size."""
     if not zipfile.is_zipfile(path):
         with path.open(encoding="utf-8-sig") as file:
             yield file
@@ -83,6 +85,7 @@ def _open(path: Path, size: int) -> Iterator[TextIO]:
 
 
 def _find(lines: Iterable[str], words: set[str], size: int, path: Path) -> dict[str, list[float]]:
+    """The vector of each of the words that the file has."""
     found: dict[str, list[float]] = {}
     for number, line in enumerate(lines, 1):
         word, *rest = line.split(maxsplit=1) or [""]

@@ -1,6 +1,7 @@
 """Converts between Arrow tables and the containers in which users give and get rows."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from dataset_builder.support.errors import InputError
 
 
 def as_table(rows: Any, columns: Sequence[str]) -> pa.Table:
-    """From a `Dataset`, a data frame, a dict of columns or a list of rows. It must have these columns."""
+    """The rows of a `Dataset`, a data frame, a dict of columns or a list of rows. They must have these columns."""
     try:
         if isinstance(rows, dict) and hasattr(rows, "with_format"):
             raise InputError(f"`rows` has the splits {', '.join(rows)}. Pass one of them.")
@@ -25,6 +26,12 @@ def as_table(rows: Any, columns: Sequence[str]) -> pa.Table:
     if missing := [name for name in columns if name not in table.column_names]:
         raise InputError(f"`rows` has no column {missing[0]!r}. It has: {', '.join(table.column_names) or 'none'}.")
     return table
+
+
+def class_names(schema: pa.Schema) -> dict[str, list[str]]:
+    """The names of the labels of each `ClassLabel` column, which `datasets` keeps in the schema's metadata."""
+    features = json.loads((schema.metadata or {}).get(b"huggingface", "{}")).get("info", {}).get("features", {})
+    return {column: feature["names"] for column, feature in features.items() if "names" in feature}
 
 
 def as_dataset(table: pa.Table) -> Any:

@@ -4,7 +4,7 @@ from dataset_builder.support.errors import InputError, look_up
 
 
 def choose_device(name: str | None = None) -> str:
-    """Unless one is named, CUDA if there is a GPU, or else the CPU."""
+    """The device that was named, which must exist. By default it is CUDA if there is a GPU, or else the CPU."""
     import torch
 
     available = {"cpu": True, "cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}

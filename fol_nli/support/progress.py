@@ -34,6 +34,8 @@ def progress_display() -> Iterator[Progress]:
 
 
 class LogProgress:
+    """Progress for a log: a line on stderr now and then."""
+
     def __init__(self, seconds_between_lines: float = 5) -> None:
         self._pause = seconds_between_lines
         self._last = time.monotonic()
@@ -46,7 +48,7 @@ class LogProgress:
 
 @contextmanager
 def without_library_bars() -> Iterator[None]:
-    """`transformers` shows one even for a model that loads in a millisecond."""
+    """Hides the progress bars of `transformers`, which shows one even for a model that loads in a millisecond."""
     from transformers.utils import logging
 
     were_shown = logging.is_progress_bar_enabled()

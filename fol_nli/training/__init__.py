@@ -1,5 +1,6 @@
 """Trains models.
 
-Read recipes.py, then runs.py and records.py, which say what a run is, and trainer.py, which carries one out. The three
-stacked modules train several seeds as one model, and only `reproduce` uses them.
+Start at recipes.py, which has the models and their settings. runs.py and records.py say what a run is, and trainer.py
+carries one out. lineage.py and leaks.py find what a model was trained on, and whether that gives a test away. stacked/
+trains several seeds as one model, and only `reproduce` uses it.
 """

@@ -25,6 +25,7 @@ _BATCHES_SORTED_TOGETHER = 50
 
 
 def training_rows(run: Run) -> tuple[list[str], list[str], list[int]]:
+    """The run's premises, hypotheses and label ids."""
     premises, hypotheses, labels = run.training_pairs.to_pydict().values()
     return premises, hypotheses, labels
 
@@ -53,24 +54,29 @@ class PairTensors(torch.utils.data.Dataset):
 
 
 class VariedPairs(torch.utils.data.Dataset, TrainerCallback):
-    """For a curriculum, respelling or batches of similar length. It is a callback too, by which it learns the epoch.
+    """Training pairs that change from epoch to epoch: by a curriculum, by respelling, or by sorting by length.
 
-    Every epoch has equally many rows, so one that is kept to shallow pairs repeats them. A batch depends only on the
-    seed, the epoch and its row numbers, so a resumed run sees what an unbroken one would.
+    It is a callback too, by which it learns the epoch. Every epoch has equally many rows, so one that is kept to
+    shallow pairs repeats them. A batch depends only on the seed, the epoch and its row numbers, so a resumed run sees
+    what an unbroken one would.
     """
 
     def __init__(self, run: Run, tokenizer: Any, targets: Ints = _RELATION_IDS) -> None:
-        self._recipe, self._seed, self._language = run.recipe, run.seed, run.language()
-        self._encode, self._targets = PlainWordEncoder(tokenizer), targets
+        self._recipe = run.recipe
+        self._seed = run.seed
+        self._language = run.language()
+        self._encode = PlainWordEncoder(tokenizer)
+        self._targets = targets
         premises, hypotheses, self._labels = training_rows(run)
+        texts = list(zip(premises, hypotheses, strict=True))
         parse = parser_for(self._language.lexicon).parse
         self._pairs = [
-            (parse(premise, self._language), parse(hypothesis, self._language))
-            for premise, hypothesis in zip(premises, hypotheses, strict=True)
+            (parse(premise, self._language), parse(hypothesis, self._language)) for premise, hypothesis in texts
         ]
+        self._lengths = np.array([f"{premise} {hypothesis}".count(" ") for premise, hypothesis in texts])
+        # A stage of the curriculum lists the pairs up to some depth.
         depths = np.array([max(premise.depth, hypothesis.depth) for premise, hypothesis in self._pairs])
         self._stages = [np.flatnonzero(depths <= depth).tolist() for depth in np.unique(depths)]
-        self._lengths = np.array([f"{one} {other}".count(" ") for one, other in zip(premises, hypotheses, strict=True)])
         self._orders: dict[int, list[int]] = {}
         self.epoch = 0
         self._paraphrased = GENERATORS[self._language.name].paraphrased if run.recipe.respell else None
@@ -88,27 +94,46 @@ class VariedPairs(torch.utils.data.Dataset, TrainerCallback):
         return self._encode(premises, hypotheses) | {"labels": torch.tensor(self._targets[labels])}
 
     def examples(self, rows: Sequence[int]) -> list[tuple[str, str, int]]:
-        stage, rng, examples = self._stage(), SeededRandom(self._seed, "respell", self.epoch, rows[0]), []
-        for row in map(self._order().__getitem__, rows) if self._recipe.group_by_length else rows:
-            mirrored, place = divmod(row, len(self._pairs))
-            chosen = stage[place % len(stage)]
-            sides, label = self._pairs[chosen], self._labels[chosen]
-            first, second = [self._paraphrased(one, rng) for one in sides] if self._paraphrased else map(str, sides)
-            examples.append((second, first, int(_CONVERSES[label])) if mirrored else (first, second, label))
+        """The premise, hypothesis and label that each row number stands for in this epoch."""
+        stage = self._stage()
+        rng = SeededRandom(self._seed, "respell", self.epoch, rows[0])
+        if self._recipe.group_by_length:
+            order = self._order()
+            rows = [order[row] for row in rows]
+        examples = []
+        for row in rows:
+            is_mirrored, place = divmod(row, len(self._pairs))
+            index = stage[place % len(stage)]
+            premise, hypothesis = (
+                self._paraphrased(sentence, rng) if self._paraphrased else str(sentence)
+                for sentence in self._pairs[index]
+            )
+            label = self._labels[index]
+            if is_mirrored:
+                examples.append((hypothesis, premise, int(_CONVERSES[label])))
+            else:
+                examples.append((premise, hypothesis, label))
         return examples
 
     def _stage(self) -> list[int]:
-        last, curriculum = len(self._stages) - 1, self._recipe.curriculum
-        return self._stages[min(self.epoch // curriculum, last) if curriculum else last]
+        """The indices of the pairs that the curriculum allows in this epoch."""
+        if not self._recipe.curriculum:
+            return self._stages[-1]
+        return self._stages[min(self.epoch // self._recipe.curriculum, len(self._stages) - 1)]
 
     def _order(self) -> list[int]:
         """The epoch's rows, for a Trainer that takes them in sequence: shuffled batches, each of similar lengths."""
         if self.epoch not in self._orders:
-            size, key = self._recipe.batch_size, derive_key(self._seed, "batches", self.epoch)
-            rows, stage = shuffled_range(len(self), key), np.array(self._stage())
-            rows, rest = np.split(rows, [len(rows) // size * size])
-            lengths = self._lengths[stage[rows % len(self._pairs) % len(stage)]]
-            pools = np.arange(len(rows)) // (size * _BATCHES_SORTED_TOGETHER)
-            batches = rows[np.lexsort((lengths, pools))].reshape(-1, size)
-            self._orders = {self.epoch: [*chain.from_iterable(shuffled(batches.tolist(), key)), *rest.tolist()]}
+            self._orders = {self.epoch: self._grouped_by_length()}
         return self._orders[self.epoch]
+
+    def _grouped_by_length(self) -> list[int]:
+        batch_size = self._recipe.batch_size
+        key = derive_key(self._seed, "batches", self.epoch)
+        rows, short_batch = np.split(shuffled_range(len(self), key), [len(self) // batch_size * batch_size])
+        stage = np.array(self._stage())
+        lengths = self._lengths[stage[rows % len(self._pairs) % len(stage)]]
+        # Rows are sorted only within a pool, so that the same ones do not meet in every epoch.
+        pools = np.arange(len(rows)) // (batch_size * _BATCHES_SORTED_TOGETHER)
+        batches = rows[np.lexsort((lengths, pools))].reshape(-1, batch_size)
+        return [*chain.from_iterable(shuffled(batches.tolist(), key)), *short_batch.tolist()]

@@ -22,6 +22,7 @@ Counts = dict[str, dict[str, int]]
 
 
 def counted_leaks(pairs: pa.Table, finder: LeakFinder, strict: bool, progress: Progress = silent) -> Counts:
+    """How many of the pairs give away each split. With `strict`, a pair that cannot be read is an error."""
     counts: Counts = {}
     for (split, reason), numbers in finder.find(pairs, strict, progress).items():
         counts.setdefault(split, {})[reason] = len(numbers)
@@ -29,13 +30,16 @@ def counted_leaks(pairs: pa.Table, finder: LeakFinder, strict: bool, progress: P
 
 
 def described(counts: Counts) -> str:
-    """
+    """The counts in words.
+
     >>> described({"test": {"same pair": 1200, "mirror": 3}})
     'test (same pair: 1,200, mirror: 3)'
     """
-    return "; ".join(
-        f"{split} ({', '.join(f'{why}: {n:,}' for why, n in own.items())})" for split, own in counts.items()
-    )
+    parts = []
+    for split, by_reason in counts.items():
+        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in by_reason.items())
+        parts.append(f"{split} ({reasons})")
+    return "; ".join(parts)
 
 
 def doubts_about_config(
@@ -46,7 +50,10 @@ def doubts_about_config(
 
 
 def doubts_about_file(trainings: Sequence[Training], split: str, rows: Rows) -> Iterator[HoldOutDoubt]:
-    """Likewise for a user's own test pairs. They can be in any words, so only the same pair or its mirror is found."""
+    """The reasons why a user's own test pairs may not be held out from a model with these trainings.
+
+    The pairs can be in any words, so only the same pair or its mirror is found.
+    """
 
     def leaks(training: Training) -> Iterator[HoldOutDoubt]:
         if not (pairs := _training_pairs(training, SHIPPED)):
@@ -67,6 +74,7 @@ def _unordered_pairs(rows: Rows) -> Iterator[frozenset[str]]:
 def _doubts(
     trainings: Sequence[Training], splits: Collection[str], leaks: Callable[[Training], Iterator[HoldOutDoubt]]
 ) -> Iterator[HoldOutDoubt]:
+    """The `leaks` of each training, and a doubt for any part of the model's history that was not recorded."""
     for generation, training in enumerate(trainings):
         for doubt in leaks(training):
             yield doubt._replace(reason=f"started from a model that {doubt.reason}") if generation else doubt
@@ -78,19 +86,22 @@ def _doubts(
 def _leaks(
     training: Training, data: Path, config: str, splits: Collection[str], progress: Progress
 ) -> Iterator[HoldOutDoubt]:
-    manifest, facts = Manifest.load(data), training.facts
+    """The reasons why these splits of a config may not be held out from one training."""
+    manifest = Manifest.load(data)
+    facts = training.facts
+    had_own_rows = "rows_hash" in facts
     record = manifest.config(config)
     # `hold_out` takes its condition as a Python function, which no build can store.
     has_a_users_condition = not record.built_in and HELD_OUT in splits
     if has_a_users_condition and facts["recipe"].get("respell"):
         reason = f"was trained on respelled sentences, which may have shown it what {config} holds out."
         yield HoldOutDoubt("unknown", [HELD_OUT], reason)
-    if manifest.training_config(config).rows_hash == facts["data_hash"] and "rows_hash" not in facts:
-        return
+    if manifest.training_config(config).rows_hash == facts["data_hash"] and not had_own_rows:
+        return  # It was trained on the very rows that these splits were made to be held out from.
 
     pairs = _training_pairs(training, data)
     if record.rows_hash == facts["data_hash"]:
-        counts = facts["overlap"]
+        counts = facts["overlap"]  # Its own rows were checked against this config when it was trained.
     elif record.layout == "pairs" and pairs:
         counts = counted_leaks(pairs, LeakFinder(data, config), strict=False, progress=progress)
     else:
@@ -100,7 +111,7 @@ def _leaks(
         reason = f"was trained on other data, with rows that give away {config}'s {described(counts)}."
         yield HoldOutDoubt("broken", list(counts), reason)
     if has_a_users_condition and not (pairs and _are_training_pairs_of(pairs, data, config)):
-        whose = "rows of its own" if "rows_hash" in facts else facts["config"]
+        whose = "rows of its own" if had_own_rows else facts["config"]
         reason = (
             f"was trained on other data ({whose}), which may meet the condition that {config} holds out. "
             "How many rows do cannot be known here. `fol_nli.overlap` counts them, if it is given the condition."
@@ -115,10 +126,12 @@ def _unchecked(training: Training, splits: Collection[str]) -> HoldOutDoubt:
 
 
 def _are_training_pairs_of(pairs: pa.Table, data: Path, config: str) -> bool:
-    return not len(pairs.select(SIDES).join(training_split(data, config).select(SIDES), SIDES, join_type="left anti"))
+    others = pairs.select(SIDES).join(training_split(data, config).select(SIDES), SIDES, join_type="left anti")
+    return not len(others)
 
 
 def _training_pairs(training: Training, data: Path) -> pa.Table | None:
+    """The pairs that were trained on: from a build that has them, or else from the run's folder. None if lost."""
     facts = training.facts
     for build in () if "rows_hash" in facts else (SHIPPED, data):
         config = Manifest.load(build).configs.get(facts["config"])

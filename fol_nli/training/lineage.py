@@ -13,15 +13,24 @@ TRAINED_INTO = "fol_nli_folder"
 """The attribute in which a model object that was trained in place remembers its run."""
 
 
+class RecordedRun(NamedTuple):
+    """A run's folder, and what its run.json says."""
+
+    folder: Path
+    record: dict[str, Any]
+
+
 class Training(NamedTuple):
+    """What one run in a model's history was trained on."""
+
     facts: dict[str, Any]
     """Its `DataFacts`."""
     pairs_file: Path
-    """Exists only if the pairs were not shipped ones."""
+    """The file of its training pairs, which exists only if they were not shipped ones."""
 
 
-def run_folder(model: Any) -> Path | None:
-    """Where the record of a model is, if it has one. The model is a name, a folder, an object or a pipeline."""
+def find_run(model: Any) -> RecordedRun | None:
+    """The run that trained a model, if it left a record. The model is a name, a folder, an object or a pipeline."""
     if isinstance(model, tuple) and model:
         model = model[0]
     if hasattr(model, "tokenizer") and hasattr(model, "model"):
@@ -36,21 +45,21 @@ def run_folder(model: Any) -> Path | None:
 
         with suppress(OSError, ValueError):  # Most models on the Hub have no record. Loading reports any other fault.
             folder = Path(hf_hub_download(os.fspath(model), RECORD)).parent
-    return folder if (folder / RECORD).is_file() else None
+    record = read_record(folder)
+    return RecordedRun(folder, record) if record else None
 
 
-def trainings_of(model: Any) -> list[Training]:
-    """The latest comes first."""
-    if not (folder := run_folder(model)) or not (record := read_record(folder)):
-        return []
-    own = {key: record[key] for key in DataFacts.__annotations__ if key in record}
+def trainings_of(run: RecordedRun) -> list[Training]:
+    """What the run trained on, then what the model that it started from trained on, and so on."""
+    folder, record = run
+    latest = {key: record[key] for key in DataFacts.__annotations__ if key in record}
     if "ancestors" in record:  # Otherwise `source_hash` stays, as the sign of an ancestor that was not recorded.
-        own.pop("source_hash", None)
+        latest.pop("source_hash", None)
     earlier = (Training(facts, _pairs_file(folder, facts)) for facts in record.get("ancestors", ()))
-    return [Training(own, folder / TRAINING_PAIRS), *earlier]
+    return [Training(latest, folder / TRAINING_PAIRS), *earlier]
 
 
-def kept_in(folder: Path, ancestors: list[Training]) -> list[dict[str, Any]]:
+def copy_ancestors(folder: Path, ancestors: list[Training]) -> list[dict[str, Any]]:
     """Copies the ancestors' pairs into a run's folder, so that it stands alone. Gives their part of its record."""
     for facts, pairs_file in ancestors:
         if pairs_file.is_file() and not (copy := _pairs_file(folder, facts)).exists():

@@ -33,13 +33,13 @@ class OwnModel:
         self.hash = self._hash()
 
     def prepared(self, words: Mapping[str, str]) -> tuple[Any, Any]:
-        """A ready model with its tokenizer. Without one, it gets a token for each word."""
+        """The ready model and its tokenizer. If it came without one, it gets a token for each word."""
         if self.tokenizer is None and self.model.name_or_path:
             raise InputError(f"{self.model.name_or_path} has a vocabulary of its own, so pass its tokenizer too.")
         tokenizer = self.tokenizer or self._tokenizer_for(words)
-        known = getattr(self.model.config, "vocab_size", None) or len(tokenizer)
-        if known < len(tokenizer):
-            raise InputError(f"The model's vocab_size is {known}, but its tokenizer has {len(tokenizer)} tokens.")
+        vocab_size = getattr(self.model.config, "vocab_size", None) or len(tokenizer)
+        if vocab_size < len(tokenizer):
+            raise InputError(f"The model's vocab_size is {vocab_size}, but its tokenizer has {len(tokenizer)} tokens.")
         if _is_users(type(self.model)):  # Then its module is saved beside the weights, if it has one.
             self.model.register_for_auto_class("AutoModelForSequenceClassification")
             if _is_users(type(self.model.config)):
@@ -47,18 +47,18 @@ class OwnModel:
         return self.model, tokenizer
 
     def _tokenizer_for(self, words: Mapping[str, str]) -> SiameseTokenizer:
-        """A model that reads both sentences together needs a class token to pool on, and a separator."""
-        plain, marked = (SiameseTokenizer.from_words(words, class_token) for class_token in (False, True))
+        """A tokenizer of these words. A model that reads both sentences together gets a class token and a separator."""
+        plain, with_markers = (SiameseTokenizer.from_words(words, class_token) for class_token in (False, True))
         if isinstance(self.model, SiameseForSequenceClassification):
             return plain
-        if len(plain) <= (getattr(self.model.config, "vocab_size", None) or 0) < len(marked):
+        if len(plain) <= (getattr(self.model.config, "vocab_size", None) or 0) < len(with_markers):
             if _is_users(type(self.model)):  # We cannot know all that depends on its vocabulary's size.
                 return plain
-            self.model.resize_token_embeddings(len(marked), mean_resizing=False)
-        return marked
+            self.model.resize_token_embeddings(len(with_markers), mean_resizing=False)
+        return with_markers
 
     def _hash(self) -> str:
-        """Of its methods and its first weights, so that a plainly different model does not take another's folder.
+        """A hash of its methods and first weights, so that a plainly different model does not take another's folder.
 
         It cannot see all that a model depends on, such as a constant or a helper, so it never justifies reusing a run.
         """
@@ -67,31 +67,34 @@ class OwnModel:
         else:
             parts = list(dict.fromkeys(map(type, self.model.modules())))
         digest = hashlib.sha256()
-        for kind in (kind for part in filter(None, parts) for kind in part.__mro__ if _is_users(kind)):
-            digest.update(_code_of(kind).encode())
-        for tensor in () if self.is_class else self.model.state_dict().values():
-            digest.update(tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy())
+        for part in filter(None, parts):
+            for cls in filter(_is_users, part.__mro__):
+                digest.update(_code_of(cls).encode())
+        if not self.is_class:
+            for tensor in self.model.state_dict().values():
+                digest.update(tensor.detach().cpu().flatten().contiguous().view(torch.uint8).numpy())
         return digest.hexdigest()
 
 
-def _is_users(kind: type) -> bool:
-    return kind.__module__.partition(".")[0] not in ("builtins", "torch", "transformers", "huggingface_hub", "fol_nli")
+def _is_users(cls: type) -> bool:
+    """Whether the user's program defines the class, and not one of the libraries that we know."""
+    return cls.__module__.partition(".")[0] not in ("builtins", "torch", "transformers", "huggingface_hub", "fol_nli")
 
 
-def _code_of(kind: type) -> str:
-    """Method by method, since Python finds the source of a notebook's functions but not of its classes."""
-    found = []
-    for method in filter(inspect.isfunction, vars(kind).values()):
+def _code_of(cls: type) -> str:
+    """The source of a class's methods. Python finds that of a notebook's functions, but not of its classes."""
+    sources = []
+    for method in filter(inspect.isfunction, vars(cls).values()):
         try:
-            found.append(inspect.getsource(method))
+            sources.append(inspect.getsource(method))
         except OSError:  # It was typed at a prompt.
-            found.append(
-                repr((method.__code__.co_code, [c for c in method.__code__.co_consts if not inspect.iscode(c)]))
-            )
-    return "".join(found)
+            constants = [constant for constant in method.__code__.co_consts if not inspect.iscode(constant)]
+            sources.append(repr((method.__code__.co_code, constants)))
+    return "".join(sources)
 
 
 def _name_the_labels(config: Any, scheme: Scheme) -> None:
+    """Gives a model's unnamed outputs the scheme's labels. A model with other labels is refused."""
     if has_the_labels(config.id2label, scheme):
         return
     names = [config.id2label[index] for index in range(config.num_labels)]

@@ -25,14 +25,15 @@ from fol_nli.training.recipes import MODELS, OPTIMIZERS, Recipe
 from fol_nli.training.runs import Run
 
 _SET_BY_THE_VOCABULARY = ("vocab_size", "pad_token_id", "not_token_id", "token_roles")
-MAX_WEIGHTS, MAX_EXTRA_LAYERS = 1_000_000_000, 1_000
+MAX_WEIGHTS = 1_000_000_000
+MAX_EXTRA_LAYERS = 1_000
 
 
 def fresh_model(run: Run) -> tuple[Any, Any]:
     """The model as the run's seed initialises it, and its tokenizer."""
     set_seed(run.seed)
-    if run.own and not run.is_built_here:
-        return run.own.prepared(run.word_roles())
+    if run.own_model and not run.is_built_here:
+        return run.own_model.prepared(run.word_roles())
     if not run.is_built_here:
         hint = f"Our own models are: {', '.join(MODELS)}. The shipped baselines are: {', '.join(baselines())}."
         return load_pretrained(
@@ -53,7 +54,7 @@ def fresh_model(run: Run) -> tuple[Any, Any]:
     config = _config(run.recipe, ["padding", "not", *roles.values()], run.scheme)
     if config.untied and "verb" in roles.values():
         raise InputError(f"The untied model is defined for the monotonicity configs only, not for {run.config}.")
-    model = (run.own.model if run.own else SiameseForSequenceClassification)(config)
+    model = (run.own_model.model if run.own_model else SiameseForSequenceClassification)(config)
     if config.frozen_embeddings:
         model.siamese.embeddings.weight.copy_(embedding_table(tokenizer.words, config.embedding_size, run.vectors))
     return model, tokenizer
@@ -70,7 +71,10 @@ def all_finite(model: torch.nn.Module) -> bool:
 
 @contextmanager
 def saving(folder: Path, was_writing: Callable[[], bool] = lambda: True) -> Iterator[None]:
-    """torch and safetensors report a full disk with errors of their own, which name no file."""
+    """Turns a failure to save into a message. torch and safetensors report a full disk without naming any file.
+
+    `was_writing` tells whether an error came while saving, for a block that does other work too.
+    """
     try:
         with writing_to(folder):
             yield
@@ -82,12 +86,13 @@ def saving(folder: Path, was_writing: Callable[[], bool] = lambda: True) -> Iter
 
 @contextmanager
 def without_warning_of_unsaved_code() -> Iterator[None]:
-    """A class from a script cannot be saved with its weights. Loading it says so in time, and in one line."""
+    """Hides the warning that a class from a script is not saved. Loading the model says so, and in one line."""
 
     def is_other(record: logging.LogRecord) -> bool:
         return "defined in __main__" not in record.getMessage()
 
-    (logger := logging.getLogger("transformers.dynamic_module_utils")).addFilter(is_other)
+    logger = logging.getLogger("transformers.dynamic_module_utils")
+    logger.addFilter(is_other)
     try:
         yield
     finally:
@@ -110,6 +115,7 @@ def _config(recipe: Recipe, token_roles: list[str], scheme: Scheme) -> SiameseCo
 
 
 def _stock_model(recipe: Recipe, tokenizer: Any, scheme: Scheme) -> Any:
+    """A fresh model of one of the architectures that come with `transformers`."""
     fixed = {"vocab_size": len(tokenizer), "pad_token_id": tokenizer.pad_token_id, **label_names(scheme)}
     try:
         known = AutoConfig.for_model(recipe.architecture["model_type"]).to_dict().keys() - fixed.keys()
@@ -135,7 +141,9 @@ def _refuse_if_huge(config: Any, layers: int) -> None:
 
 
 def _weight_count(config: Any) -> float:
-    """Counted on the meta device, which takes no memory and no random numbers."""
+    """How many weights the model would have. It is built on the meta device, which takes no memory
+    or random numbers.
+    """
     try:
         with torch.device("meta"):
             return float(AutoModelForSequenceClassification.from_config(config).num_parameters())

@@ -9,6 +9,15 @@ from dataset_builder.support.errors import InputError, look_up
 
 OPTIMIZERS = {"adadelta": "Adadelta", "adagrad": "Adagrad", "adamw": "AdamW", "sgd": "SGD"}
 SCHEDULES = ("constant", "linear", "cosine")
+_LEAST_VALUES = {
+    "learning_rate": 0,
+    "weight_decay": 0,
+    "warmup_steps": 0,
+    "max_grad_norm": 0,
+    "batch_size": 1,
+    "epochs": 1,
+    "curriculum": 0,
+}
 
 
 @dataclass(frozen=True)
@@ -18,13 +27,13 @@ class Recipe:
     optimizer: str = "adadelta"
     learning_rate: float = 1.0
     weight_decay: float = 0.0
-    """On every parameter, biases included."""
+    """It applies to every parameter, biases included."""
     schedule: str = "constant"
     warmup_steps: int = 0
     max_grad_norm: float = 0.0
     """Zero means no clipping."""
     batch_size: int = 32
-    """Over all processes together."""
+    """The size of a batch over all processes together."""
     epochs: int = 50
     mirror: bool = False
     """Whether each training pair is also shown swapped, with the converse label."""
@@ -40,26 +49,21 @@ class Recipe:
     def __post_init__(self) -> None:
         look_up(OPTIMIZERS, self.optimizer, "optimizer")
         look_up(dict.fromkeys(SCHEDULES), self.schedule, "schedule")
-        for name in (
-            "learning_rate",
-            "weight_decay",
-            "warmup_steps",
-            "max_grad_norm",
-            "batch_size",
-            "epochs",
-            "curriculum",
-        ):
-            value, least = getattr(self, name), int(name in ("batch_size", "epochs"))
+        for name, least in _LEAST_VALUES.items():
+            value = getattr(self, name)
             if not least <= value < math.inf:
                 raise InputError(f"{name} must be at least {least}, not {value}.")
 
     def to_dict(self) -> dict[str, Any]:
-        """Settings that came after the first release are left out when unused, so that its runs still match."""
+        """The recipe as a record holds it. Settings that the first release lacked are left out when unused, so that its
+        runs still match.
+        """
         later = ("curriculum", "respell", "group_by_length")
         return {name: value for name, value in asdict(self).items() if value or name not in later}
 
     @property
     def varies_pairs(self) -> bool:
+        """Whether the training pairs or their batches depend on the epoch."""
         return self.respell or bool(self.curriculum) or self.group_by_length
 
     @property
@@ -77,14 +81,14 @@ class Recipe:
         return "constant_with_warmup" if self.schedule == "constant" else self.schedule
 
     def overriding(self, settings: Mapping[str, Any]) -> "Recipe":
-        """With some settings changed. One that is not a recipe's goes to the architecture."""
-        kinds = {setting.name: setting.type for setting in fields(self) if setting.name != "architecture"}
-        own = {name: value for name, value in settings.items() if name in kinds}
-        for name, value in own.items():
-            if type(value) is not kinds[name] and not (kinds[name] is float and type(value) is int):
-                raise InputError(f"{name} must be of type {getattr(kinds[name], '__name__', '')}, not {value!r}.")
-        others = {name: value for name, value in settings.items() if name not in kinds}
-        return replace(self, **own, architecture={**self.architecture, **others})
+        """The recipe with some settings changed. A setting that recipes do not have goes to the architecture."""
+        types = {setting.name: setting.type for setting in fields(self) if setting.name != "architecture"}
+        of_training = {name: value for name, value in settings.items() if name in types}
+        for name, value in of_training.items():
+            if type(value) is not types[name] and not (types[name] is float and type(value) is int):
+                raise InputError(f"{name} must be of type {getattr(types[name], '__name__', '')}, not {value!r}.")
+        of_architecture = {name: value for name, value in settings.items() if name not in types}
+        return replace(self, **of_training, architecture={**self.architecture, **of_architecture})
 
 
 def _small(weight_decay: float, **architecture: str) -> Recipe:
@@ -201,15 +205,17 @@ RECIPES: dict[str, Mapping[str, Any]] = {
 def recipe_for(
     model: str, name: str | None = None, settings: Mapping[str, Any] | None = None, siamese: bool = False
 ) -> Recipe:
-    """`siamese` says that a model which is not in the table is built from our config, and so takes its settings.
+    """A model's default recipe, changed by the named recipe and then by `settings`.
 
-    A model that is not Siamese takes from a named recipe only how to train.
+    `siamese` says that a model which is not in the table is built from our config, and so takes its settings. A model
+    that is not Siamese takes from a named recipe only how to train.
     """
     named = look_up(RECIPES, name or "paper", "recipe")
-    if (own := MODELS.get(model)) and own.is_stock:
-        return replace(own.overriding(named), architecture=own.architecture).overriding(settings or {})
+    default = MODELS.get(model, Recipe())
+    if default.is_stock:
+        return replace(default.overriding(named), architecture=default.architecture).overriding(settings or {})
     if model in MODELS or siamese:
-        return MODELS.get(model, Recipe()).overriding({**named, **(settings or {})})
+        return default.overriding({**named, **(settings or {})})
     recipe = replace(Recipe().overriding(named), architecture={}) if name else FINE_TUNING
     recipe = recipe.overriding(settings or {})
     if recipe.architecture:

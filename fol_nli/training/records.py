@@ -15,7 +15,7 @@ from dataset_builder.support.formats import read_checked
 
 RECORD = "run.json"
 TRAINING_PAIRS = "training_pairs.parquet"
-"""Kept beside a model that was not trained on shipped rows, so that any test can be checked against them."""
+"""The pairs of a run that was not on shipped rows. They are kept so that any test can be checked against them."""
 FORMAT_VERSION = 1
 
 
@@ -70,6 +70,7 @@ _RECORD = TypeAdapter(RunRecord)
 
 
 def read_record(folder: Path) -> dict[str, Any] | None:
+    """The content of the folder's run.json, or None if it has none."""
     if not (folder / RECORD).is_file():
         return None
     advice = "Move it away to use the model without it. To train again, choose another folder with --out."

@@ -27,7 +27,7 @@ from fol_nli.loading import SHIPPED, model_location
 from fol_nli.support.devices import choose_device
 from fol_nli.support.progress import progress_display
 from fol_nli.training.leaks import Counts, counted_leaks
-from fol_nli.training.lineage import Training, kept_in, trainings_of
+from fol_nli.training.lineage import Training, copy_ancestors, find_run, trainings_of
 from fol_nli.training.recipes import MODELS, Recipe, recipe_for
 from fol_nli.training.records import FORMAT_VERSION, RECORD, TRAINING_PAIRS, lost_file, read_record
 from fol_nli.training.rows import OwnRows, subset, training_split
@@ -45,6 +45,8 @@ class DivergedError(InputError):
 
 @dataclass(frozen=True)
 class Run:
+    """All that is asked of one training: which model, on which rows, by which recipe and from which seed."""
+
     model: str
     config: str
     seed: int = 0
@@ -54,12 +56,12 @@ class Run:
     data: Path = SHIPPED
     vectors: Path | None = None
     train_size: int | None = None
-    own: "OwnModel | None" = None
+    own_model: "OwnModel | None" = None
     """A user's Python object, of which `model` is only the name."""
     device: str | None = None
     trust_remote_code: bool = False
     rows: OwnRows | None = None
-    """In place of the config's training split."""
+    """A user's rows, which take the place of the config's training split."""
     scheme: Scheme = SEVEN_WAY
     """The labels that the model learns."""
 
@@ -69,8 +71,8 @@ class Run:
 
     @property
     def is_built_here(self) -> bool:
-        """From its recipe, and not loaded or handed over."""
-        return self.own.is_class if self.own else self.model in MODELS
+        """Whether we build the model from its recipe, as opposed to loading it or being handed it."""
+        return self.own_model.is_class if self.own_model else self.model in MODELS
 
     @cached_property
     def recipe(self) -> Recipe:
@@ -112,7 +114,7 @@ class Run:
 
     @cached_property
     def overlap(self) -> Counts:
-        """Of a user's own rows with the config. A row that is no pair over the config's words is an error."""
+        """What a user's own rows give away of the config. A row that is no pair over the config's words is an error."""
         with progress_display() as progress:
             return counted_leaks(self.training_pairs, self.leak_finder, strict=True, progress=progress)
 
@@ -137,13 +139,14 @@ class Run:
     @cached_property
     def ancestors(self) -> list[Training]:
         """All that the model had been trained on before this run."""
-        return [] if self.is_built_here else trainings_of(self.own.model if self.own else self.model)
+        earlier = None if self.is_built_here else find_run(self.own_model.model if self.own_model else self.model)
+        return trainings_of(earlier) if earlier else []
 
     @cached_property
     def _source_hash(self) -> dict[str, str]:
         """For a model that starts from a local folder, the hash of its weights, settings, vocabulary and code."""
         folder = Path(model_location(self.model))
-        if self.own or self.is_built_here or not folder.is_dir():
+        if self.own_model or self.is_built_here or not folder.is_dir():
             return {}
         digest = hashlib.sha256()
         for path in sorted(folder.iterdir()):
@@ -161,10 +164,9 @@ class Run:
         if not (training := record.first_split("train")):
             advice = f" Train on {record.source}." if record.source else ""
             raise InputError(f"{self.config} has only test splits.{advice}")
-        count, whose = (
-            (len(self.rows.table), "that were given") if self.rows else (training.rows, f"of {self.config}'s train")
-        )
+        count = len(self.rows.table) if self.rows else training.rows
         if self.train_size is not None and not 0 < self.train_size <= count:
+            whose = "that were given" if self.rows else f"of {self.config}'s train"
             raise InputError(f"--train-size must be between 1 and {count:,}, the rows {whose}.")
         return {
             "model": self.model,
@@ -175,7 +177,7 @@ class Run:
             **({"train_size": self.train_size} if self.train_size else {}),
             **({"labels": "three-way"} if self.scheme is THREE_WAY else {}),
             **({"rows_hash": self.rows.hash} if self.rows else {}),
-            **({"model_hash": self.own.hash} if self.own else {}),
+            **({"model_hash": self.own_model.hash} if self.own_model else {}),
             **self._source_hash,
             **(self.frozen_vectors() if self.vectors else {}),
         }
@@ -190,7 +192,10 @@ def differences(record: Mapping[str, Any], identity: Mapping[str, Any]) -> list[
 
 
 def is_finished(run: Run, folder: Path) -> bool:
-    """Raises an error if the folder holds anything but this run, or what is left of one that diverged."""
+    """Whether the folder holds this run, finished. A folder that holds anything else is refused.
+
+    What is left of a run that diverged is no obstacle, whatever its settings were.
+    """
     checked_config(run.data, run.config)
     identity, record = run.identity(), read_record(folder)
     if record is None:
@@ -207,6 +212,7 @@ def is_finished(run: Run, folder: Path) -> bool:
 
 
 def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
+    """Writes the run's run.json, with these further facts. A finished run also gets any pairs that are not shipped."""
     folder.mkdir(parents=True, exist_ok=True)
     record = {
         "format_version": FORMAT_VERSION,
@@ -218,18 +224,20 @@ def write_record(run: Run, folder: Path, finished: bool, **facts: Any) -> None:
         **_own_data(run),
         **({"rows": len(run.rows.table), "overlap": run.overlap} if run.rows else {}),
         **_base_model(run),
-        **({} if run.is_built_here else {"ancestors": kept_in(folder, run.ancestors if finished else [])}),
+        **({} if run.is_built_here else {"ancestors": copy_ancestors(folder, run.ancestors if finished else [])}),
         "finished": finished,
         **facts,
     }
     if finished and (run.rows or "own_data_example" in record):
-        record["pairs_hash"] = rows_hash(pairs := run.training_pairs.select(["premise", "hypothesis"]))
+        pairs = run.training_pairs.select(["premise", "hypothesis"])
+        record["pairs_hash"] = rows_hash(pairs)
         with replacing(folder / TRAINING_PAIRS) as partial:
             pq.write_table(pairs, partial, compression="zstd")
     write_text(folder / RECORD, json.dumps(record, indent=1, allow_nan=False) + "\n")
 
 
 def record_divergence(run: Run, folder: Path, epoch: int) -> DivergedError:
+    """Records that the run diverged, and returns the error to raise."""
     write_record(run, folder, finished=False, diverged=True)
     return DivergedError(
         f"Seed {run.seed} diverged in epoch {epoch}: its loss or weights are no longer finite, so no model was saved. "
@@ -241,13 +249,14 @@ def _base_model(run: Run) -> dict[str, str | None]:
     """For a model that was fine-tuned, its name on the Hub, or None if it came from elsewhere."""
     if run.is_built_here:
         return {}
-    name = run.own.model.name_or_path if run.own else run.model
+    name = run.own_model.model.name_or_path if run.own_model else run.model
     return {"base_model": name if name and not Path(model_location(name)).exists() else None}
 
 
 def _own_data(run: Run) -> dict[str, Any]:
     """For rows that are not the shipped ones, a pair that the model can read. Its card needs one."""
-    record, shipped = Manifest.load(run.data).config(run.config), Manifest.load(SHIPPED).configs.get(run.config)
+    record = Manifest.load(run.data).config(run.config)
+    shipped = Manifest.load(SHIPPED).configs.get(run.config)
     if shipped and shipped.rows_hash == record.rows_hash:
         return {}
     split = record.first_split("validation") or next(iter(record.splits.values()))

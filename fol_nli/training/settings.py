@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fol_nli.evaluation.provenance import SeededRun, Settings
-from fol_nli.training.lineage import run_folder
-from fol_nli.training.records import read_record
+from fol_nli.training.lineage import RecordedRun
 
 _DECIDE_THE_WEIGHTS = (
     *("model", "config", "recipe", "labels", "data_hash", "train_size", "rows_hash"),
@@ -16,10 +15,9 @@ _DECIDE_THE_WEIGHTS = (
 _NO_PART_OF_A_MODEL = ("transformers_version", "_name_or_path", "use_cache")
 
 
-def seeded_run(model: Any) -> SeededRun | None:
-    """None for a model that has no record."""
-    if not (folder := run_folder(model)) or not (record := read_record(folder)):
-        return None
+def seeded_run(run: RecordedRun) -> SeededRun:
+    """The run's seed, and all the other settings that decided its weights."""
+    folder, record = run
     facts = {key: record[key] for key in _DECIDE_THE_WEIGHTS if key in record}
     if "source_hash" in facts:  # The hash tells the checkpoint that it started from, however its path was spelt.
         del facts["model"]

@@ -1,5 +1,6 @@
 """Pairs of sentences as padded tensors."""
 
+from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -19,21 +20,22 @@ def encoded(tokenizer: Any, premises: list[str], hypotheses: list[str]) -> dict[
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
-class PlainWordEncoder(dict[str, int]):
-    """`encoded` for sentences in plain words, at every step of training.
+class PlainWordEncoder:
+    """A fast form of `encoded` for sentences in plain words, which is called at every step of training.
 
-    Our own tokenizer has one token a word, so a dictionary does its work in a tenth of the time.
+    Our own tokenizer has one token a word, so a cache of the words does its work in a tenth of the time.
     """
 
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
+        self._id_of = cache(self._look_up)
 
-    def __missing__(self, word: str) -> int:
+    def _look_up(self, word: str) -> int:
         try:
-            (self[word],) = self._tokenizer(word, add_special_tokens=False)["input_ids"]
+            (token_id,) = self._tokenizer(word, add_special_tokens=False)["input_ids"]
         except ValueError as error:
             raise InputError(str(error)) from None
-        return self[word]
+        return int(token_id)
 
     def __call__(self, premises: list[str], hypotheses: list[str]) -> dict[str, Tensor]:
         tokenizer = self._tokenizer
@@ -42,10 +44,11 @@ class PlainWordEncoder(dict[str, int]):
         opening, closing = ([tokenizer.cls_token], [tokenizer.sep_token]) if tokenizer.cls_token else ([], [])
         firsts = [opening + text.split() + closing for text in premises]
         rows = [first + text.split() + closing for first, text in zip(firsts, hypotheses, strict=True)]
-        first_lengths, lengths = (np.array(list(map(len, own)))[:, None] for own in (firsts, rows))
+        first_lengths = np.array(list(map(len, firsts)))[:, None]
+        lengths = np.array(list(map(len, rows)))[:, None]
         places = np.arange(lengths.max())
         mask = places < lengths
         ids = np.full(mask.shape, tokenizer.pad_token_id, np.int64)
-        ids[mask] = np.fromiter(map(self.__getitem__, chain.from_iterable(rows)), np.int64, mask.sum())
+        ids[mask] = np.fromiter(map(self._id_of, chain.from_iterable(rows)), np.int64, mask.sum())
         arrays = {"input_ids": ids, "token_type_ids": mask & (places >= first_lengths), "attention_mask": mask}
         return {name: torch.from_numpy(array).long() for name, array in arrays.items()}

@@ -6,7 +6,6 @@ import math
 import os
 import shutil
 import time
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -28,17 +27,19 @@ CHECKPOINTS = "checkpoints"
 class OneDeviceArguments(TrainingArguments):
     @property
     def n_gpu(self) -> int:
-        """Left alone, the Trainer spreads one process over every visible GPU with DataParallel."""
+        """At most one. Left alone, the Trainer spreads one process over every visible GPU with DataParallel."""
         return min(int(super().n_gpu), 1)
 
 
 class RecipeTrainer(Trainer):
     def get_decay_parameter_names(self, model: torch.nn.Module) -> list[str]:
-        """Both papers decay the biases too."""
+        """All the parameters, since both papers decay the biases too."""
         return [name for name, _ in model.named_parameters()]
 
     def floating_point_ops(self, inputs: Any) -> int:
-        """Counting them walks all the parameters on every step, which is slow beside a step of a model this small."""
+        """Zero. Counting them walks all the parameters on every step, which is slow beside a step
+        of so small a model.
+        """
         return 0
 
 
@@ -53,7 +54,7 @@ class _ShowProgress(TrainerCallback):
 
 class _StopIfDiverged(TrainerCallback):
     epoch = 0
-    """The one in which it happened, counted from 1."""
+    """The epoch in which training diverged, counted from 1. Zero if it has not."""
 
     def on_log(self, args: Any, state: Any, control: Any, logs: dict[str, float], model: Any, **kwargs: Any) -> None:
         if not self.epoch and not (math.isfinite(logs.get("loss", 0)) and all_finite(model)):
@@ -62,14 +63,15 @@ class _StopIfDiverged(TrainerCallback):
 
 
 def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
-    """`arguments` are further `TrainingArguments`."""
+    """A Trainer with a fresh model, set up for the run. `arguments` are further `TrainingArguments`."""
     recipe = run.recipe
     on_cpu = choose_device(run.device) == "cpu"
     model, tokenizer = fresh_model(run)
     devices = _process_count()
     if recipe.batch_size % devices:
         raise InputError(f"A batch of {recipe.batch_size} cannot be shared among {devices} devices. Set --batch-size.")
-    pairs = (VariedPairs if recipe.varies_pairs else PairTensors)(run, tokenizer, target_outputs(model.config.id2label))
+    dataset_class = VariedPairs if recipe.varies_pairs else PairTensors
+    pairs = dataset_class(run, tokenizer, target_outputs(model.config.id2label))
     settings = {
         "seed": run.seed,
         "num_train_epochs": recipe.epochs,
@@ -83,8 +85,9 @@ def make_trainer(run: Run, folder: Path, **arguments: Any) -> Trainer:
         "use_cpu": on_cpu,
         "dataloader_pin_memory": False,
         # Our models use every weight in every step. Others, such as XLNet, may not.
-        "ddp_find_unused_parameters": run.own is not None or not run.is_built_here or recipe.is_stock,
-        "save_strategy": "no" if run.own else "epoch",  # It may be edited before it is resumed, so it starts again.
+        "ddp_find_unused_parameters": run.own_model is not None or not run.is_built_here or recipe.is_stock,
+        # A user's own model may be edited before it is resumed, so it always starts again.
+        "save_strategy": "no" if run.own_model else "epoch",
         "save_total_limit": 2,
         "logging_strategy": "epoch",
         "logging_nan_inf_filter": False,
@@ -111,17 +114,19 @@ def train(run: Run, folder: Path, progress: Progress = silent) -> bool:
     A user's class or object is always trained from the start.
     """
     was_finished = is_finished(run, folder)
-    if was_finished and not run.own:
+    if was_finished and not run.own_model:
         return False
     # Weight decay drives unused weights towards zero, where a CPU's arithmetic is many times slower.
     torch.set_flush_denormal(True)
     trainer = make_trainer(run, folder)
     trainer.add_callback(_ShowProgress(run.name, progress))
-    trainer.add_callback(divergence := _StopIfDiverged())
+    divergence = _StopIfDiverged()
+    trainer.add_callback(divergence)
     trainer.accelerator.wait_for_everyone()
     if trainer.is_world_process_zero() and not was_finished:  # An earlier model stays usable until this one is ready.
         write_record(run, folder, finished=False)
-    started, checkpoint = time.monotonic(), None if run.own else _last_checkpoint(folder / CHECKPOINTS)
+    started = time.monotonic()
+    checkpoint = None if run.own_model else _last_checkpoint(folder / CHECKPOINTS)
     with saving(folder, lambda: trainer.control.should_save):
         trainer.train(resume_from_checkpoint=checkpoint)
     trainer.accelerator.wait_for_everyone()
@@ -146,21 +151,25 @@ def train_beside_earlier_runs(run: Run, usual: Path, progress: Progress = silent
 
     It may have been edited since an earlier run, so that run is neither reused nor overwritten.
     """
-    folders = (usual if number == 1 else usual.with_name(f"{usual.name}-run{number}") for number in count(1))
-    earlier = []
-    while is_finished(run, folder := next(folders)):
-        earlier.append(folder)
+    finished: list[Path] = []
+    folder = usual
+    while is_finished(run, folder):
+        finished.append(folder)
+        folder = usual.with_name(f"{usual.name}-run{len(finished) + 1}")
     train(run, folder, progress)
-    if _process_count() == 1 and (same := next((one for one in earlier if _same_model(one, folder)), None)):
-        shutil.rmtree(folder)
-        return same
+    if _process_count() == 1:
+        for earlier in finished:
+            if _same_model(earlier, folder):
+                shutil.rmtree(folder)
+                return earlier
     return folder
 
 
 def _same_model(first: Path, second: Path) -> bool:
     """Whether the weights, settings and code are the same, byte for byte."""
     names = {path.name for folder in (first, second) for path in folder.iterdir() if path.is_file()} - {RECORD}
-    return len(filecmp.cmpfiles(first, second, names, shallow=False)[0]) == len(names)
+    equal, _, _ = filecmp.cmpfiles(first, second, names, shallow=False)
+    return len(equal) == len(names)
 
 
 def _process_count() -> int:
@@ -172,7 +181,9 @@ def _already_a_batch(batch: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
 
 
 def _last_checkpoint(folder: Path) -> str | None:
-    """The Trainer writes its state last, so a checkpoint whose state can be read is whole."""
+    """The latest checkpoint that is whole. The Trainer writes its state last, so that is one whose
+    state can be read.
+    """
     for path in sorted(folder.glob("checkpoint-*"), key=lambda path: -int(path.name.rpartition("-")[2])):
         try:
             json.loads((path / "trainer_state.json").read_bytes())

@@ -11,7 +11,7 @@ from dataset_builder.evidence.verification import PROOF_CHECKER, Verifier, verdi
 from dataset_builder.support.errors import InputError, own_fault
 from dataset_builder.support.workers import Workers
 from fol_nli.files.argument_rows import LABEL_WORDS, ArgumentChecker, spread, verdicts_meant_by
-from fol_nli.verifying.checks import Outcome, Row
+from fol_nli.verifying.checks import Outcome, RowToVerify
 from fol_nli.verifying.findings import Findings
 
 _ADVICE_ON_TWO_LABELS = (
@@ -22,6 +22,8 @@ _ADVICE_ON_TWO_LABELS = (
 
 @dataclass(eq=False)
 class ArgumentCheck:
+    """The `Check` of arguments."""
+
     checker: ArgumentChecker
     verifier: Verifier
     labels: str | None
@@ -32,28 +34,33 @@ class ArgumentCheck:
         if self.labels not in LABEL_WORDS:
             raise InputError(f"For arguments, --labels is three-way or two-way, not {self.labels!r}.")
 
-    def outcomes(self, rows: Sequence[Row]) -> Iterator[Outcome]:
+    def outcomes(self, rows: Sequence[RowToVerify]) -> Iterator[Outcome]:
         for row in rows:
             with suppress(InputError):
                 self._has_seen_a_neutral_label |= "neutral" in verdicts_meant_by(row.label, self.labels)
         return spread(partial(_outcome, self.checker, self.verifier, self.labels), rows, self.workers)
 
     def advice(self, findings: Findings) -> str | None:
+        """A hint for a file that seems to have two labels only, and was read as having three."""
         has_a_neutral_verdict = any(fault["verdict"] == "neutral" for fault in findings.listed("disagree"))
         return _ADVICE_ON_TWO_LABELS if has_a_neutral_verdict and not self._has_seen_a_neutral_label else None
 
 
-def _outcome(checker: ArgumentChecker, verifier: Verifier, labels: str | None, row: Row) -> Outcome:
-    """If the verifier is not to take our own proofs, the verdict rests on our checked worlds and on its prover."""
+def _outcome(checker: ArgumentChecker, verifier: Verifier, labels: str | None, row: RowToVerify) -> Outcome:
+    """The outcome of one row. If the verifier is not to take our own proofs, its prover is asked in their place."""
     if row.unreadable:
         return Outcome("malformed", {"reason": row.unreadable})
     try:
         meant = verdicts_meant_by(row.label, labels)
         checked = checker.check(row.premise, row.hypothesis)
-        verdict, means, why_unknown = checked.verdict, PROOF_CHECKER, checked.notes[-1:]
-        if not verifier.own_proofs:
+        if verifier.own_proofs:
+            verdict = checked.verdict
+            means = PROOF_CHECKER
+            why_unknown = checked.notes[-1:]
+        else:
             prover = prover_named(verifier.prover)
-            verdict, means = verdict_by_prover(checked, prover, verifier.seconds), prover.version
+            verdict = verdict_by_prover(checked, prover, verifier.seconds)
+            means = prover.version
             why_unknown = [f"{prover.version} gave no answer."]
         outcome = Outcome("agree", means=["the model checker", means], notes=checked.notes)
         if verdict in meant:

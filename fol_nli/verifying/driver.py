@@ -23,7 +23,7 @@ from fol_nli.files.contents import Contents, states_an_argument
 from fol_nli.files.pair_files import OpenFile
 from fol_nli.files.schemes import scheme_of
 from fol_nli.verifying.arguments import ArgumentCheck
-from fol_nli.verifying.checks import Check, Row
+from fol_nli.verifying.checks import Check, RowToVerify
 from fol_nli.verifying.findings import ARGUMENT_OUTCOMES, Findings, sample_of
 from fol_nli.verifying.pairs import PairCheck
 from fol_nli.verifying.tasks import TaskCheck
@@ -44,15 +44,19 @@ class Verification:
     _proved: dict[Verifier, dict[Question, Finding]] = field(default_factory=dict)
 
     def of_config(self, folder: Path, name: str, semantics: Semantics | None = None) -> Findings:
-        """Under the config's own lexicon and, unless one is named, under every semantics that it claims."""
-        record, findings = Manifest.load(folder).config(name), Findings(name)
+        """Verifies a config under its own lexicon and, unless a semantics is named, under each one that it claims."""
+        record = Manifest.load(folder).config(name)
+        findings = Findings(name)
         readings = [semantics] if semantics else record.semantics
-        verifiers = [replace(self.verifier, lexicon=record.load_lexicon(), semantics=one) for one in readings]
+        verifiers = [replace(self.verifier, lexicon=record.load_lexicon(), semantics=reading) for reading in readings]
         rows = _rows_of_a_config(folder, name, record, findings)
-        return self._verify(findings, rows, self._pairs_or_tasks(verifiers, findings, True), record.rows)
+        check_of = self._pairs_or_tasks(verifiers, findings, own_lexicons=True)
+        return self._verify(findings, rows, check_of, record.rows)
 
     def of_pairs(self, source: OpenFile, contents: Contents, labels: str | None, own_lexicons: bool) -> Findings:
-        """Or of tasks. With `own_lexicons`, a row whose `lexicon` column has the text of one is read under that."""
+        """Verifies a file of pairs or tasks. With `own_lexicons`, a row that holds a lexicon's text
+        is read under that.
+        """
         table, (_, _, label) = source
         if contents is Contents.TASKS and table.columns[label] in ("verdict", "answer"):
             findings = Findings(str(table.path))
@@ -70,46 +74,56 @@ class Verification:
 
     def _pairs_or_tasks(
         self, verifiers: list[Verifier], findings: Findings, own_lexicons: bool
-    ) -> Callable[[Row], Check]:
+    ) -> Callable[[RowToVerify], Check]:
+        """A function that gives the check for a row, since one file may have both pairs and tasks."""
         pairs = PairCheck(verifiers, findings.scheme, own_lexicons, self.workers, self._proved)
         tasks = TaskCheck(self.verifier, self.workers)
         return lambda row: tasks if states_an_argument(row.columns) else pairs
 
     def _verify(
-        self, findings: Findings, rows: Iterator[Row], check_of: Callable[[Row], Check], total: int | None
+        self,
+        findings: Findings,
+        rows: Iterator[RowToVerify],
+        check_of: Callable[[RowToVerify], Check],
+        total: int | None,
     ) -> Findings:
         if self.sample is not None:
             chosen = sample_of(rows, self.sample, self.seed)
-            rows, total = iter(chosen), len(chosen)
+            rows = iter(chosen)
+            total = len(chosen)
         while batch := list(islice(rows, _ROWS_AT_ONCE)):
             checks = list(map(check_of, batch))
-            outcomes = {
-                check: check.outcomes([row for row, its_check in zip(batch, checks, strict=True) if its_check is check])
-                for check in dict.fromkeys(checks)
-            }
+            # Each check takes all its rows at once, and its outcomes are dealt back in the order of the file.
+            rows_of: dict[Check, list[RowToVerify]] = {}
+            for row, check in zip(batch, checks, strict=True):
+                rows_of.setdefault(check, []).append(row)
+            outcomes = {check: check.outcomes(its_rows) for check, its_rows in rows_of.items()}
             for row, check in zip(batch, checks, strict=True):
                 findings.add(row, next(outcomes[check]))
                 self.progress(f"Verifying {findings.target}", findings.counts.total(), total)
         return findings
 
 
-def _rows_of_a_file(source: OpenFile) -> Iterator[Row]:
-    table, (premise, hypothesis, label) = source
-    further = {name: index for index, name in enumerate(table.columns) if name in _TASK_COLUMNS}
+def _rows_of_a_file(source: OpenFile) -> Iterator[RowToVerify]:
+    table, (premise_position, hypothesis_position, label_position) = source
+    task_columns = {name: index for index, name in enumerate(table.columns) if name in _TASK_COLUMNS}
     for batch in table.batches():
-        for line, cells, its_label in zip(batch.lines, batch.rows, table.labels(batch, label), strict=True):
-            given = cells[premise], cells[hypothesis], its_label
-            first, second, its_label = (None if cell is ABSENT else cell for cell in given)
-            columns = {name: cells[index] for name, index in further.items() if cells[index] is not ABSENT}
-            yield Row(table.place(line), line, first, second, its_label, columns, table.fault_of(cells))
+        labels = table.labels(batch, label_position)
+        for line, cells, given_label in zip(batch.lines, batch.rows, labels, strict=True):
+            given = cells[premise_position], cells[hypothesis_position], given_label
+            premise, hypothesis, label = (None if cell is ABSENT else cell for cell in given)
+            columns = {name: cells[index] for name, index in task_columns.items() if cells[index] is not ABSENT}
+            yield RowToVerify(table.place(line), line, premise, hypothesis, label, columns, table.fault_of(cells))
 
 
-def _rows_of_a_config(folder: Path, name: str, record: ConfigRecord, findings: Findings) -> Iterator[Row]:
+def _rows_of_a_config(folder: Path, name: str, record: ConfigRecord, findings: Findings) -> Iterator[RowToVerify]:
+    """The config's rows, with any replaced words put back. A file that has changed is noted in `findings`."""
     has_tasks = record.layout == "tasks"
     required = ["kind", "prompt"] if has_tasks else ["premise", "hypothesis", "label"]
     for split in record.splits.values():
         for file in split.files:
-            path, rows_hash = folder / file.path, rows_hash_of(folder / file.path)
+            path = folder / file.path
+            rows_hash = rows_hash_of(path)
             if rows_hash is None or not set(required) <= set(pq.read_schema(path).names):
                 raise InputError(describe_change(folder, name, record, file))
             if rows_hash != file.rows_hash:
@@ -117,7 +131,7 @@ def _rows_of_a_config(folder: Path, name: str, record: ConfigRecord, findings: F
             batches = pq.ParquetFile(path).iter_batches(columns=None if has_tasks else required)
             for line, row in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
                 premise, hypothesis = (restore(_text(row, side), split) for side in ("premise", "hypothesis"))
-                yield Row(f"{file.path}, row {line}", line, premise, hypothesis, row.get("label"), row)
+                yield RowToVerify(f"{file.path}, row {line}", line, premise, hypothesis, row.get("label"), row)
 
 
 def _text(row: Mapping[str, Any], column: str) -> str:

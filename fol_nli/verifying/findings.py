@@ -12,10 +12,10 @@ from typing import Any, TypeVar
 from dataset_builder.release.folder import transaction
 from dataset_builder.release.manifest import ConfigRecord
 from fol_nli.files.schemes import SEVEN_WAY, Scheme
-from fol_nli.verifying.checks import Outcome, Row
+from fol_nli.verifying.checks import Outcome, RowToVerify
 
 PAIR_OUTCOMES = ("confirmed", "wrong", "undecided", "unjudged")
-"""The last three: a label that is refuted; a prover that gave no answer; a row that has no readable pair or label."""
+"""A pair is `undecided` if the prover gave no answer, and `unjudged` if its sentences or its label cannot be read."""
 ARGUMENT_OUTCOMES = ("agree", "disagree", "inconsistent", "undecided", "malformed")
 
 NOTES = "notes"
@@ -24,7 +24,10 @@ T = TypeVar("T")
 
 
 class Findings:
-    """Every outcome but the first is a fault. Faults and notes wait on disk, since a file may have millions."""
+    """The count of each outcome, and a list of the faults. Every outcome but the first is a fault.
+
+    Faults and notes wait on disk, since a file may have millions.
+    """
 
     def __init__(
         self,
@@ -52,12 +55,16 @@ class Findings:
     def checked_with(self) -> str:
         return checkers_named(self.means)
 
-    def add(self, row: Row, outcome: Outcome) -> None:
+    def add(self, row: RowToVerify, outcome: Outcome) -> None:
         self.counts[outcome.name] += 1
         self.means.update(outcome.means)
-        for name, entry in (outcome.name, outcome.details), (NOTES, outcome.notes and {NOTES: outcome.notes}):
-            if entry:
-                self._lists[name].write(json.dumps({"place": row.place, "line": row.line, **entry}, default=str) + "\n")
+        if outcome.details:
+            self._list(outcome.name, row, outcome.details)
+        if outcome.notes:
+            self._list(NOTES, row, {NOTES: outcome.notes})
+
+    def _list(self, name: str, row: RowToVerify, entry: Mapping[str, Any]) -> None:
+        self._lists[name].write(json.dumps({"place": row.place, "line": row.line, **entry}, default=str) + "\n")
 
     def listed(self, name: str) -> Iterator[dict[str, Any]]:
         """The rows that have this fault, or those that have `NOTES`."""
@@ -70,7 +77,7 @@ def checkers_named(means: set[str]) -> str:
 
 
 def sample_of(rows: Iterable[T], size: int, seed: int) -> list[T]:
-    """In their order."""
+    """A random sample of the rows, in their own order. Only the sample is held in memory."""
     rng = random.Random(f"{seed}")
     return [row for _, row in sorted(nsmallest(size, enumerate(rows), key=lambda _: rng.random()))]
 
@@ -79,6 +86,7 @@ def record_verification(folder: Path, verified: Iterable[Findings], configs: Map
     """State in the manifest and the card that every row was confirmed. `configs` are as they were when it began."""
     with transaction(folder) as current:
         for findings in verified:
-            config, verified_hash = current.manifest.config(findings.target), configs[findings.target].rows_hash
+            config = current.manifest.config(findings.target)
+            verified_hash = configs[findings.target].rows_hash
             config.verification = {"rows_hash": verified_hash, "rows": config.rows, "prover": findings.checked_with}
         current.commit()

@@ -10,22 +10,26 @@ from dataset_builder.release.manifest import ConfigRecord
 from dataset_builder.support.errors import InputError
 from dataset_builder.support.workers import Workers
 from fol_nli.files.schemes import Scheme, read_label
-from fol_nli.verifying.checks import Outcome, Row
+from fol_nli.verifying.checks import Outcome, RowToVerify
 from fol_nli.verifying.findings import Findings
 
-_PAIRS_IN_A_JOB, _MOST_REMEMBERED = 100, 500_000
+_PAIRS_IN_A_JOB = 100
+_MOST_REMEMBERED = 500_000
 
 
 @dataclass(eq=False)
 class PairCheck:
+    """The `Check` of pairs."""
+
     verifiers: Sequence[Verifier]
     """One for each semantics under which the label must be right."""
     scheme: Scheme
     own_lexicons: bool
     workers: Workers
     proved: dict[Verifier, dict[Question, Finding]]
+    """What has been established so far. Many configs have the same pairs, so all their checks share this."""
 
-    def outcomes(self, rows: Sequence[Row]) -> Iterator[Outcome]:
+    def outcomes(self, rows: Sequence[RowToVerify]) -> Iterator[Outcome]:
         questions = list(map(self._question, rows))
         by_semantics = [self._findings(verifier, questions) for verifier in self.verifiers]
         for row, (premise, hypothesis, _), *findings in zip(rows, questions, *by_semantics, strict=True):
@@ -33,12 +37,13 @@ class PairCheck:
             means = [means for finding in findings for means in finding.means]
             yield Outcome(name, details and {"premise": premise, "hypothesis": hypothesis, **details}, means)
 
-    def _question(self, row: Row) -> Question:
+    def _question(self, row: RowToVerify) -> Question:
         premise, hypothesis = (side if isinstance(side, str) else None for side in (row.premise, row.hypothesis))
         lexicon = row.columns.get("lexicon")
         return premise, hypothesis, lexicon if self.own_lexicons and is_lexicon_text(lexicon) else None
 
     def _findings(self, verifier: Verifier, questions: Sequence[Question]) -> Iterator[Finding]:
+        """The finding for each question, in order. Only those that are new are sent to the workers."""
         known = self.proved.setdefault(verifier, {})
         if len(known) > _MOST_REMEMBERED:
             known.clear()
@@ -50,7 +55,8 @@ class PairCheck:
                 known[question] = next(found)
             yield known[question]
 
-    def _judge(self, row: Row, findings: Sequence[Finding]) -> tuple[str, dict[str, str]]:
+    def _judge(self, row: RowToVerify, findings: Sequence[Finding]) -> tuple[str, dict[str, str]]:
+        """The name of the row's outcome, and its details. `findings` has one for each semantics."""
         try:
             label = read_label(row.label, self.scheme)
         except InputError as error:
@@ -64,7 +70,7 @@ class PairCheck:
 
 
 def advice_on_substitutes(findings: Findings, configs: Mapping[str, ConfigRecord]) -> str | None:
-    """Rows exported from a split with replaced words cannot be judged, since only the build knows what those mean."""
+    """A hint for a file that was exported from a split with replaced words. Only the build knows what those mean."""
     origins = {
         word: name
         for name, config in configs.items()

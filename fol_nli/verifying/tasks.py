@@ -11,23 +11,27 @@ from dataset_builder.support.budget import OverBudget
 from dataset_builder.support.errors import InputError, own_fault
 from dataset_builder.support.workers import Workers
 from dataset_builder.tasks.kinds import kind_of
-from fol_nli.verifying.checks import Outcome, Row
+from fol_nli.verifying.checks import Outcome, RowToVerify
 
 _FEW_TASKS = 100
 
 
 @dataclass(eq=False)
 class TaskCheck:
+    """The `Check` of tasks."""
+
     verifier: Verifier
     workers: Workers
 
-    def outcomes(self, rows: Sequence[Row]) -> Iterator[Outcome]:
+    def outcomes(self, rows: Sequence[RowToVerify]) -> Iterator[Outcome]:
         check = partial(_outcome, self.verifier)
         return self.workers.map(check, rows) if len(rows) > _FEW_TASKS else map(check, rows)
 
 
-def _outcome(verifier: Verifier, row: Row) -> Outcome:
-    """If the verifier is not to take our own proofs, its prover is asked about the answer too."""
+def _outcome(verifier: Verifier, row: RowToVerify) -> Outcome:
+    """The outcome of one row. If the verifier is not to take our own proofs, its prover is asked
+    about the answer too.
+    """
     prover = prover_named(verifier.prover)
 
     def has_a_model(formulas: Sequence[Formula]) -> bool:

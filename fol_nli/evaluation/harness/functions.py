@@ -19,7 +19,7 @@ def load_tasks(kind: str, level: int, **metadata: Any) -> dict[str, Any]:
 
 
 def score_continuation(row: dict[str, Any], replies: list[str]) -> dict[str, Any]:
-    """For a prompt that ends in "Answer:"."""
+    """The figures of a reply to a prompt that ends in "Answer:"."""
     return answer_figures(judge(f"Answer: {replies[0]}", row))
 
 

@@ -8,7 +8,8 @@ from lm_eval.api.task import ConfigurableTask
 
 from dataset_builder.support.errors import InputError
 from fol_nli.evaluation.harness.outcomes import answer_figures, length_figures, twin_figures
-from fol_nli.llm.rewards import after_reasoning, judge
+from fol_nli.llm.messages import after_reasoning
+from fol_nli.llm.rewards import judge
 
 _CHARACTERS_A_TOKEN = 3
 """Invented words take many tokens, so this errs towards more room."""
@@ -17,7 +18,7 @@ _NEARLY_ALL = 0.97
 
 
 class GenerationTask(ConfigurableTask):
-    """Keeps the harness from cutting a prompt to make room for the reply, which it does with only a warning."""
+    """A task that refuses a prompt which leaves no room for the reply. The harness would cut it, and only warn."""
 
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config={key: value for key, value in config.items() if key != "class"})
@@ -26,7 +27,7 @@ class GenerationTask(ConfigurableTask):
         request = super().construct_requests(doc, ctx, **options)
         settings = request.arguments[1]
         limit = settings["max_gen_toks"]
-        if self._context and (self.tokens_in(str(ctx)) or len(str(ctx)) / _CHARACTERS_A_TOKEN) + limit > self._context:
+        if self._context and self._prompt_tokens(str(ctx)) + limit > self._context:
             raise InputError(
                 f"A context of {self._context} tokens has no room for the prompt beside max_gen_toks={limit}. "
                 "Raise max_length in --model_args, or pass a smaller --gen_kwargs max_gen_toks=N."
@@ -38,8 +39,11 @@ class GenerationTask(ConfigurableTask):
         return request
 
     def tokens_in(self, text: str) -> int | None:
-        """None if the model's arguments name no tokenizer."""
+        """How many tokens the text has. None if the model's arguments name no tokenizer."""
         return None if self._tokenizer is None else len(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def _prompt_tokens(self, prompt: str) -> float:
+        return self.tokens_in(prompt) or len(prompt) / _CHARACTERS_A_TOKEN
 
     @property
     def _is_served(self) -> bool:
@@ -47,6 +51,7 @@ class GenerationTask(ConfigurableTask):
 
     @cached_property
     def _context(self) -> int | None:
+        """How many tokens the prompt and the reply may have together, if that is known."""
         if stated := self.config.metadata.get("max_length") or self.config.metadata.get("max_model_len"):
             return int(stated)
         config = self._loaded("AutoConfig", "pretrained")
@@ -59,14 +64,15 @@ class GenerationTask(ConfigurableTask):
         return self._loaded("AutoTokenizer", "tokenizer" if "tokenizer" in self.config.metadata else "pretrained")
 
     def _loaded(self, auto_class: str, argument: str) -> Any:
-        given = self.config.metadata
-        if isinstance(name := given.get(argument), str):
+        """What an Auto class of `transformers` loads from the name in one of the model's arguments, or None."""
+        arguments = self.config.metadata
+        if isinstance(name := arguments.get(argument), str):
             with suppress(ImportError, OSError, ValueError):  # Not every backend's models are those of `transformers`.
                 import transformers
 
-                trusted = bool(given.get("trust_remote_code"))
+                trusted = bool(arguments.get("trust_remote_code"))
                 loader = getattr(transformers, auto_class).from_pretrained
-                return loader(name, revision=str(given.get("revision", "main")), trust_remote_code=trusted)
+                return loader(name, revision=str(arguments.get("revision", "main")), trust_remote_code=trusted)
         return None
 
 
@@ -74,14 +80,17 @@ class LongReplyTask(GenerationTask):
     """Tells cut-off replies from wrong ones, where it can: the harness gives a reply's text, and not why it ended."""
 
     def process_results(self, doc: dict[str, Any], results: list[str]) -> dict[str, Any]:
-        reply, given = results[0], self.config.metadata
+        reply = results[0]
+        arguments = self.config.metadata
         tokens = None if self._is_served else self.tokens_in(reply)
         limit = int(self.config.generation_kwargs["max_gen_toks"])  # A local backend prefers it to its other names.
         reached_the_limit = tokens is not None and tokens >= _NEARLY_ALL * limit
         # With `think_end_token` the harness takes the reasoning out, unless that has filled the whole reply.
-        was_parted = bool(given.get("think_end_token")) and not reached_the_limit
-        judgement = judge(after_reasoning(reply) if was_parted else reply, doc, given.get("reasoning_delimiters"))
+        reasoning_was_removed = bool(arguments.get("think_end_token")) and not reached_the_limit
+        judgement = judge(
+            after_reasoning(reply) if reasoning_was_removed else reply, doc, arguments.get("reasoning_delimiters")
+        )
         figures = answer_figures(judgement) | twin_figures(judgement.right, doc)
-        if tokens is None or given.get("think_end_token"):  # Then the length of the whole reply is not known.
+        if tokens is None or arguments.get("think_end_token"):  # Then the length of the whole reply is not known.
             return figures
         return figures | length_figures(judgement.right, reply, reached_the_limit, tokens)

@@ -9,7 +9,9 @@ from fol_nli.loading import load
 
 
 def graded_test(kind: str, level: int, data: str | None = None) -> Any:
-    """A test that is not shipped is drawn: always the same rows, over words that `tasks` never uses."""
+    """The test rows of a kind and level. If they are not shipped, they are drawn: always the same ones, over words that
+    `tasks` never uses.
+    """
     series = TaskSeries((level,), kind, for_test=True)
     if config := series.kind.tests.config:
         return load(config, split_name(level), data=data)

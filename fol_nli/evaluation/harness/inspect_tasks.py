@@ -32,7 +32,8 @@ from dataset_builder.tasks.replies.cleaning import addressed_text
 from dataset_builder.tasks.replies.rule import NameReader, read_answer
 from fol_nli.evaluation.harness.graded import graded_test
 from fol_nli.evaluation.harness.outcomes import length_figures, mean_of_known, share_of_pairs, twin_figures
-from fol_nli.llm.rewards import after_reasoning, judge
+from fol_nli.llm.messages import after_reasoning
+from fol_nli.llm.rewards import judge
 from fol_nli.loading import SHIPPED, load
 
 Delimiters = str | list[str] | None
@@ -67,7 +68,9 @@ def choice() -> Scorer:
 
 @task
 def prompts(test: str = "fol", data: str | None = None) -> Task:
-    """`test` is fol, monotonicity or nonce, and `data` a folder made by `fol-nli build prompts`."""
+    """The multiple-choice prompts. `test` is fol, monotonicity or nonce, and `data` a folder made by `fol-nli build
+    prompts`.
+    """
     specs = {spec["id"]: spec for spec in yaml.safe_load((SHIPPED / "eval.yaml").read_bytes())["tasks"]}
     spec = look_up({name: spec for name, spec in specs.items() if spec["config"] == "prompts"}, test, "test")
     columns = spec["field_spec"]
@@ -86,14 +89,17 @@ def prompts(test: str = "fol", data: str | None = None) -> Task:
 
 @metric(scores="unreduced")
 def outcomes() -> Metric:
-    """Over the replies of every epoch. Twins are paired within an epoch."""
+    """The mean of each figure of `reward`, over the replies of every epoch. Twins are paired within an epoch."""
 
     def summary(scores: list[SampleScore]) -> dict[str, float]:
         figures: dict[str, list[Any]] = defaultdict(list)
-        for one in scores:
-            for name, value in (one.score.metadata or {}).items():
+        for sample in scores:
+            for name, value in (sample.score.metadata or {}).items():
                 figures[name] += [] if value is None else [value]
-        return {name: (share_of_pairs if name == "both_twins" else mean_of_known)(own) for name, own in figures.items()}
+        return {
+            name: share_of_pairs(values) if name == "both_twins" else mean_of_known(values)
+            for name, values in figures.items()
+        }
 
     return summary
 
@@ -106,13 +112,13 @@ def reward(reasoning_delimiters: list[str] | None = None) -> Scorer:
         output, row = state.output, state.metadata
         right, answer, reason = judge(completion_of(output), row, reasoning_delimiters)
         tokens = output.usage.output_tokens if output.usage else None
-        limit = next((one.config.max_tokens for one in reversed(transcript().events) if one.event == "model"), None)
+        requests = (event for event in reversed(transcript().events) if event.event == "model")
+        limit = next((request.config.max_tokens for request in requests), None)
         # Not every provider says why a reply ended.
         is_full = output.stop_reason in ("max_tokens", "model_length") or bool(tokens and limit and tokens >= limit)
         figures = {"answered": float(answer is not None)} | length_figures(right, output.completion, is_full, tokens)
-        figures |= twin_figures(
-            right, row | {"pair_id": f"{row['pair_id']} {state.epoch}"} if "pair_id" in row else row
-        )
+        if "pair_id" in row:
+            figures |= twin_figures(right, row | {"pair_id": f"{row['pair_id']} {state.epoch}"})
         value = CORRECT if right else NOANSWER if answer is None else INCORRECT
         return Score(value=value, answer=answer, explanation=reason, metadata=figures)
 

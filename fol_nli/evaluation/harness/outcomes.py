@@ -10,7 +10,7 @@ from dataset_builder.tasks.kind import Judgement
 from dataset_builder.tasks.replies.certificates import INVALID, VALID
 
 Twin = Sequence[Any]
-"""What names a pair of twins, and 1.0 if this one was answered rightly."""
+"""The id of a pair of twins, and 1.0 if this twin was answered rightly."""
 
 
 def answer_figures(judgement: Judgement) -> dict[str, Any]:
@@ -18,7 +18,7 @@ def answer_figures(judgement: Judgement) -> dict[str, Any]:
 
 
 def length_figures(right: bool, reply: str, reached_the_limit: bool, tokens: int | None) -> dict[str, float]:
-    """A reply is right, wrong or cut off. A length is NaN unless it is right."""
+    """Whether the reply was wrong or cut off, and its length, which is NaN unless it was right."""
     return {
         "wrong": float(not right and not reached_the_limit),
         "cut_off": float(not right and reached_the_limit),
@@ -28,10 +28,10 @@ def length_figures(right: bool, reply: str, reached_the_limit: bool, tokens: int
 
 
 def twin_figures(right: bool, row: Mapping[str, Any]) -> dict[str, Any]:
-    """Nothing, unless the row has a twin."""
+    """The reply's part in the score on both twins, and in that of its verdict. Nothing if the row has no twin."""
     if "pair_id" not in row:
         return {}
-    by_verdict = {f"acc_{one}": float(right) if row["verdict"] == one else nan for one in (VALID, INVALID)}
+    by_verdict = {f"acc_{verdict}": float(right) if row["verdict"] == verdict else nan for verdict in (VALID, INVALID)}
     return {"both_twins": (row["pair_id"], float(right)), **by_verdict}
 
 
@@ -40,8 +40,8 @@ def mean_of_known(values: Iterable[float]) -> float:
 
 
 def share_of_pairs(twins: Iterable[Twin]) -> float:
-    """That have both twins right. A pair of which only one was asked does not count."""
+    """The share of pairs that have both twins right. A pair of which only one was asked does not count."""
     pairs: dict[Any, list[float]] = defaultdict(list)
     for pair, right in twins:
         pairs[pair].append(right)
-    return mean_of_known(min(own) for own in pairs.values() if len(own) == 2)
+    return mean_of_known(min(outcomes) for outcomes in pairs.values() if len(outcomes) == 2)

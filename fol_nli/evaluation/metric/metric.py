@@ -19,7 +19,7 @@ Returns:
 
 
 class _PerRelation(dict[str, dict[str, float]]):
-    """The evaluator's bootstrap wants numbers for every value. To numpy this is a row of them for each label."""
+    """Each label's scores. To numpy it is a matrix, since the evaluator's bootstrap wants numbers for every value."""
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
         return np.array([list(scores.values()) for scores in self.values()], dtype)

@@ -11,9 +11,11 @@ from dataset_builder.support.workers import Workers
 from dataset_builder.tasks.kind import Judgement
 from dataset_builder.tasks.kinds import kind_of
 from fol_nli.evaluation.replies.sources import Reply, Task
-from fol_nli.llm.rewards import is_missing, judge
+from fol_nli.llm.messages import is_missing
+from fol_nli.llm.rewards import judge
 
-_FEW_REPLIES, _REPLIES_IN_A_JOB = 100, 16
+_FEW_REPLIES = 100
+_REPLIES_IN_A_JOB = 16
 
 
 class TaskFacts(NamedTuple):
@@ -27,7 +29,9 @@ class TaskFacts(NamedTuple):
 
     @classmethod
     def of(cls, task: Task) -> "TaskFacts":
-        """The id follows from the task itself, as ours do, since two files may use their own ids for other tasks."""
+        """The facts of a task. The id is made from its content, since two users' files may give one id to different
+        tasks.
+        """
         given = {name: value for name, value in task.items() if not is_missing(value) and value != ""}
         kind = kind_of(given)
         stated = given.get("prompt") or [given.get(name) for name in (*kind.needs, "premise", "hypothesis")]
@@ -45,31 +49,31 @@ def matched(replies: Iterable[Reply], config: str, tasks: Mapping[str, Task]) ->
         given_id = str(reply.task.get("id")).strip().lower()
         task = tasks.get(given_id)
         prompt = reply.task.get("prompt")
-        if task and (not isinstance(prompt, str) or not prompt or _with_unix_line_ends(prompt) == task["prompt"]):
-            yield reply._replace(task=task)
-        elif task:
-            raise InputError(
-                f"{reply.place}: its prompt is not that of {config}'s row {given_id}. It is from another version of "
-                "the prompts, or another build. Run the model again, or name that build with --data."
-            )
-        else:
+        if not task:
             raise InputError(
                 f"{reply.place}: no row of {config} has the id {given_id[:40]!r}. An id changes with its prompt, so "
                 "this reply is to another config, another version of the prompts, or another build (see --data)."
             )
+        if isinstance(prompt, str) and prompt and _with_unix_line_ends(prompt) != task["prompt"]:
+            raise InputError(
+                f"{reply.place}: its prompt is not that of {config}'s row {given_id}. It is from another version of "
+                "the prompts, or another build. Run the model again, or name that build with --data."
+            )
+        yield reply._replace(task=task)
 
 
 def judged(replies: Iterable[Reply], workers: Workers) -> Iterator[tuple[Reply, Judgement]]:
-    """The first replies are judged here, since a few take less time than starting the workers does."""
+    """Each reply with its judgement, in order. The first few are judged here, which is faster than starting workers."""
     waiting = iter(replies)
     for reply in islice(waiting, _FEW_REPLIES):
         yield reply, _judgement(reply)
-    ours, theirs = tee(waiting)
-    yield from zip(ours, workers.map(_judgement, theirs, _REPLIES_IN_A_JOB), strict=True)
+    kept, sent = tee(waiting)
+    yield from zip(kept, workers.map(_judgement, sent, _REPLIES_IN_A_JOB), strict=True)
 
 
 @contextmanager
 def naming_the_place(reply: Reply) -> Iterator[None]:
+    """Puts the reply's place in its file before the message of any `InputError`."""
     try:
         yield
     except InputError as error:

@@ -6,6 +6,7 @@ Only the replies are taken from a log. They are judged again, so that all logs a
 import json
 import math
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.util import find_spec
@@ -15,8 +16,8 @@ from typing import Any
 from dataset_builder.support.errors import InputError
 from dataset_builder.tasks.kinds import KINDS
 from dataset_builder.tasks.prompts import CHOICES
-from fol_nli.evaluation.replies.sources import OUT_OF_ROOM, Reply, Task
-from fol_nli.llm.rewards import after_reasoning
+from fol_nli.evaluation.replies.sources import OUT_OF_ROOM, Reply, ReplySource, Task
+from fol_nli.llm.messages import after_reasoning
 
 _SAMPLES_NAME = re.compile(r"samples_.+_(?P<date>\d{4}-\d\d-\d\dT[\d.-]+)\.jsonl")
 _START_OF_SAMPLES = re.compile(rb'\s*\{\s*"doc_id"\s*:')
@@ -24,18 +25,20 @@ _START_OF_RESULTS = re.compile(rb'\s*\{\s*"results"\s*:\s*\{\s*"fol_nli_')
 _START_OF_INSPECT_JSON = re.compile(rb'\s*\{\s*"version"\s*:\s*\d+,\s*"status"\s*:')
 
 
-class Log:
+class Log(ABC):
     """One model's replies to one task."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
 
     @property
+    @abstractmethod
     def model(self) -> str:
-        raise NotImplementedError
+        """The model's name, as the log gives it."""
 
+    @abstractmethod
     def replies(self) -> Iterator[Reply]:
-        raise NotImplementedError
+        """Its replies, each with the task that the harness logged beside it."""
 
     @cached_property
     def first_task(self) -> Task:
@@ -43,11 +46,12 @@ class Log:
 
     @property
     def is_ours(self) -> bool:
+        """Whether it answers a task of fol_nli. A harness's folder may hold the logs of other benchmarks too."""
         return "prompt" in self.first_task and bool(re.fullmatch("[0-9a-f]{16}", str(self.first_task.get("id"))))
 
     @property
     def config(self) -> str | None:
-        """None for a kind of task whose test is drawn, and not shipped."""
+        """The config that it answers. None for a kind of task whose test is drawn, and not shipped."""
         kind = KINDS.get(self.first_task.get("kind", ""))
         return kind.tests.config if kind else "prompts"
 
@@ -57,6 +61,7 @@ class LmEvalLog(Log):
 
     @cached_property
     def _results(self) -> dict[str, Any]:
+        """The content of the results file that has the same date in its name, or nothing if there is none."""
         named = _SAMPLES_NAME.fullmatch(self.path.name)
         beside = sorted(self.path.parent.glob(f"*_{named['date']}.json")) if named else []
         try:
@@ -66,7 +71,7 @@ class LmEvalLog(Log):
 
     @cached_property
     def _model_arguments(self) -> Mapping[str, Any]:
-        """The harness hands them to every task as its metadata."""
+        """What was passed as `--model_args`. The harness hands these to every task as its metadata."""
         tasks = list(self._results.get("configs", {}).values())
         return dict(tasks[0].get("metadata", {})) if tasks else {}
 
@@ -80,7 +85,8 @@ class LmEvalLog(Log):
             for number, line in enumerate(file, 1):
                 place = f"{self.path}, line {number}"
                 try:
-                    yield from self._replies_in(json.loads(line), place) if line.strip() else ()
+                    if line.strip():
+                        yield from self._replies_in(json.loads(line), place)
                 except (ValueError, KeyError, TypeError, IndexError):
                     raise InputError(f"{place}: this is no whole sample of lm-eval. Was the file cut short?") from None
 
@@ -124,10 +130,10 @@ class InspectLog(Log):
 
     @property
     def model(self) -> str:
-        """Inspect calls every model from a local folder `hf/local`, so its arguments tell such models apart."""
+        """Inspect's name for the model, with its path and revision. Any model from a folder is called `hf/local`."""
         run = self._header.eval
-        telling = (run.model_args.get(name) for name in ("model_path", "revision"))
-        return " ".join(map(str, [run.model, *filter(None, telling)]))
+        parts = [run.model, run.model_args.get("model_path"), run.model_args.get("revision")]
+        return " ".join(str(part) for part in parts if part)
 
     def replies(self) -> Iterator[Reply]:
         delimiters = self._header.eval.task_args.get("reasoning_delimiters")
@@ -141,13 +147,16 @@ class InspectLog(Log):
             if sample.error or not sample.output.choices:
                 yield reply
                 continue
-            output, figures = sample.output, next(iter((sample.scores or {}).values()), None)
+            output = sample.output
             # Not every provider says why a reply ended, so our scorer also compares its length with the limit.
-            was_cut_off = bool(figures and (figures.metadata or {}).get("cut_off"))
+            score = next(iter((sample.scores or {}).values()), None)
+            was_cut_off = bool(score and (score.metadata or {}).get("cut_off"))
+            if sample.choices:
+                completion = f"Answer: {chosen(output.completion, CHOICES) or ''}"
+            else:
+                completion = completion_of(output)
             yield reply._replace(
-                completion=f"Answer: {chosen(output.completion, CHOICES) or ''}"
-                if sample.choices
-                else completion_of(output),
+                completion=completion,
                 shown=output.completion,
                 tokens=output.usage.output_tokens if output.usage else None,
                 reached_the_limit=was_cut_off or output.stop_reason in OUT_OF_ROOM,
@@ -155,19 +164,23 @@ class InspectLog(Log):
             )
 
 
-class ModelLogs:
+class ModelLogs(ReplySource):
     """One model's logs of one config, as a source of replies."""
 
-    column: str | None = None
     has_tasks = True
 
     def __init__(self, logs: Sequence[Log]) -> None:
         self.logs = logs
-        self.name, self.config = logs[0].model, logs[0].config
+        self.name = logs[0].model
+        self.config = logs[0].config
 
     def replies(self, asked: Mapping[str, Sequence[Task]]) -> Iterator[Reply]:
         for log in self.logs:
             yield from log.replies()
+
+    def test_size(self, kind: str, level: int) -> int | None:
+        """The size of our own test, since that is what a harness is given."""
+        return KINDS[kind].tests.rows_by_level.get(level)
 
 
 def logs_by_model(path: Path, config: str | None) -> list[ModelLogs]:
@@ -190,12 +203,13 @@ def logs_by_model(path: Path, config: str | None) -> list[ModelLogs]:
 
 
 def _logs_at(path: Path) -> list[Log]:
+    """The logs at a path, told from other files by their first bytes."""
     if path.is_dir() and not (path / "config.json").exists():  # A folder with that file is a model.
         files = sorted(file for pattern in ("*.eval", "*.json", "*.jsonl") for file in path.rglob(pattern))
     else:
         files = [path] if path.is_file() else []
     logs: list[Log] = []
-    results = []
+    results_files = []
     for file in files:
         with file.open("rb") as opened:
             start = opened.read(200)
@@ -204,10 +218,10 @@ def _logs_at(path: Path) -> list[Log]:
         elif _START_OF_SAMPLES.match(start):
             logs.append(LmEvalLog(file))
         elif _START_OF_RESULTS.match(start):
-            results.append(file)
-    if results and not logs:
+            results_files.append(file)
+    if results_files and not logs:
         raise InputError(
-            f"{results[0]} has lm-eval's scores, and no replies. Run lm-eval with --log_samples, and give the folder "
-            "that it writes."
+            f"{results_files[0]} has lm-eval's scores, and no replies. Run lm-eval with --log_samples, and give the "
+            "folder that it writes."
         )
     return logs

@@ -1,25 +1,29 @@
 """Where replies come from: a user's file, or a function from prompts to replies."""
 
 import inspect
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from dataset_builder.support.cells import listed_in
 from dataset_builder.support.errors import InputError
 from fol_nli.files.batches import ABSENT, Table
-from fol_nli.files.column_names import ID, Wanted
-from fol_nli.llm.rewards import is_missing
+from fol_nli.files.column_names import ID, WantedColumn
+from fol_nli.llm.messages import is_missing
 
 Task = dict[str, Any]
 """A row of prompts, by column."""
 
-REPLY = Wanted("prediction", ("reply", "replies"), (("response", "responses", "completion", "completions"),))
-_TOKENS, _FINISH_REASON = Wanted("tokens", ("tokens", "completion_tokens")), Wanted("end", ("finish_reason",))
+REPLY = WantedColumn("prediction", ("reply", "replies"), (("response", "responses", "completion", "completions"),))
+_TOKENS = WantedColumn("tokens", ("tokens", "completion_tokens"))
+_FINISH_REASON = WantedColumn("end", ("finish_reason",))
 OUT_OF_ROOM = ("length", "max_tokens", "model_length")
 """How servers and harnesses say that a reply was cut off."""
 
 
 class Reply(NamedTuple):
+    """One reply of a model to one task, with all that its source says about it."""
+
     completion: Any
     """Text or chat messages, as `llm.judge` takes them. None if the model was not asked, or failed."""
     task: Task
@@ -35,28 +39,35 @@ class Reply(NamedTuple):
     reasoning_delimiters: Sequence[str] | None = None
 
 
-class ReplySource(Protocol):
+class ReplySource(ABC):
+    """Something that gives one model's replies."""
+
     name: str
-    column: str | None
+    column: str | None = None
     """The column of a user's file that holds the replies."""
-    config: str | None
+    config: str | None = None
     """The config that it answers, if it says so itself."""
-    has_tasks: bool
+    has_tasks = False
     """Whether it holds the tasks too, so that it can be judged without a config."""
 
+    @abstractmethod
     def replies(self, asked: Mapping[str, Sequence[Task]]) -> Iterator[Reply]:
-        """`asked` has the rows of each split that is wanted. Replies that are stored need not keep to these."""
+        """Its replies. `asked` has the rows of each split that is wanted, but stored replies may be to others too."""
+
+    def test_size(self, kind: str, level: int) -> int | None:
+        """How many tasks of this kind and level the model should have been given. None if it is just those it has."""
+        return None
 
 
-class ReplyFile:
+class ReplyFile(ReplySource):
     """A table with a column of replies, and either an id or the task's own columns."""
 
-    config: str | None = None
-
     def __init__(self, table: Table, position: int, id_column: str | None) -> None:
-        self._table, self._position, self._id_column = table, position, id_column
+        self._table = table
+        self._position = position
+        self._id_column = id_column
         self.name = str(table.path)
-        self.column: str | None = table.columns[position]
+        self.column = table.columns[position]
         self.has_tasks = "prompt" in table.columns or "premises" in table.columns
 
     def replies(self, asked: Mapping[str, Sequence[Task]]) -> Iterator[Reply]:
@@ -68,38 +79,34 @@ class ReplyFile:
                 raise InputError(f"{self.name}: {error}") from None
         for batch in self._table.batches():
             for line, row in zip(batch.lines, batch.rows, strict=True):
-                task = {name: value for name, value in zip(columns, row, strict=True) if value is not ABSENT}
-                completions = several(task.pop(columns[self._position], None))
-                place = self._table.place(line)
-                tokens, ends = (
-                    self._beside(row, wanted, len(completions), place) for wanted in (_TOKENS, _FINISH_REASON)
-                )
-                for completion, count, end in zip(completions, tokens, ends, strict=True):
-                    reached_the_limit = None if end is None else str(end).lower() in OUT_OF_ROOM
-                    yield Reply(
-                        completion, task, place, tokens=_count(count, place), reached_the_limit=reached_the_limit
-                    )
+                yield from self._replies_in_row(row, columns, self._table.place(line))
 
-    def _beside(self, row: list[Any], wanted: Wanted, replies: int, place: str) -> list[Any]:
-        """The value of an optional column for each of a row's replies."""
+    def _replies_in_row(self, row: list[Any], columns: list[str], place: str) -> Iterator[Reply]:
+        task = {name: value for name, value in zip(columns, row, strict=True) if value is not ABSENT}
+        completions = replies_in_cell(task.pop(columns[self._position], None))
+        token_counts = self._value_for_each_reply(row, _TOKENS, len(completions), place)
+        finish_reasons = self._value_for_each_reply(row, _FINISH_REASON, len(completions), place)
+        for completion, tokens, reason in zip(completions, token_counts, finish_reasons, strict=True):
+            reached_the_limit = None if reason is None else str(reason).lower() in OUT_OF_ROOM
+            yield Reply(completion, task, place, tokens=_count(tokens, place), reached_the_limit=reached_the_limit)
+
+    def _value_for_each_reply(self, row: list[Any], wanted: WantedColumn, replies: int, place: str) -> list[Any]:
+        """What an optional column says of each of a row's replies. Each is None if it says nothing."""
         positions = wanted.candidates(self._table.columns)
         cell = row[positions[0]] if positions else None
         if cell is ABSENT or is_missing(cell) or cell == "":
             return [None] * replies
-        values = cell if isinstance(cell, list) else several(cell)
+        values = cell if isinstance(cell, list) else replies_in_cell(cell)
         if len(values) != replies:
-            raise InputError(
-                f"{place}: {self._table.columns[positions[0]]!r} needs a value for each of {replies} replies."
-            )
+            column = self._table.columns[positions[0]]
+            raise InputError(f"{place}: {column!r} needs a value for each of {replies} replies.")
         return values
 
 
-class ReplyFunction:
+class ReplyFunction(ReplySource):
     """A function that is given a list of prompts, and returns a reply to each, or a list of replies to each."""
 
-    name, has_tasks = "the function", False
-    column: str | None = None
-    config: str | None = None
+    name = "the function"
 
     def __init__(self, function: Callable[[list[str]], Any]) -> None:
         self._function = function
@@ -113,7 +120,7 @@ class ReplyFunction:
                 raise InputError(f"The function was given {len(tasks):,} prompts, and returned {got}.")
             for index, (task, answer) in enumerate(zip(tasks, answers, strict=True)):
                 place = f"The function's reply at index {index} of {split}"
-                yield from (Reply(completion, {"id": task["id"]}, place) for completion in several(answer))
+                yield from (Reply(completion, {"id": task["id"]}, place) for completion in replies_in_cell(answer))
 
 
 def takes_prompts(function: Callable[..., Any]) -> bool:
@@ -122,15 +129,17 @@ def takes_prompts(function: Callable[..., Any]) -> bool:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return False
-    by_position = (one for one in parameters if one.kind in (one.POSITIONAL_ONLY, one.POSITIONAL_OR_KEYWORD))
-    return sum(parameter.default is parameter.empty for parameter in by_position) == 1
+    positional = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+    return sum(parameter.kind in positional and parameter.default is parameter.empty for parameter in parameters) == 1
 
 
-def several(cell: Any) -> list[Any]:
+def replies_in_cell(cell: Any) -> list[Any]:
     """The replies in a cell. A list of chat messages is one reply, and any other list is several.
 
-    >>> several("yes"), several(["yes", "no"]), several([{"role": "assistant", "content": "yes"}])
-    (['yes'], ['yes', 'no'], [[{'role': 'assistant', 'content': 'yes'}]])
+    >>> replies_in_cell("yes"), replies_in_cell(["yes", "no"])
+    (['yes'], ['yes', 'no'])
+    >>> replies_in_cell([{"role": "assistant", "content": "yes"}])
+    [[{'role': 'assistant', 'content': 'yes'}]]
     """
     if isinstance(cell, str):
         return listed_in(cell) or [cell]

@@ -77,7 +77,7 @@ class JudgedSplit:
 
     @cached_property
     def predicted(self) -> Ints:
-        """What tells one set of replies from another."""
+        """A few counts for each row, by which a comparison notices the same replies given twice."""
         return np.array([(tally.right, tally.unanswered, tally.right_characters) for tally in self.tallies])
 
     @cached_property
@@ -109,16 +109,16 @@ class JudgedSplit:
         return JudgedSplit(rows, [self.tallies[index] for index in kept], self.size)
 
     def scores(self) -> dict[str, Any]:
-        """Beside each score, `intervals` has the same name. Every row counts the same, however many replies it has."""
+        """The split's part of the report. Every row counts the same, however many replies it has."""
         outcomes = {name: self._shares(name) for name in ("wrong", "unanswered", "cut_off")}
         if any(tally.may_be_cut_off for tally in self.tallies):
             outcomes["cut_off"] = np.full(len(self.tallies), np.nan)
         verdicts = np.array(self.rows["verdict"])
-        by_verdict = {
-            verdict: {"rows": int(np.sum(verdicts == verdict))}
-            | self._means({"accuracy": np.where(verdicts == verdict, self.hits["accuracy"], np.nan)})
-            for verdict in sorted(set(filter(None, self.rows["verdict"])), reverse=True)
-        }
+        by_verdict = {}
+        for verdict in sorted(set(filter(None, self.rows["verdict"])), reverse=True):
+            has_verdict = verdicts == verdict
+            accuracy = np.where(has_verdict, self.hits["accuracy"], np.nan)
+            by_verdict[verdict] = {"rows": int(has_verdict.sum()), **self._means({"accuracy": accuracy})}
         return {
             "level": self.level,
             "rows": len(self.tallies),
@@ -130,16 +130,17 @@ class JudgedSplit:
         }
 
     def _shares(self, outcome: str) -> Floats:
+        """For each row, the share of its replies that had this outcome."""
         return np.array([getattr(tally, outcome) / tally.replies for tally in self.tallies])
 
     def _passes(self) -> dict[str, Floats]:
         """pass@k for k = 2, 4, 8 and so on, and for the number of replies that every row has."""
-        most = min(tally.replies for tally in self.tallies)
-        tries = sorted({min(2**power, most) for power in range(1, most.bit_length() + 1)} - {1})
+        fewest = min(tally.replies for tally in self.tallies)
+        tries = sorted({min(2**power, fewest) for power in range(1, fewest.bit_length() + 1)} - {1})
         return {f"pass@{k}": np.array([tally.passes_at(k) for tally in self.tallies]) for k in tries}
 
     def _means(self, values: dict[str, Floats]) -> dict[str, Any]:
-        """Each over the rows for which it is known."""
+        """The mean of each score, with its interval, over the rows for which it is not NaN."""
         means, intervals = {}, {}
         for name, by_row in values.items():
             known = ~np.isnan(by_row)

@@ -8,13 +8,13 @@ import copy
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from fol_nli.models import SiameseForSequenceClassification
 from fol_nli.models.encoders import RecurrentEncoder, SumEncoder, TreeEncoder
 from fol_nli.models.modeling_siamese import sentence_places, sides_of
+from fol_nli.training.stacked.prefixes import prefix_tree
 
 
 class _Stacked(nn.Module):
@@ -31,6 +31,7 @@ class _Stacked(nn.Module):
                 self.register_buffer(name, stacked)
 
     def reoriented(self, tensors: Tensor) -> Tensor:
+        """The stacked tensors, turned from a member's layout into ours, or back."""
         return tensors.mT if self.transpose and tensors.dim() == 3 else tensors
 
 
@@ -47,13 +48,15 @@ def _affine(inputs: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
 
 
 def look_up(tables: Tensor, rows: Tensor) -> Tensor:
-    """(members, rows, size) and (members, ...) → (members, ..., size)"""
+    """Each member's rows of its own table: (members, rows, size) and (members, ...) → (members, ..., size)."""
     starts = torch.arange(len(tables), device=rows.device) * tables.shape[1]
     return nn.functional.embedding(rows + starts.view(-1, *[1] * (rows.dim() - 1)), tables.flatten(0, 1))
 
 
 class _StackedSum(nn.Module):
-    """Like the other stacked encoders, it takes the members' word vectors and what `arranged` gives."""
+    """The sum encoder. Like the other stacked encoders, it takes the members' word vectors and what
+    `arranged` gives.
+    """
 
     def __init__(self, members: Sequence[Any]) -> None:
         super().__init__()
@@ -64,9 +67,10 @@ class _StackedSum(nn.Module):
 
 
 class _StackedTree(nn.Module):
-    """For the two flat languages. Once each `not` is joined to its word, all of a language's trees have one shape:
+    """The tree encoder, for the two languages that do not nest.
 
-    ((Q N) (V (Q N))) for a first-order sentence, and ((Q A) B) for a monotonicity one.
+    Once each `not` is joined to its word, all of a language's trees have one shape: ((Q N) (V (Q N))) for a first-order
+    sentence, and ((Q A) B) for a monotonicity one.
     """
 
     def __init__(self, members: Sequence[Any]) -> None:
@@ -75,6 +79,7 @@ class _StackedTree(nn.Module):
         self.compositions: Any = _stack([member.compositions for member in members])
 
     def forward(self, vectors: Tensor, leaves: Tensor) -> Tensor:
+        # An untied model has three compositions, and any other uses its one composition three times.
         negate, restrict, apply = list(self.compositions) * (3 // len(self.compositions))
         # `not` + word depends on the word alone, so it is composed once for the vocabulary.
         not_vector = vectors.narrow(-2, self.config.not_token_id, 1).expand_as(vectors)
@@ -112,7 +117,9 @@ class _StackedRecurrent(nn.Module):
         return (self.over_prefixes if tokens.is_cpu else self.over_positions)(vectors, tokens)
 
     def over_positions(self, vectors: Tensor, tokens: Tensor) -> Tensor:
-        """Fixed shapes and no look at the values, as a CUDA graph needs."""
+        """Steps through all the sentences word by word. Its shapes do not depend on the tokens, as
+        a CUDA graph needs.
+        """
         by_position = zip(*(look_up(table, tokens).unbind(2) for table in self._word_tables(vectors)), strict=True)
         present = (tokens != self.config.pad_token_id).unsqueeze(-1).unbind(2)
         state = self._step(next(by_position), [])
@@ -123,7 +130,7 @@ class _StackedRecurrent(nn.Module):
         return last
 
     def over_prefixes(self, vectors: Tensor, tokens: Tensor) -> Tensor:
-        """Half the arithmetic: one state for each distinct prefix in a member's batch."""
+        """Computes one state for each distinct prefix in a member's batch, which is about half the arithmetic."""
 
         def pick(rows: Tensor, which: Tensor) -> Tensor:
             return rows.index_select(0, which).view(len(tokens), -1, rows.shape[1])
@@ -137,8 +144,11 @@ class _StackedRecurrent(nn.Module):
         return pick(torch.cat([state[0] for state in levels[1:]]), ends)
 
     def _word_tables(self, vectors: Tensor) -> list[Tensor]:
-        """All that a step adds to its recurrent product depends on the word alone, so it is computed per word."""
-        inputs, bias = _affine(vectors, self.rnn.weight_ih_l0, self.rnn.bias_ih_l0), self.rnn.bias_hh_l0.unsqueeze(1)
+        """What each word of the vocabulary adds to a step's recurrent product. It is the same
+        wherever the word stands.
+        """
+        inputs = _affine(vectors, self.rnn.weight_ih_l0, self.rnn.bias_ih_l0)
+        bias = self.rnn.bias_hh_l0.unsqueeze(1)
         if self.config.encoder != "gru":
             return [inputs + bias]
         # A GRU's reset gate scales the recurrent part of the new state, so the word's part is kept apart.
@@ -146,7 +156,7 @@ class _StackedRecurrent(nn.Module):
         return [nn.functional.pad(gates, (0, self.config.hidden_size)) + bias, new]
 
     def _step(self, inputs: Sequence[Tensor], state: list[Tensor]) -> list[Tensor]:
-        """The state before the first word is zero, and is given as an empty list."""
+        """The state after one more word: [hidden], or [hidden, cell] for an LSTM. An empty list is the zero state."""
         total = torch.baddbmm(inputs[0], state[0], self.rnn.weight_hh_l0) if state else inputs[0]
         if self.config.encoder == "srn":
             return [total.tanh()]
@@ -154,47 +164,15 @@ class _StackedRecurrent(nn.Module):
             reset, update, recalled = total.chunk(3, -1)
             new = torch.addcmul(inputs[1], reset.sigmoid(), recalled).tanh()
             return [torch.lerp(new, state[0] if state else torch.zeros_like(new), update.sigmoid())]
-        enter, forget, new, leave = total.chunk(4, -1)
-        cell = enter.sigmoid() * new.contiguous().tanh()  # `tanh` is several times slower on a slice.
+        input_gate, forget_gate, new, output_gate = total.chunk(4, -1)
+        cell = input_gate.sigmoid() * new.contiguous().tanh()  # `tanh` is several times slower on a slice.
         if state:
-            cell = torch.addcmul(cell, forget.sigmoid(), state[1])
-        return [leave.sigmoid() * cell.tanh(), cell]
-
-
-def prefix_tree(tokens: Any, vocab_size: int, pad: int) -> tuple[list[Tensor], list[Tensor], Tensor]:
-    """The distinct prefixes of each member's sentences (members, sentences, length), level by level.
-
-    A level has equally many nodes for each member; spare ones are computed and never read. Returns each
-    level's words (as rows of the stacked vocabularies), each level's parents (as nodes of the level
-    before), and each sentence's last node (counted over all levels).
-    """
-    members, count, length = tokens.shape
-    member = np.arange(members)[:, None]
-    # Sorting brings equal prefixes together. The key has as many words as fit in it.
-    kept = min(length, 63 // vocab_size.bit_length())
-    order = np.argsort(tokens[..., :kept] @ vocab_size ** np.arange(kept)[::-1], axis=1)
-    tokens = tokens[member, order]
-    present = tokens != pad
-    new = present.copy()
-    new[:, 1:] &= np.logical_or.accumulate(tokens[:, 1:] != tokens[:, :-1], axis=2)
-    rank = new.cumsum(axis=1) - 1
-    widths = rank[:, -1].max(axis=0) + 1
-    nodes = rank + member[..., None] * widths
-    starts = np.concatenate([[0], np.cumsum(members * widths)])
-
-    words, parents = np.zeros((2, starts[-1]), np.int64)
-    places = (nodes + starts[:-1])[new]
-    words[places] = (tokens + member[..., None] * vocab_size)[new]
-    parents[places] = np.concatenate([np.broadcast_to(member[..., None], (members, count, 1)), nodes[..., :-1]], 2)[new]
-    ends, last = np.empty((members, count), np.int64), present.sum(axis=2) - 1
-    ends[member, order] = nodes[member, np.arange(count), last] + starts[last]
-    sizes = (members * widths[widths > 0]).tolist()
-    by_level = (list(torch.from_numpy(array).split(sizes)) for array in (words, parents))
-    return next(by_level), next(by_level), torch.from_numpy(ends.ravel())
+            cell = torch.addcmul(cell, forget_gate.sigmoid(), state[1])
+        return [output_gate.sigmoid() * cell.tanh(), cell]
 
 
 class Stack(nn.Module):
-    """Its tensors have the same names as a member's."""
+    """Several Siamese classifiers as one. Its tensors have the same names as a member's."""
 
     def __init__(self, members: Sequence[SiameseForSequenceClassification]) -> None:
         super().__init__()
@@ -222,6 +200,7 @@ _ENCODERS: dict[type, type[nn.Module]] = {
 
 
 def _stack(members: Sequence[nn.Module]) -> nn.Module:
+    """One module that does the work of these, which are the same part of each member."""
     first = members[0]
     if isinstance(first, nn.Linear):
         return _StackedLinear(members, transpose=True)

@@ -18,17 +18,19 @@ from dataset_builder.support.errors import InputError
 from dataset_builder.support.progress import Progress, silent
 from fol_nli.training.preparation import all_finite, saving
 from fol_nli.training.runs import Run, describe_hardware, record_divergence, write_record
-from fol_nli.training.stacked import StackTrainer
+from fol_nli.training.stacked.trainer import StackTrainer
 
 CHECKPOINT = "stack-member.pt"
 
 
 @dataclass
 class _Member:
+    """One run of a stack, with how far it has come."""
+
     run: Run
     folder: Path
     losses: list[float] = field(default_factory=list)
-    """One for each finished epoch."""
+    """The mean loss of each finished epoch."""
     seconds: float = 0.0
     state: dict[str, Any] = field(default_factory=dict)
 
@@ -58,7 +60,8 @@ def train_stack(runs: Sequence[Run], folders: Sequence[Path], progress: Progress
     torch.set_flush_denormal(True)
     members = [_Member.load(run, folder) for run, folder in zip(runs, folders, strict=True)]
     # Members that are behind catch up first, and the others join as they are reached. The last stack has them all.
-    for start, stop in pairwise([*sorted({len(member.losses) for member in members}), runs[0].recipe.epochs]):
+    epochs_done = sorted({len(member.losses) for member in members})
+    for start, stop in pairwise([*epochs_done, runs[0].recipe.epochs]):
         trainer = _advance([member for member in members if len(member.losses) == start], start, stop, progress)
 
     facts = {"engine": f"stack of {len(runs)}", "hardware": describe_hardware(runs[0].device)}
@@ -69,17 +72,20 @@ def train_stack(runs: Sequence[Run], folders: Sequence[Path], progress: Progress
             with saving(member.folder):
                 model.save_pretrained(member.folder)
                 trainer.tokenizer.save_pretrained(member.folder)
-            own = {"seconds": round(member.seconds), "epoch_losses": member.losses}
-            write_record(member.run, member.folder, finished=True, **facts, **own)
+            of_member = {"seconds": round(member.seconds), "epoch_losses": member.losses}
+            write_record(member.run, member.folder, finished=True, **facts, **of_member)
         else:
-            epoch = min(len(list(takewhile(math.isfinite, member.losses))) + 1, len(member.losses))
+            finite_epochs = len(list(takewhile(math.isfinite, member.losses)))
+            epoch = min(finite_epochs + 1, len(member.losses))
             diverged[member.run.seed] = record_divergence(member.run, member.folder, epoch)
         (member.folder / CHECKPOINT).unlink()
     return diverged
 
 
 def _advance(members: Sequence[_Member], start: int, stop: int, progress: Progress) -> StackTrainer:
-    trainer, first = StackTrainer([member.run for member in members]), members[0].run
+    """Trains these members together from epoch `start` up to `stop`, with a checkpoint after each epoch."""
+    trainer = StackTrainer([member.run for member in members])
+    first = members[0].run
     for member in members:
         write_record(member.run, member.folder, finished=False)
     if start:

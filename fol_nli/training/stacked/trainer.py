@@ -15,20 +15,23 @@ from fol_nli.training.data import PairTensors
 from fol_nli.training.preparation import fresh_model, optimizer_for
 from fol_nli.training.recipes import Recipe
 from fol_nli.training.runs import Run
-from fol_nli.training.stacked_layers import Stack, arranged
+from fol_nli.training.stacked.layers import Stack, arranged
 
 _NO_ROW = -1
 _IGNORED_LABEL = -100
 _EAGER_STEPS = 3
+"""How many steps are run in the ordinary way before a CUDA graph is captured."""
 
 
 class StackTrainer:
-    """The runs differ in their seeds alone."""
+    """Trains runs that differ in their seeds alone. Each run's model is a member of one `Stack`."""
 
     def __init__(self, runs: Sequence[Run], device: str | None = None) -> None:
-        self.runs, self.recipe = runs, runs[0].recipe
+        self.runs = runs
+        self.recipe = runs[0].recipe
         self.device = torch.device(device or choose_device(runs[0].device))
-        self.members, (self.tokenizer, *_) = zip(*map(fresh_model, runs), strict=True)
+        self.members, tokenizers = zip(*map(fresh_model, runs), strict=True)
+        self.tokenizer = tokenizers[0]
         self.stack = Stack(self.members).to(self.device)
 
         data = PairTensors(runs[0], self.tokenizer).tensors
@@ -38,18 +41,18 @@ class StackTrainer:
         self._labels = data["labels"].to(self.device)
         self.steps_per_epoch = math.ceil(self.rows / self.recipe.batch_size)
 
-        kind, options = optimizer_for(self.recipe)
+        optimizer_class, options = optimizer_for(self.recipe)
         # A graph replays the numbers that it captured, so a rate that changes must live in a tensor.
         self._rate = None
         if self.device.type == "cuda" and self.recipe.optimizer in ("adadelta", "adamw"):
             options["capturable"] = True
         if self.device.type == "cuda" and self.recipe.optimizer == "adamw":
             self._rate = options["lr"] = torch.tensor(self.recipe.learning_rate, device=self.device)
-        self.optimizer = kind(self.stack.parameters(), **options)
+        self.optimizer = optimizer_class(self.stack.parameters(), **options)
         self._rate_factor = _rate_factor(self.recipe, self.steps_per_epoch * self.recipe.epochs)
         fixed_rate = self.recipe.schedule == "constant" and not self.recipe.warmup_steps
         graphed = self.device.type == "cuda" and (fixed_rate or self._rate is not None)
-        self._graphed = _Graphed() if graphed else None
+        self._graphed = _GraphedStep() if graphed else None
         self.steps = 0
 
     def batches(self, epoch: int) -> Tensor:
@@ -60,7 +63,7 @@ class StackTrainer:
         return orders.view(len(self.runs), self.steps_per_epoch, -1).transpose(0, 1).contiguous().to(self.device)
 
     def train_epoch(self, epoch: int) -> list[float]:
-        """Returns each member's mean loss."""
+        """Trains for one epoch, and returns each member's mean loss."""
         total = torch.zeros(len(self.runs), device=self.device)
         for rows in self.batches(epoch):
             total += self.step(rows)
@@ -104,34 +107,36 @@ class StackTrainer:
         """All that this member needs to go on, in any stack."""
         moments = self.optimizer.state_dict()["state"]
         return {
-            "weights": _share(self.stack.state_dict(), index),
-            "moments": {number: _share(tensors, index) for number, tensors in moments.items()},
+            "weights": _slice_of_member(self.stack.state_dict(), index),
+            "moments": {number: _slice_of_member(tensors, index) for number, tensors in moments.items()},
             "steps": self.steps,
         }
 
     def restore(self, states: Sequence[dict[str, Any]]) -> None:
-        """From each member's state. All must be at the same step."""
-        self.stack.load_state_dict(_joined([state["weights"] for state in states]))
-        moments = {number: _joined([state["moments"][number] for state in states]) for number in states[0]["moments"]}
+        """Goes on from each member's saved state. All must be at the same step."""
+        self.stack.load_state_dict(_stacked_slices([state["weights"] for state in states]))
+        moments = {
+            number: _stacked_slices([state["moments"][number] for state in states]) for number in states[0]["moments"]
+        }
         self.optimizer.load_state_dict({**self.optimizer.state_dict(), "state": moments})
         if self._rate is not None:
             self.optimizer.param_groups[0]["lr"] = self._rate
         self.steps = states[0]["steps"]
 
 
-def _share(tensors: dict[str, Tensor], index: int) -> dict[str, Tensor]:
-    """One member's copy. A scalar, such as an optimiser's count of steps, is common to all."""
+def _slice_of_member(tensors: dict[str, Tensor], index: int) -> dict[str, Tensor]:
+    """One member's part of each tensor. A scalar, such as an optimiser's count of steps, is common to all."""
     return {name: (tensor[index] if tensor.dim() else tensor).to("cpu", copy=True) for name, tensor in tensors.items()}
 
 
-def _joined(shares: Sequence[dict[str, Tensor]]) -> dict[str, Tensor]:
+def _stacked_slices(slices: Sequence[dict[str, Tensor]]) -> dict[str, Tensor]:
     return {
-        name: torch.stack([share[name] for share in shares]) if first.dim() else first
-        for name, first in shares[0].items()
+        name: torch.stack([of_member[name] for of_member in slices]) if first.dim() else first
+        for name, first in slices[0].items()
     }
 
 
-class _Graphed:
+class _GraphedStep:
     """Runs a step eagerly until its memory is allocated, captures it once, and replays it from then on.
 
     It is handed the step each time and keeps no hold on its trainer. In a reference cycle an old graph would live until

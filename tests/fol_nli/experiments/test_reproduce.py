@@ -7,7 +7,7 @@ from transformers import AutoModelForSequenceClassification
 from fol_nli.experiments.definitions import EXPERIMENTS, Entry, Experiment
 from fol_nli.experiments.reproduce import IncompleteError, Plan, reproduce
 from fol_nli.experiments.results import Results
-from fol_nli.training.stacked import StackTrainer
+from fol_nli.training.stacked.trainer import StackTrainer
 from fol_nli.training.trainer import train
 from tests.support import write_vectors
 

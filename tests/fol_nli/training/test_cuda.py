@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 from fol_nli.evaluation.classifier import Classifier
 from fol_nli.training.data import training_rows
 from fol_nli.training.runs import Run
-from fol_nli.training.stacked import StackTrainer
+from fol_nli.training.stacked.trainer import StackTrainer
 from tests.fol_nli.training.support import train_and_record
 from tests.fol_nli.training.test_stacked import train_seeds
 from tests.support import ROOT, python, rows

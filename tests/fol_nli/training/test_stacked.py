@@ -7,10 +7,10 @@ import torch
 from safetensors.torch import load_file
 
 import fol_nli
-from fol_nli.training import stacked, stacked_layers
 from fol_nli.training.runs import Run
-from fol_nli.training.stacked import StackTrainer
-from fol_nli.training.stacked_runs import CHECKPOINT, train_stack
+from fol_nli.training.stacked import layers
+from fol_nli.training.stacked.runs import CHECKPOINT, train_stack
+from fol_nli.training.stacked.trainer import StackTrainer, _GraphedStep
 from tests.fol_nli.training.support import train_and_record
 
 pytestmark = pytest.mark.slow
@@ -60,7 +60,7 @@ def test_members_follow_the_trainer_under_adagrad_and_adamw(small_build, tmp_pat
 
 @pytest.mark.parametrize("model", ["srn", "gru", "lstm"])
 def test_members_follow_the_trainer_with_the_fixed_shape_recurrence_for_gpus(small_build, tmp_path, monkeypatch, model):
-    recurrent = stacked_layers._StackedRecurrent
+    recurrent = layers._StackedRecurrent
     monkeypatch.setattr(recurrent, "forward", recurrent.over_positions)
     runs = [Run(model, "fol-random", seed, settings={"epochs": 1}, data=small_build) for seed in (3, 4)]
     assert_members_follow_the_trainer(runs, tmp_path, rtol=1e-3, atol=1e-5)
@@ -83,7 +83,7 @@ def test_a_trainer_and_its_graph_are_freed_without_the_garbage_collector(small_b
     monkeypatch.setattr(torch.cuda, "CUDAGraph", object)
     trainer = StackTrainer([Run("gru", "fol-random", data=small_build)], "cpu")
     trainer.step(trainer.batches(0)[0])
-    trainer._graphed = stacked._Graphed()
+    trainer._graphed = _GraphedStep()
     survivors = weakref.ref(trainer), weakref.ref(trainer._graphed)
     gc.disable()
     try:
