@@ -1,8 +1,10 @@
 """Scores models.
 
-Start at report.py. Its predictions come from classifier.py, functions.py or predictions.py, and splits.py, scores.py
-and intervals.py turn them into figures. replies/ makes the same kind of report of a language model's replies, and
-comparison.py compares reports of either kind. harness/ has the tasks for lm-evaluation-harness and Inspect.
+Start at report.py, which makes the report on a config. Its predictions come from classifier.py, functions.py or
+predictions.py. splits.py turns them into figures, with scores.py and intervals.py.
+
+comparison.py compares reports, once pairing.py has put them on the same rows. replies/ makes a report of a language
+model's replies, and harness/ has the tasks for lm-evaluation-harness and Inspect.
 """
 
 from pathlib import Path

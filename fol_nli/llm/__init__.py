@@ -1,7 +1,8 @@
 """Graded tasks for language models, and a reward that checks their replies. Nothing here needs torch.
 
-drawing.py makes tasks, and rewards.py judges replies, whose text messages.py finds. Both leave the logic to
-dataset_builder/tasks. verl.py and gym.py serve the tasks to other trainers.
+Start at drawing.py, which makes tasks, and rewards.py, which judges replies. Both leave the logic to
+dataset_builder/tasks. messages.py finds the text in a chat message. verl.py and gym.py serve the tasks to other
+trainers.
 """
 
 from fol_nli.llm.drawing import tasks

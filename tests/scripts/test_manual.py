@@ -30,6 +30,9 @@ def test_every_link_leads_to_a_file_and_a_heading():
     [
         ("data", ["<Report on fol-random: test 9", "Paired differences"]),
         ("splits", []),
+        ("logic", ["forward_entailment\n[3 4]"]),
+        ("monotonicity", ["<\n>\n#\n<Report on monotonicity-random: test 99"]),
+        ("nested", ["forward_entailment\n0.", "1 Romans love children\n[('Romans', 'subject', 0), ('Germans', 'sub"]),
         ("llm", ["right=True", "<Report on prompts-validity", "True\nthe cited premises are true"]),
     ],
 )

@@ -64,8 +64,9 @@ def normal_form(sentence: Sentence) -> NormalForm:
 
 
 class VerbHalf(NamedTuple):
-    """What the verb half of the argument needs to know of one case. `there_is` and `has` have a bit
-    for each sentence.
+    """What the verb half of the argument needs to know of one case.
+
+    `there_is` and `has` are as in `NormalForm`, with a bit for each sentence.
     """
 
     verbs: Venn

@@ -123,7 +123,7 @@ def test_users_words_stay_text():
 
 
 def test_the_docs_show_what_the_commands_print(cli):
-    for page in ("arguments", "checking", "formulas", "engine", "scoring"):
+    for page in ("arguments", "checking", "formulas", "engine", "scoring", "monotonicity"):
         text = (ROOT / f"docs/{page}.md").read_text(encoding="utf-8")
         command, shown = re.search(r"```text\n\$ fol-nli (.*?)\n(.*?)…?\n```", text, re.S).groups()
         assert cli(*shlex.split(command)).out.startswith(shown)
