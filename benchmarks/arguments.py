@@ -21,7 +21,7 @@ SIZES = ((100, 80, 0), (80, 16, 8))
 
 def one_argument(sentences: list[Part], nouns: int) -> Iterator[tuple[str, float, object]]:
     """The same work is a verdict, from sentences that are in logic already."""
-    *premises, conclusion = (one.words for one in sentences)
+    *premises, conclusion = (sentence.words for sentence in sentences)
     reading = read(premises, conclusion)
     yield "ours", *timed(lambda: Examination(reading, len(premises), AxiomSet()).decision().verdict)
     yield "ours, from English to checked evidence", *timed(lambda: fol_nli.argument(premises, conclusion).verdict)

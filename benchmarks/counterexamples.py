@@ -37,28 +37,30 @@ def guesses() -> None:
 def propagates(clauses: Sequence[Sequence[int]], choose: Callable[[list[list[int]]], int]) -> bool:
     """Whether unit propagation finds a model, with `choose` picking a literal whenever none is forced."""
     having: dict[int, list[int]] = defaultdict(list)
-    unmet = {number: list(own) for number, own in enumerate(clauses) if not any(-one in own for one in own)}
-    for number, own in unmet.items():
-        for literal in own:
+    unmet = {
+        number: list(clause) for number, clause in enumerate(clauses) if not any(-other in clause for other in clause)
+    }
+    for number, clause in unmet.items():
+        for literal in clause:
             having[literal].append(number)
-    forced = [own[0] for own in unmet.values() if len(own) == 1]
+    forced = [clause[0] for clause in unmet.values() if len(clause) == 1]
     while unmet:
         literal = forced.pop() if forced else choose(list(unmet.values()))
         for number in having.pop(literal, ()):
             unmet.pop(number, None)
         for number in filter(unmet.__contains__, having.pop(-literal, ())):
-            own = unmet[number] = [one for one in unmet[number] if one != -literal]
-            if not own:
+            clause = unmet[number] = [other for other in unmet[number] if other != -literal]
+            if not clause:
                 return False
-            forced += own if len(own) == 1 else ()
+            forced += clause if len(clause) == 1 else ()
     return True
 
 
 def most_helpful(unmet: list[list[int]]) -> int:
     """Jeroslow and Wang's rule: the literal that is in most clauses, with short ones counting more."""
     weights = Counter[int]()
-    for own in unmet:
-        weights.update(dict.fromkeys(own, 2.0 ** -len(own)))
+    for clause in unmet:
+        weights.update(dict.fromkeys(clause, 2.0 ** -len(clause)))
     return max(weights, key=lambda literal: weights[literal])
 
 
@@ -73,9 +75,9 @@ def search() -> None:
             clauses = list(solver._unsent)
             assert solver.allows()
             rules = (lambda unmet: rng.choice(rng.choice(unmet)), most_helpful)
-            found.append((len(row["premises"]) + 1, solver.conflicts(), *(propagates(clauses, one) for one in rules)))
+            found.append((len(row["premises"]) + 1, solver.conflicts(), *(propagates(clauses, rule) for rule in rules)))
         sentences, conflicts, *successes = zip(*found, strict=True)
-        table.append((level, median(sentences), median(conflicts), *(100.0 * mean(own) for own in successes)))
+        table.append((level, median(sentences), median(conflicts), *(100.0 * mean(of_rule) for of_rule in successes)))
     print_table(("level", "sentences", "z3's conflicts", "propagation %, at random", "by Jeroslow-Wang"), table)
 
 

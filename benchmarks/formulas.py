@@ -49,9 +49,12 @@ def beside_the_provers(name: str, arguments: list[tuple[list[str], str]], prover
     for argument in arguments:
         with suppress(InputError):
             found.append(milliseconds(*argument, provers))
-    times = {who: [one[who] for one in found] for who in found[0]}
+    times = {who: [timing[who] for timing in found] for who in found[0]}
     _, ours, checked, *rivals = map(median, times.values())
-    table = [(who, median(own), mean(own), max(own), f"{median(own) / min(rivals):.2f}") for who, own in times.items()]
+    table = [
+        (who, median(durations), mean(durations), max(durations), f"{median(durations) / min(rivals):.2f}")
+        for who, durations in times.items()
+    ]
     print_table((name, "median ms", "mean", "slowest", "median against the faster prover"), table)
     print(
         f"Faster: {verdict(ours < min(rivals))}. With evidence, within twice: {verdict(checked < 2 * min(rivals))}.\n"

@@ -80,7 +80,9 @@ def table4() -> Figures:
     return {"passed": seconds <= TABLE4_TARGET, "table4_seconds": seconds, "gpu_target": TABLE4_TARGET}
 
 
-CHECKS: dict[str, Callable[[], Figures]] = {one.__name__: one for one in (cuda_tests, trainer_run, stacks, table4)}
+CHECKS: dict[str, Callable[[], Figures]] = {
+    check.__name__: check for check in (cuda_tests, trainer_run, stacks, table4)
+}
 
 
 def in_a_process(name: str, seconds: float) -> Figures:

@@ -27,12 +27,12 @@ class Guesser:
         argument = TaskArgument.of(row)
         self.claims: list[Claim] = list(map(as_claim, (argument.denial, *argument.premises)))
         parts = [signed(part)[1] for claim in self.claims for part in conjuncts(claim.concept)]
-        self.nouns = list(dict.fromkeys(one.key if isinstance(one, Noun) else one.filler.key for one in parts))
-        self.verbs = list(dict.fromkeys(one.verb.word for one in parts if isinstance(one, Phrase)))
+        self.nouns = list(dict.fromkeys(body.key if isinstance(body, Noun) else body.filler.key for body in parts))
+        self.verbs = list(dict.fromkeys(body.verb.word for body in parts if isinstance(body, Phrase)))
         self.votes = noun_votes(self.claims)
 
     def facts(self, size: int) -> Iterator[Fact]:
-        yield from ((noun, (one,)) for noun in self.nouns for one in range(size))
+        yield from ((noun, (individual,)) for noun in self.nouns for individual in range(size))
         yield from product(self.verbs, product(range(size), repeat=2))
 
     def at_random(self, size: int) -> dict[Fact, bool]:
@@ -47,14 +47,16 @@ class Guesser:
     def with_witnesses(self, values: dict[Fact, bool], size: int) -> dict[Fact, bool]:
         """Makes individual 0 a witness of the first existential claim, and the last one a witness of any second."""
         witnesses = zip((0, size - 1), (claim for claim in self.claims if isinstance(claim, Something)), strict=False)
-        parts = [(one, *signed(part)) for one, claim in witnesses for part in conjuncts(claim.concept)]
-        values = values | {(body.key, (one,)): not negated for one, negated, body in parts if isinstance(body, Noun)}
-        for one, negated, body in parts:
+        parts = [(individual, *signed(part)) for individual, claim in witnesses for part in conjuncts(claim.concept)]
+        values = values | {
+            (body.key, (individual,)): not negated for individual, negated, body in parts if isinstance(body, Noun)
+        }
+        for individual, negated, body in parts:
             if isinstance(body, Phrase):
                 members = [other for other in range(size) if values[body.filler.key, (other,)]]
                 for other in members if negated else [self.rng.choice(members or range(size))]:
                     values[body.filler.key, (other,)] = True
-                    values[body.verb.word, (one, other)] = negated == body.verb.negated
+                    values[body.verb.word, (individual, other)] = negated == body.verb.negated
         return values
 
     def borrowed(self, other: "Guesser") -> dict[Fact, bool]:
@@ -62,7 +64,7 @@ class Guesser:
         ours = dict([*zip(other.nouns, self.nouns, strict=False), *zip(other.verbs, self.verbs, strict=False)])
         world = TaskArgument.of(other.row).read_world(other.row["answer"].removeprefix("invalid\n")).world
         return dict.fromkeys(self.facts(world.size), False) | {
-            (ours[w], at): True for w, at in world.facts if w in ours
+            (ours[word], arguments): True for word, arguments in world.facts if word in ours
         }
 
     def by_repairs(self, size: int, repairs: int) -> dict[Fact, bool]:
@@ -72,7 +74,7 @@ class Guesser:
     def best_premises(self, score: Callable[[Claim], float]) -> list[int]:
         """As many as the limit allows, by their positions."""
         premises = self.claims[1:]
-        return sorted(range(len(premises)), key=lambda at: -score(premises[at]))[: self.row["limit"]]
+        return sorted(range(len(premises)), key=lambda index: -score(premises[index]))[: self.row["limit"]]
 
     def clashes(self, claim: Claim) -> int:
         """How often other sentences have one of its parts with the other sign, so that the two could be resolved."""
@@ -114,33 +116,37 @@ class Guesser:
 
 
 def as_world(values: dict[Fact, bool]) -> str:
-    return as_facts(World(1 + max(max(at) for _, at in values), frozenset(filter(values.get, values))))
+    return as_facts(World(1 + max(max(arguments) for _, arguments in values), frozenset(filter(values.get, values))))
 
 
 GUESSES: dict[str, Callable[[Guesser, Guesser], dict[Fact, bool]]] = {
-    "One individual: the conclusion's exception": lambda own, _: own.with_witnesses(own.by_sign(1), 1),
-    "The two witnesses, with other facts at random": lambda own, _: own.with_witnesses(own.at_random(2), 2),
-    "The same, with a third individual": lambda own, _: own.with_witnesses(own.at_random(3), 3),
-    "The two witnesses, with all else false": lambda own, _: own.with_witnesses(dict.fromkeys(own.facts(2), False), 2),
-    "The two witnesses, with all else true": lambda own, _: own.with_witnesses(dict.fromkeys(own.facts(2), True), 2),
-    "The commoner sign of each noun": lambda own, _: own.by_sign(3),
-    "The two witnesses, and else the commoner sign": lambda own, _: own.with_witnesses(own.by_sign(2), 2),
-    "The same, with a third individual by sign": lambda own, _: own.with_witnesses(own.by_sign(3), 3),
+    "One individual: the conclusion's exception": lambda guesser, _: guesser.with_witnesses(guesser.by_sign(1), 1),
+    "The two witnesses, with other facts at random": lambda guesser, _: guesser.with_witnesses(guesser.at_random(2), 2),
+    "The same, with a third individual": lambda guesser, _: guesser.with_witnesses(guesser.at_random(3), 3),
+    "The two witnesses, with all else false": lambda guesser, _: guesser.with_witnesses(
+        dict.fromkeys(guesser.facts(2), False), 2
+    ),
+    "The two witnesses, with all else true": lambda guesser, _: guesser.with_witnesses(
+        dict.fromkeys(guesser.facts(2), True), 2
+    ),
+    "The commoner sign of each noun": lambda guesser, _: guesser.by_sign(3),
+    "The two witnesses, and else the commoner sign": lambda guesser, _: guesser.with_witnesses(guesser.by_sign(2), 2),
+    "The same, with a third individual by sign": lambda guesser, _: guesser.with_witnesses(guesser.by_sign(3), 3),
     "Another item's world, in this item's words": Guesser.borrowed,
-    "Ten blind repairs of the first broken premise": lambda own, _: own.by_repairs(2, 10),
-    "The same, of three individuals": lambda own, _: own.by_repairs(3, 10),
+    "Ten blind repairs of the first broken premise": lambda guesser, _: guesser.by_repairs(2, 10),
+    "The same, of three individuals": lambda guesser, _: guesser.by_repairs(3, 10),
 }
 CITATIONS: dict[str, Callable[[Guesser], list[int]]] = {
-    "Random premises": lambda own: own.best_premises(lambda _: own.rng.random()),
-    "Those that share most with the conclusion": lambda own: own.nearest(0),
-    "Those that share most of its words": lambda own: own.nearest(1),
-    "A chain from the conclusion": lambda own: own.nearest(2),
-    "Those that have no verb": lambda own: own.best_premises(
-        lambda one: sum(type(signed(part)[1]) is Noun for part in conjuncts(one.concept))
+    "Random premises": lambda guesser: guesser.best_premises(lambda _: guesser.rng.random()),
+    "Those that share most with the conclusion": lambda guesser: guesser.nearest(0),
+    "Those that share most of its words": lambda guesser: guesser.nearest(1),
+    "A chain from the conclusion": lambda guesser: guesser.nearest(2),
+    "Those that have no verb": lambda guesser: guesser.best_premises(
+        lambda claim: sum(type(signed(part)[1]) is Noun for part in conjuncts(claim.concept))
     ),
-    "Those whose signs clash most with others": lambda own: own.best_premises(own.clashes),
-    "The shortest that the exception leaves open": lambda own: own.shortest_open(propagates=False),
-    "Unit propagation, and then the shortest": lambda own: own.shortest_open(propagates=True),
+    "Those whose signs clash most with others": lambda guesser: guesser.best_premises(guesser.clashes),
+    "The shortest that the exception leaves open": lambda guesser: guesser.shortest_open(propagates=False),
+    "Unit propagation, and then the shortest": lambda guesser: guesser.shortest_open(propagates=True),
 }
 
 
@@ -149,13 +155,15 @@ def rewards(rows: list[Row]) -> dict[str, list[bool]]:
     with_worlds = [row for row in rows if row.get("verdict") != "valid"]
     earned, previous = defaultdict(list), Guesser(with_worlds[-1])
     for row in rows:
-        own, is_validity = Guesser(row), row["kind"] == "validity"
-        replies = {name: "invalid\n" * is_validity + as_world(guess(own, previous)) for name, guess in GUESSES.items()}
+        guesser, is_validity = Guesser(row), row["kind"] == "validity"
+        replies = {
+            name: "invalid\n" * is_validity + as_world(guess(guesser, previous)) for name, guess in GUESSES.items()
+        }
         for name, cite in CITATIONS.items() if is_validity else ():
-            replies[name] = f"valid, by premises {', '.join(str(at + 1) for at in cite(own))}"
+            replies[name] = f"valid, by premises {', '.join(str(index + 1) for index in cite(guesser))}"
         for name, reply in replies.items():
             earned[name].append(llm.judge(f"Answer: {reply}", row).right)
-        previous = previous if row.get("verdict") == "valid" else own
+        previous = previous if row.get("verdict") == "valid" else guesser
     return earned
 
 

@@ -40,7 +40,8 @@ def measure(*command: object, one_core: bool = False, status: int = 0) -> Cost:
             break
         except subprocess.TimeoutExpired:
             try:
-                peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]))
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
             except psutil.NoSuchProcess:
                 continue
     if process.returncode != status:

@@ -97,7 +97,7 @@ def memory_over_a_million() -> None:
 
 def proof_steps(depth: int) -> tuple[object, ...]:
     explanations = (fol_nli.explain(*pair) for pair in islice(near_misses(depth), 200))
-    steps = sorted(len(case.proof.steps) for one in explanations for case in one.cases if case.proof)
+    steps = sorted(len(case.proof.steps) for explanation in explanations for case in explanation.cases if case.proof)
     return depth, len(steps), round(statistics.median(steps)), steps[len(steps) * 9 // 10], steps[-1]
 
 

@@ -48,7 +48,8 @@ def random_argument(seed: int, premises: int, nouns: int, phrases: int, names: i
         if len(chosen[0]) > 1:
             chosen[0] = rng.choice([kind for kind in kinds if kind not in chosen])
         *conditions, last = (_property(rng, atom, "x") for atom in chosen)
-        clause, given = " and who ".join(one.words for one in conditions), " ".join(one.smt for one in conditions)
+        clause = " and who ".join(condition.words for condition in conditions)
+        given = " ".join(condition.smt for condition in conditions)
         if is_existential:
             sentences.append(Part(f"Someone who {clause} {last.words}.", f"(exists ((x T)) (and {given} {last.smt}))"))
         else:
@@ -70,19 +71,20 @@ class Rival:
         script = ["(declare-sort T 0)", *(f"(declare-fun {verb} (T T) Bool)" for verb in VERBS)]
         script += [f"(declare-fun n{number} (T) Bool)" for number in range(nouns)]
         script += [f"(declare-const Name{number} T)" for number in range(names)]
-        for number, smt in enumerate([*(one.smt for one in sentences), f"(not {sentences[-1].smt})"]):
+        for number, smt in enumerate([*(sentence.smt for sentence in sentences), f"(not {sentences[-1].smt})"]):
             script.append(f"(declare-const s{number} Bool) (assert (=> s{number} {smt}))")
         self._run("\n".join(script))
 
     def core(self, premises: set[int], conclusion: bool | None) -> set[int] | None:
         """Some of the premises that conflict with the conclusion or its denial. None if all have a model."""
-        own = [] if conclusion is None else [self._count + (not conclusion)]
-        answer = self._run(f"(check-sat-assuming ({' '.join(f's{one}' for one in [*sorted(premises), *own])}))").strip()
+        goal = [] if conclusion is None else [self._count + (not conclusion)]
+        assumptions = " ".join(f"s{number}" for number in [*sorted(premises), *goal])
+        answer = self._run(f"(check-sat-assuming ({assumptions}))").strip()
         if answer not in ("sat", "unsat"):
             raise Undecided
         if answer == "sat":
             return None
-        return {int(one[1:]) for one in self._run("(get-unsat-assumptions)").strip("()\n").split()} & premises
+        return {int(name[1:]) for name in self._run("(get-unsat-assumptions)").strip("()\n").split()} & premises
 
     def judge(self) -> tuple[str, list[int]]:
         """The verdict, and premises for it of which none can be dropped, found as we find them."""

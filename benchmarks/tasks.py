@@ -30,7 +30,11 @@ def random_world_of_the_facts(row: Row) -> World:
     """The busy world, with the verbs of about half of its pairs left out."""
     _, busy = worlds_of_the_facts(Lexicon.from_toml(row["lexicon"]))
     bits = int(row["id"], 16)
-    kept = (fact for fact in busy.facts if len(of := fact[1]) == 1 or bits >> (of[0] * busy.size + of[1]) % 64 & 1)
+
+    def is_kept(individuals: tuple[int, ...]) -> bool:
+        return len(individuals) == 1 or bool(bits >> (individuals[0] * busy.size + individuals[1]) % 64 & 1)
+
+    kept = (fact for fact in busy.facts if is_kept(fact[1]))
     return World(busy.size, frozenset(kept))
 
 
@@ -63,7 +67,7 @@ def impossible_by_table(level: int) -> float:
     def gains(seed: int, size: int) -> list[tuple[tuple[str, int], float, float]]:
         rows = llm.tasks(size, level, "world", seed)
         worlds = [as_answer(random_world_of_the_facts(row)) for row in rows]
-        by_reply = (llm.reward(completions=own, **rows.to_dict()) for own in (["impossible"] * size, worlds))
+        by_reply = (llm.reward(completions=replies, **rows.to_dict()) for replies in (["impossible"] * size, worlds))
         return list(zip(keys(rows.to_dict()), *by_reply, strict=True))
 
     advantage: Counter[tuple[str, int]] = Counter()

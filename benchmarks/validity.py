@@ -33,7 +33,7 @@ def speed() -> None:
         making, rows = timed(lambda: llm.tasks(count, level, seed=1))  # noqa: B023
         judging = median(timed(partial(llm.judge, row["solution"], row))[0] for row in rows)
         met = count / making >= ITEMS_A_SECOND.get(level, 0) and judging < REWARD_SECONDS.get(level, inf)
-        sizes = (median(own) for own in (map(len, rows["premises"]), rows["limit"]))
+        sizes = (median(values) for values in (map(len, rows["premises"]), rows["limit"]))
         table.append((level, *sizes, f"{count / making:.2f}", 1000 * judging, verdict(met)))
     print_table(("level", "premises", "limit", "items a second", "median reward, ms", "targets"), table)
 
@@ -92,12 +92,12 @@ def _without_words(row: Row, opening: list[str]) -> object:
 def surface(row: Row) -> list[float]:
     """Lengths, counts of words, and how evenly the signs of each property are spread, overall and near the
     conclusion."""
-    own, text = Guesser(row), " ".join(row["premises"])
-    denied, *premises = ([part.key for part in conjuncts(one.concept)] for one in own.claims)
+    guesser, text = Guesser(row), " ".join(row["premises"])
+    denied, *premises = ([part.key for part in conjuncts(claim.concept)] for claim in guesser.claims)
     signs = Counter(key for premise in premises for key in premise)
-    other = {part.key: opposite(part).key for claim in own.claims for part in conjuncts(claim.concept)}
+    other = {part.key: opposite(part).key for claim in guesser.claims for part in conjuncts(claim.concept)}
     votes = [abs(count - signs[other[key]]) for key, count in signs.items()]
-    shared = Counter(len(set(denied) & set(one)) for one in premises)
+    shared = Counter(len(set(denied) & set(premise)) for premise in premises)
     pairs = Counter(frozenset(pair) for premise in premises for pair in combinations(premise, 2))
     return [
         len(premises),
@@ -125,7 +125,7 @@ def classifier() -> None:
         rows = llm.tasks(size, level, seed=3)
         features, labels = (
             torch.tensor(list(map(surface, rows))).float(),
-            torch.tensor([one == "valid" for one in rows["verdict"]]),
+            torch.tensor([given == "valid" for given in rows["verdict"]]),
         )
         features, folds = (features - features.mean(0)) / (features.std(0) + 1e-6), torch.arange(size) // 2 % 5
         scores = []

@@ -10,7 +10,7 @@ _EACH = range(15)
 
 def _joined(opener: str, phrases: Iterable[str]) -> str:
     *others, last = phrases
-    return "".join(f"{opener} {one} {'and' if opener == 'both' else 'or'} " for one in others) + last
+    return "".join(f"{opener} {phrase} {'and' if opener == 'both' else 'or'} " for phrase in others) + last
 
 
 def _lexicon(nouns: Iterable[str] = (), verbs: Iterable[str] = ()) -> Lexicon:
@@ -25,8 +25,12 @@ def _lexicon(nouns: Iterable[str] = (), verbs: Iterable[str] = ()) -> Lexicon:
     )
 
 
-def _two_lists(first: str, one: str, second: str, other: str, lexicon: Lexicon, subject: str = "all x") -> Pair:
-    premise, hypothesis = (_joined(opener, map(form.format, _EACH)) for opener, form in ((first, one), (second, other)))
+def _two_lists(
+    first: str, first_form: str, second: str, second_form: str, lexicon: Lexicon, subject: str = "all x"
+) -> Pair:
+    premise, hypothesis = (
+        _joined(opener, map(form.format, _EACH)) for opener, form in ((first, first_form), (second, second_form))
+    )
     return f"{subject} {premise}", f"{subject} {hypothesis}", lexicon
 
 
@@ -46,7 +50,7 @@ def _centre(letter: str, quantifiers: tuple[str, ...]) -> str:
 
 def _pigeons() -> Pair:
     """Each of the nouns must be seen in some way and in none, through verbs that exclude each other."""
-    verbs = [f"v{one} | v{other}" for one in range(5) for other in range(one)]
+    verbs = [f"v{verb} | v{other}" for verb in range(5) for other in range(verb)]
     premise = _joined("both", (_joined("either", (f"v{v} all a{n}" for v in range(3))) for n in range(5)))
     hypothesis = _joined("either", (_joined("both", (f"v{v} some a{n}" for n in range(5))) for v in range(3)))
     return f"some x {premise}", f"all x {hypothesis}", _lexicon(verbs=verbs)

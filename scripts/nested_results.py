@@ -24,8 +24,8 @@ _HEADLINE = {"trnn": "tree model", "lstm": "LSTM", "transformer": "Transformer"}
 
 def tables(results: Results) -> str:
     def row(name: str, score: str) -> list[str]:
-        own = (mean_and_spread(values(entry, score, results)) for entry in _ENTRIES)
-        return [name, *own, mean_and_spread(_natural_logic(score)) if name in _WITH_TWINS else ""]
+        cells = (mean_and_spread(values(entry, score, results)) for entry in _ENTRIES)
+        return [name, *cells, mean_and_spread(_natural_logic(score)) if name in _WITH_TWINS else ""]
 
     names = [*map(entry_name, _ENTRIES), _NATURAL_LOGIC]
     twins = markdown_table(("both twins right", *names), (row(split, f"{split} twins") for split in _WITH_TWINS))
@@ -44,7 +44,7 @@ def ablation_table(results: Results) -> str:
 
 def headline(results: Results) -> str:
     def means(score: str) -> list[str]:
-        return [f"{mean(own):.0f}%" if own else "" for own in _headline_scores(score, results).values()]
+        return [f"{mean(scores):.0f}%" if scores else "" for scores in _headline_scores(score, results).values()]
 
     rows = {
         "Training rows right": "train",
@@ -59,7 +59,7 @@ def headline(results: Results) -> str:
 
 def by_depth(results: Results) -> Series:
     found = {split[-1]: _headline_scores(f"{split} twins", results) for split in _WITH_TWINS if "depth" in split}
-    return {name: {depth: own[name] for depth, own in found.items()} for name in found["1"]}
+    return {name: {depth: by_model[name] for depth, by_model in found.items()} for name in found["1"]}
 
 
 def _headline_scores(score: str, results: Results) -> dict[str, list[float]]:
@@ -81,6 +81,8 @@ def _natural_logic_scores() -> dict[str, float]:
         return [solve(parse(p, language), parse(h, language)) for p, h in zip(premises, hypotheses, strict=True)]
 
     splits = fol_nli.evaluate(predict, "fol-nested").to_dict()["splits"]
-    splits |= {f"test depth{depth}": own for depth, own in splits["test"]["by_depth"].items()}
+    splits |= {f"test depth{depth}": figures for depth, figures in splits["test"]["by_depth"].items()}
     keys = {"": "accuracy", " twins": "twins_both_right"}
-    return {name + suffix: round(100 * own[key], 2) for name, own in splits.items() for suffix, key in keys.items()}
+    return {
+        name + suffix: round(100 * figures[key], 2) for name, figures in splits.items() for suffix, key in keys.items()
+    }

@@ -28,7 +28,11 @@ def main() -> None:
     parser.add_argument("--all", action="store_true", help="every config, not only those of the two papers")
     everything = parser.parse_args().all
     configs = Manifest.load(SHIPPED).configs.items()
-    names = [name for name, one in configs if everything or (one.layout == "pairs" and "nested" not in one.languages)]
+    names = [
+        name
+        for name, config in configs
+        if everything or (config.layout == "pairs" and "nested" not in config.languages)
+    ]
 
     with tempfile.TemporaryDirectory() as folder:
         print(f"Building {len(names)} configs from their seeds.", flush=True)
@@ -40,7 +44,7 @@ def main() -> None:
             sys.exit(building.returncode)
         if changed := differing(Path(folder), SHIPPED):
             sys.exit(f"These rebuilt configs differ from the shipped ones: {', '.join(changed)}.")
-    rows = sum(one.rows for name, one in configs if name in names)
+    rows = sum(config.rows for name, config in configs if name in names)
     print(f"All {rows:,} rebuilt rows equal the shipped ones: {', '.join(names)}.")
 
     disable_progress_bars()
