@@ -61,8 +61,7 @@ def load(config: str | None = None, split: Any = None, *, data: Folder = None, *
     from dataset_builder.release.parquet import checked_config
 
     folder = data_folder(data)
-    default_config = next(iter(Manifest.load(folder).configs))
-    checked_config(folder, default_config if config is None else config)
+    checked_config(folder, next(iter(Manifest.load(folder).configs)) if config is None else config)
     with LIBRARIES:
         from datasets import load_dataset
 

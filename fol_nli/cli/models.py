@@ -120,8 +120,9 @@ def _settings(changes: list[str], **named: Any) -> dict[str, Any]:
     for name, times in Counter(name for name, _ in given).items():
         if times > 1:
             raise InputError(f"The setting {name!r} is given {times} times. Give it once.")
+    arguments_of_train = inspect.signature(modelling.train).parameters
     for name, _ in given:
-        if name in inspect.signature(modelling.train).parameters:
+        if name in arguments_of_train:
             raise InputError(f"Unknown setting {name!r}. It is no part of a recipe or of an architecture.")
     return dict(given)
 

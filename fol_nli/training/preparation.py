@@ -14,7 +14,7 @@ from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModelForSequenceClassification, set_seed
 
 from dataset_builder.support.atomic import writing_to
-from dataset_builder.support.errors import InputError, look_up
+from dataset_builder.support.errors import InputError, first_line, look_up
 from fol_nli.evaluation.checkpoints import load_pretrained
 from fol_nli.files.schemes import Scheme
 from fol_nli.loading import baselines, model_location
@@ -81,7 +81,7 @@ def saving(folder: Path, was_writing: Callable[[], bool] = lambda: True) -> Iter
     except (RuntimeError, SafetensorError) as error:
         if not was_writing():
             raise
-        raise InputError(f"Cannot write to {folder}. Is the disk full? ({str(error).splitlines()[0]})") from None
+        raise InputError(f"Cannot write to {folder}. Is the disk full? ({first_line(error)})") from None
 
 
 @contextmanager

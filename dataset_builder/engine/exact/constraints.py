@@ -48,7 +48,7 @@ class Constraints(Generic[Types]):
         self.clashes: list[tuple[Constraint[Types], Constraint[Types]]] = [
             (first, second)
             for first, second in combinations(self.universals, 2)
-            if implied(first.literal ^ 1) >> second.literal & 1
+            if encoding.verb_theory.implies(first.literal ^ 1, second.literal)
         ]
         """Two universal constraints clash if they forbid opposite verbs, as "loves no" and "loves all" do."""
 

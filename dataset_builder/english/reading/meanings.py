@@ -79,6 +79,11 @@ def variable_at(position: int) -> str:
     return f"?{position}"
 
 
+def is_a_variable(name: str) -> bool:
+    """Whether `variable_at` made the name. Any other is a proper name."""
+    return name.startswith("?")
+
+
 def said(part_of_speech: str, lemma: str, *arguments: str) -> Atom:
     """An atom of a draft."""
     return Atom(f"{part_of_speech}:{lemma}", arguments)

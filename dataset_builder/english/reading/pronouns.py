@@ -7,7 +7,7 @@ is taken out of its condition, and becomes a "for all" around the whole.
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from dataset_builder.english.reading.meanings import Mention
+from dataset_builder.english.reading.meanings import Mention, is_a_variable
 from dataset_builder.english.reading.tokens import QUANTIFIER_WORDS
 from dataset_builder.english.words.unread import PERSONS
 from dataset_builder.logic.formulas import (
@@ -42,7 +42,7 @@ def with_pronouns_bound(formula: Formula, mentions: Mapping[str, Mention], has_e
         return mentions[name].position
 
     free = set(free_variables(formula))
-    pronouns = sorted(filter(_is_a_variable, free), key=position_of)  # No quantifier binds a pronoun yet.
+    pronouns = sorted(filter(is_a_variable, free), key=position_of)  # No quantifier binds a pronoun yet.
     quantified = {part.variable for part in subformulas(formula) if isinstance(part, (ForAll, Exists))}
     phrases = sorted((free | quantified) - set(pronouns), key=position_of)
 
@@ -55,20 +55,16 @@ def with_pronouns_bound(formula: Formula, mentions: Mapping[str, Mention], has_e
         earlier = [name for name in phrases if position_of(name) < position_of(pronoun) and name not in excluded]
         referent = _referent(word, earlier, mentions)
         has_another_pronoun = any(meant[other] == referent and mentions[other].word != word for other in meant)
-        if referent is None or has_another_pronoun or (has_earlier_names and not _is_a_variable(referent)):
+        if referent is None or has_another_pronoun or (has_earlier_names and not is_a_variable(referent)):
             raise Unbound(position_of(pronoun))
         meant[pronoun] = referent
 
-    widened = _widened(formula, set(filter(_is_a_variable, meant.values())))
+    widened = _widened(formula, set(filter(is_a_variable, meant.values())))
     bound = _with_atoms_renamed(widened, meant)
     for pronoun in pronouns:
-        if _is_a_variable(meant[pronoun]) and meant[pronoun] in free_variables(bound):
+        if is_a_variable(meant[pronoun]) and meant[pronoun] in free_variables(bound):
             raise Unbound(position_of(pronoun))  # It lies outside the scope of its quantifier.
     return bound
-
-
-def _is_a_variable(name: str) -> bool:
-    return name.startswith("?")
 
 
 def _with_atoms_renamed(formula: Formula, names: Mapping[str, str]) -> Formula:
@@ -96,7 +92,7 @@ def _can_stand_for(pronoun: str, name: str, word: str) -> bool:
     if pronoun == "it":
         return not _is_a_person(name, word)
     if pronoun == "they":
-        return _is_a_variable(name)
+        return is_a_variable(name)
     return not word.endswith("thing") and PERSONS.get(word, "") in ("", pronoun)
 
 

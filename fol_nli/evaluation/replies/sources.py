@@ -66,6 +66,8 @@ class ReplyFile(ReplySource):
         self._table = table
         self._position = position
         self._id_column = id_column
+        self._optional = {wanted: wanted.candidates(table.columns) for wanted in (_TOKENS, _FINISH_REASON)}
+        """The positions of each optional column, if the file has it."""
         self.name = str(table.path)
         self.column = table.columns[position]
         self.has_tasks = "prompt" in table.columns or "premises" in table.columns
@@ -92,7 +94,7 @@ class ReplyFile(ReplySource):
 
     def _value_for_each_reply(self, row: list[Any], wanted: WantedColumn, replies: int, place: str) -> list[Any]:
         """What an optional column says of each of a row's replies. Each is None if it says nothing."""
-        positions = wanted.candidates(self._table.columns)
+        positions = self._optional[wanted]
         cell = row[positions[0]] if positions else None
         if cell is ABSENT or is_missing(cell) or cell == "":
             return [None] * replies

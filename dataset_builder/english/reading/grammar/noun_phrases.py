@@ -26,6 +26,7 @@ from dataset_builder.english.reading.meanings import (
     Meaning,
     Mention,
     NounPhraseMeaning,
+    is_a_variable,
     lemma_of,
     narrowed,
     said,
@@ -107,7 +108,7 @@ def _problem_with_scope(
     """Why the quantifier `word` could be taken in two ways at this position, if it could."""
     words = chart.words
     if word in ("a certain", "one") and words[position + 1] != "of":  # "Every baker trusts a certain judge"
-        is_said_of_a_name = not context.variable.startswith("?")
+        is_said_of_a_name = not is_a_variable(context.variable)
         has_a_clear_scope = not context.negative and (is_subject or (is_said_of_a_name and word != "one"))
         if not has_a_clear_scope:
             return f"{word!r} may mean one and the same throughout, or just one. Write 'some'."
